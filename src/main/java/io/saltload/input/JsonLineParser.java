@@ -1,0 +1,132 @@
+package io.saltload.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.saltload.key.ByteText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Parses one JSON object. Nested objects flatten with dots; numbers and arrays keep their text. */
+final class JsonLineParser implements FieldParser {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Limits.JSON_DEPTH)
+                  .maxNumberLength(Limits.RECORD_BYTES)
+                  .maxNameLength(Limits.RECORD_BYTES)
+                  .build())
+          .build();
+
+  private final List<String> names = new ArrayList<>();
+  private List<String> previousNames = List.of();
+  private long nameChars;
+
+  @Override
+  public boolean parse(CharBuffer record, Fields fields) throws Reject {
+    fields.clear();
+    names.clear();
+    nameChars = 0;
+    try (JsonParser json = JSON.createParser(record.array(), 0, record.limit())) {
+      if (json.nextToken() != JsonToken.START_OBJECT) {
+        throw notJson(record, "it does not start with {");
+      }
+      readObject(json, "", record.array(), fields);
+      if (json.nextToken() != null) {
+        throw notJson(record, "more follows the object");
+      }
+    } catch (StreamConstraintsException e) {
+      throw new Reject(
+          Reject.Reason.LIMIT, "the record is over the limit of 64 levels of JSON; flatten it");
+    } catch (JsonProcessingException e) {
+      throw notJson(
+          record,
+          e.getOriginalMessage()
+              .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*|: enable `.*", ""));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (!names.equals(previousNames)) {
+      previousNames = List.copyOf(names);
+    }
+    fields.name(previousNames);
+    return true;
+  }
+
+  private void readObject(JsonParser json, String prefix, char[] source, Fields fields)
+      throws IOException, Reject {
+    while (json.nextToken() == JsonToken.FIELD_NAME) {
+      String name =
+          prefix.isEmpty() ? json.currentName().strip() : prefix + json.currentName().strip();
+      nameChars += name.length();
+      if (name.length() > Limits.NAME_CHARS || nameChars > Limits.RECORD_BYTES) {
+        throw new Reject(
+            Reject.Reason.LIMIT,
+            "the name "
+                + ByteText.quote(name)
+                + " is over the limit of 4,096 characters, or 8 MiB of names in a record; shorten"
+                + " it");
+      }
+      JsonToken token = json.nextToken();
+      if (token.isStructStart()) {
+        int start = (int) json.currentTokenLocation().getCharOffset();
+        if (token == JsonToken.START_ARRAY) {
+          json.skipChildren();
+        } else {
+          int before = names.size();
+          readObject(json, name + ".", source, fields);
+          if (names.size() > before) {
+            continue;
+          }
+        }
+        fields.add(source, start, (int) json.currentTokenLocation().getCharOffset() + 1 - start);
+      } else if (token == JsonToken.VALUE_NULL) {
+        fields.addNull();
+      } else {
+        requireWholeCharacters(
+            json.getTextCharacters(), json.getTextOffset(), json.getTextLength(), name);
+        fields.add(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+      }
+      names.add(name);
+      if (names.size() > Limits.COLUMNS) {
+        throw new Reject(
+            Reject.Reason.LIMIT, "the record is over the limit of 10,000 columns; split it");
+      }
+    }
+  }
+
+  /** An escape can name half a surrogate pair, which UTF-8 would turn into a question mark. */
+  private static void requireWholeCharacters(char[] chars, int offset, int length, String name)
+      throws Reject {
+    for (int i = offset; i < offset + length; i++) {
+      if (Character.isSurrogate(chars[i])) {
+        if (UTF_8.newEncoder().canEncode(CharBuffer.wrap(chars, offset, length))) {
+          return;
+        }
+        throw new Reject(
+            Reject.Reason.JSON,
+            "the value of "
+                + ByteText.quote(name)
+                + " holds half a surrogate pair; mend its escape");
+      }
+    }
+  }
+
+  private static Reject notJson(CharBuffer record, String why) {
+    return new Reject(
+        Reject.Reason.JSON,
+        ByteText.quote(record.toString())
+            + " is not one JSON object: "
+            + ByteText.tame(why)
+            + "; write one whole object a line");
+  }
+}
