@@ -1,0 +1,32 @@
+package io.saltload.table;
+
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A row to put: its time, id values and cells. Not thread-safe. */
+public final class NewRow {
+  final Instant time;
+  final List<String> idValues;
+  final Map<String, String> cells = new LinkedHashMap<>();
+
+  private NewRow(Instant time, List<String> idValues) {
+    this.time = time;
+    this.idValues = idValues;
+  }
+
+  /** Starts a row, with one value for each of the table's id columns. */
+  public static NewRow at(Instant time, String... idValues) {
+    return new NewRow(time, List.of(idValues));
+  }
+
+  /**
+   * Sets {@code family:qualifier}, or a bare qualifier in family {@code d} (else the table's
+   * first).
+   */
+  public NewRow set(String column, String value) {
+    cells.put(column, value);
+    return this;
+  }
+}

@@ -1,0 +1,92 @@
+package io.saltload.table;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.key.ByteText;
+import io.saltload.key.TimeWindow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows to read, and in which direction. Immutable: each method returns a changed copy. */
+public final class Query {
+  TimeWindow window = TimeWindow.ALL;
+  List<List<String>> ids = List.of();
+  List<String> columns = List.of();
+  boolean reverse;
+  byte @Nullable [] after;
+  long limit = Long.MAX_VALUE;
+
+  private Query() {}
+
+  /** Returns the query for every row, oldest first. */
+  public static Query all() {
+    return new Query();
+  }
+
+  /** Keeps rows at or after this time. */
+  public Query from(Instant time) {
+    return with(copy -> copy.window = new TimeWindow(millis(time), window.to()));
+  }
+
+  /** Keeps rows before this time. */
+  public Query to(Instant time) {
+    return with(copy -> copy.window = new TimeWindow(window.from(), millis(time)));
+  }
+
+  /** Keeps rows with this id, one value for each id column. Further calls add other ids. */
+  public Query id(String... values) {
+    List<List<String>> all = new ArrayList<>(ids);
+    all.add(List.of(values));
+    return with(copy -> copy.ids = all);
+  }
+
+  /** Keeps these columns, in any letter case, and the rows that have one of them. */
+  public Query columns(String... names) {
+    return with(copy -> copy.columns = List.of(names));
+  }
+
+  /** Reads newest first. */
+  public Query reverse() {
+    return with(copy -> copy.reverse = true);
+  }
+
+  /** Starts after the row with this key, as {@link Row#key} or {@link Page#next} gave it. */
+  public Query after(String cursor) {
+    if (cursor.isEmpty()) {
+      throw badOptions("--after is empty; pass the last key of the page before");
+    }
+    return with(copy -> copy.after = ByteText.parse(cursor));
+  }
+
+  /** Stops after this many rows. */
+  public Query limit(long rows) {
+    if (rows < 1) {
+      throw new IllegalArgumentException("A limit must be at least 1, not " + rows);
+    }
+    return with(copy -> copy.limit = rows);
+  }
+
+  private static long millis(Instant time) {
+    if (time.isBefore(Instant.ofEpochMilli(TimeWindow.ALL.from()))) {
+      return TimeWindow.ALL.from();
+    }
+    return time.isAfter(Instant.ofEpochMilli(TimeWindow.ALL.to()))
+        ? TimeWindow.ALL.to()
+        : time.toEpochMilli();
+  }
+
+  private Query with(Consumer<Query> change) {
+    Query copy = new Query();
+    copy.window = window;
+    copy.ids = ids;
+    copy.columns = columns;
+    copy.reverse = reverse;
+    copy.after = after;
+    copy.limit = limit;
+    change.accept(copy);
+    return copy;
+  }
+}

@@ -1,0 +1,85 @@
+package io.saltload.table;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.internal.Futures;
+import io.saltload.key.TimeWindow;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+
+/** Reads any table by its raw keys, in key order. Safe to share between threads. */
+public final class RawTable implements AutoCloseable {
+  private static final int THREADS = 8;
+
+  final Connection connection;
+  final TableDescriptor descriptor;
+  private final ThreadPoolExecutor threads =
+      new ThreadPoolExecutor(
+          THREADS,
+          THREADS,
+          30,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Futures.daemons("saltload-scan"));
+
+  private RawTable(Connection connection, TableDescriptor descriptor) {
+    this.connection = connection;
+    this.descriptor = descriptor;
+    threads.allowCoreThreadTimeOut(true);
+  }
+
+  /** Opens {@code [NAMESPACE:]TABLE}. The connection stays the caller's to close. */
+  public static RawTable open(Connection connection, String name) throws IOException {
+    return new RawTable(connection, Tables.require(connection, Tables.name(name)));
+  }
+
+  /** Returns the row with this key: all its columns, or the named ones. */
+  public Optional<Row> get(byte[] key, String... columns) throws IOException {
+    try (Table table = connection.getTable(descriptor.getTableName())) {
+      Result result =
+          table.get(
+              new Get(key).setFilter(QueryFilters.of(Query.all().columns(columns), descriptor)));
+      return result.isEmpty() ? Optional.empty() : Optional.of(new Row(result));
+    }
+  }
+
+  /** Streams rows in key order. Raw keys have no time or id to filter by. Close the stream. */
+  public Stream<Row> scan(Query query) {
+    if (!query.ids.isEmpty()
+        || query.window.from() != TimeWindow.ALL.from()
+        || query.window.to() != TimeWindow.ALL.to()) {
+      throw badOptions(
+          "A raw scan knows no times or ids; leave out --from, --to and --id-value, or --raw");
+    }
+    return merge(
+        query,
+        List.of(query.after == null ? KeyRange.ALL : beyond(query.after, false, query.reverse)));
+  }
+
+  /** Returns the keys that a scan meets after this one, or from it on. */
+  static KeyRange beyond(byte[] key, boolean inclusive, boolean reverse) {
+    return reverse
+        ? new KeyRange(new byte[0], inclusive ? KeyRange.after(key) : key)
+        : new KeyRange(inclusive ? key : KeyRange.after(key), new byte[0]);
+  }
+
+  Stream<Row> merge(Query query, List<KeyRange> ranges) {
+    return MergedScan.stream(
+        new MergedScan.Source(connection, descriptor, threads, query), ranges, query.limit);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdown();
+  }
+}
