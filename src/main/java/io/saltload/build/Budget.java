@@ -1,0 +1,35 @@
+package io.saltload.build;
+
+/**
+ * Sizes a mapper's buffer and chunks. A reducer holds one open chunk for each flush of each mapper,
+ * so its memory is shared out among all the flushes that are expected.
+ */
+final class Budget {
+  private static final int LARGEST_CHUNK = 64 << 10;
+  private static final int LARGEST_BUFFER = 64 << 20;
+
+  /** A packed row in memory is about this much larger than its text. */
+  private static final int EXPANSION = 2;
+
+  final long bufferBytes;
+  private final long reducerBytesPerMapper;
+  private final long expectedFlushes;
+
+  Budget(long mapperHeap, long reducerHeap, int mappers, long largestSplitBytes) {
+    bufferBytes = Math.min(LARGEST_BUFFER, mapperHeap / 8);
+    reducerBytesPerMapper = reducerHeap / 8 / mappers;
+    expectedFlushes = 1 + EXPANSION * largestSplitBytes / bufferBytes;
+  }
+
+  /**
+   * Returns the most bytes for a chunk of a mapper's nth flush, from 1. A chunk has at least one
+   * row.
+   */
+  long chunkBytes(long flush) {
+    // Text may decompress to far more than was expected. Shrinking by the square keeps the sum
+    // bounded.
+    double overrun = Math.max(1, flush / (double) expectedFlushes);
+    return (long)
+        Math.min(LARGEST_CHUNK, reducerBytesPerMapper / (2 * expectedFlushes * overrun * overrun));
+  }
+}

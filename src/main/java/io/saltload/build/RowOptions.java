@@ -1,0 +1,35 @@
+package io.saltload.build;
+
+import io.saltload.key.TimeWindow;
+import io.saltload.table.Families;
+import java.util.List;
+
+/** How the user said that records become rows. */
+public final class RowOptions {
+  /** What to do with records that share a key but not their cells. */
+  public enum OnConflict {
+    FAIL,
+    FIRST,
+    LAST
+  }
+
+  /** One entry of --columns: an input column, and where it is stored. */
+  public static final class Pick {
+    public final String name;
+    public final Column column;
+
+    public Pick(String name, Column column) {
+      this.name = name;
+      this.column = column;
+    }
+  }
+
+  public String family = Families.DEFAULT;
+
+  /** The columns to store; none stands for all. */
+  public List<Pick> picks = List.of();
+
+  public boolean skipEmptyCells;
+  public OnConflict onConflict = OnConflict.FAIL;
+  public TimeWindow window = TimeWindow.ALL;
+}

@@ -1,0 +1,148 @@
+package io.saltload.build;
+
+import io.saltload.input.Limits;
+import io.saltload.internal.Futures;
+import io.saltload.job.Json;
+import io.saltload.job.TaskFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.io.ImmutableBytesWritable;
+import org.apache.hadoop.hbase.mapreduce.HFileOutputFormat2;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+
+/** Expands rows to cells for {@link HFileOutputFormat2}'s writer, with new files at each region. */
+public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk> {
+  static final String REPORT_PREFIX = "written-";
+  static final String RECEIPTS_FOLDER = ".receipts";
+
+  /** What one reducer wrote. */
+  static final class Report {
+    final Tally tally = new Tally();
+
+    /** Each HFile's length, by {@code family/name}. */
+    final Map<String, Long> files = new TreeMap<>();
+  }
+
+  /** Gives the writer the families' compression, encoding, block size and bloom filter. */
+  static void configure(Job job, TableDescriptor table) throws IOException {
+    // On a scratch job, as the call also packs up jars, which costs seconds and which Jobs has seen
+    // to.
+    Job scratch = Job.getInstance(new Configuration(false));
+    HFileOutputFormat2.configureIncrementalLoadMap(scratch, table);
+    Configuration conf = job.getConfiguration();
+    scratch.getConfiguration().getValByRegex("hfileoutputformat").forEach(conf::set);
+    // Placing blocks near a region's server costs a connection for each file, and only HDFS can.
+    if (!"hdfs".equals(getOutputPath(job).toUri().getScheme())) {
+      conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
+    }
+    job.setOutputFormatClass(RowOutputFormat.class);
+  }
+
+  @Override
+  public RecordWriter<NullWritable, Chunk> getRecordWriter(TaskAttemptContext task)
+      throws IOException {
+    try {
+      return new RowWriter(task, ((PathOutputCommitter) getOutputCommitter(task)).getWorkPath());
+    } catch (InterruptedException e) {
+      throw Futures.interrupted(e);
+    }
+  }
+
+  private static final class RowWriter extends RecordWriter<NullWritable, Chunk> {
+    private final BuildSpec spec;
+    private final Path folder;
+    private final FileSystem fs;
+    private final int partition;
+    private final RecordWriter<ImmutableBytesWritable, Cell> hfiles;
+    private final Receipts.Writer receipts;
+    private final Report report = new Report();
+    private final ImmutableBytesWritable unusedKey = new ImmutableBytesWritable();
+    private final long[] columnHashes;
+    private final ByteBuffer valueHashes;
+    private int region;
+    private byte[] regionEnd;
+
+    RowWriter(TaskAttemptContext task, Path folder) throws IOException, InterruptedException {
+      this.folder = folder;
+      spec = Json.stored(task.getConfiguration(), BuildSpec.class);
+      fs = folder.getFileSystem(task.getConfiguration());
+      partition = task.getTaskAttemptID().getTaskID().getId();
+      hfiles = new HFileOutputFormat2().getRecordWriter(task);
+      receipts =
+          new Receipts.Writer(fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + partition)));
+      regionEnd = spec.regions.range(0).end();
+      columnHashes = new long[Limits.COLUMNS + spec.rules.options.picks.size()];
+      valueHashes = ByteBuffer.allocate(columnHashes.length * Integer.BYTES);
+    }
+
+    @Override
+    public void write(NullWritable none, Chunk chunk) throws IOException, InterruptedException {
+      for (byte[] row : chunk.rows()) {
+        write(row);
+      }
+    }
+
+    private void write(byte[] row) throws IOException, InterruptedException {
+      byte[] key = PackedRow.key(row);
+      if (!PackedRow.isBelow(row, regionEnd)) {
+        // Two nulls make the writer close its files, so that none spans a boundary.
+        hfiles.write(null, null);
+        region = spec.regions.regionOf(key);
+        regionEnd = spec.regions.range(region).end();
+      }
+      long keyHash = Digests.of(key, 0, key.length);
+      long digest = 0;
+      int count = 0;
+      for (PackedRow.Cells cells = new PackedRow.Cells(row, spec.rules.dictionary);
+          cells.next();
+          count++) {
+        Column column = cells.column();
+        hfiles.write(
+            unusedKey,
+            new KeyValue(
+                key,
+                0,
+                key.length,
+                column.family,
+                0,
+                column.family.length,
+                column.qualifier,
+                0,
+                column.qualifier.length,
+                spec.timestamp,
+                KeyValue.Type.Put,
+                row,
+                cells.valueOffset,
+                cells.valueLength));
+        long valueHash = Digests.of(row, cells.valueOffset, cells.valueLength);
+        digest += Digests.cell(keyHash, column.hash, valueHash);
+        columnHashes[count] = column.hash;
+        valueHashes.putInt(count * Integer.BYTES, (int) valueHash);
+      }
+      receipts.add(key, columnHashes, valueHashes.array(), count);
+      report.tally.addRow(key, region, count, digest);
+    }
+
+    @Override
+    public void close(TaskAttemptContext task) throws IOException, InterruptedException {
+      try (receipts) {
+        hfiles.close(task);
+      }
+      Manifest.list(fs, folder).forEach((name, file) -> report.files.put(name, file.getLen()));
+      new TaskFiles(task.getConfiguration(), folder).write(REPORT_PREFIX + partition, report);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal. The job that turns records into HFiles. */
+@NullMarked
+package io.saltload.build;
+
+import org.jspecify.annotations.NullMarked;

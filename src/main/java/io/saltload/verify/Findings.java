@@ -1,0 +1,32 @@
+package io.saltload.verify;
+
+import io.saltload.build.Tally;
+import org.jspecify.annotations.Nullable;
+
+/** What a scanning job, or one of its tasks, found. */
+public final class Findings {
+  public final Tally tally = new Tally();
+
+  /** Rows whose salt is not their key's. */
+  public long misplaced;
+
+  /** Cells of the load that a later write replaced. */
+  public long superseded;
+
+  /** Rows that a correction takes out of its window. */
+  public long removed;
+
+  long newerCells;
+  long faultyRows;
+  @Nullable String firstFault;
+
+  void add(Findings other) {
+    tally.add(other.tally);
+    misplaced += other.misplaced;
+    superseded += other.superseded;
+    removed += other.removed;
+    newerCells += other.newerCells;
+    faultyRows += other.faultyRows;
+    firstFault = firstFault != null ? firstFault : other.firstFault;
+  }
+}
