@@ -1,0 +1,224 @@
+package io.saltload.cli;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.SaltloadException;
+import io.saltload.input.Names;
+import io.saltload.input.TimeInference;
+import io.saltload.key.ByteText;
+import io.saltload.key.TimeWindow;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.MissingArgumentException;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** One command's options, from its flags and its job file. */
+final class Arguments {
+  final Command command;
+  final Configuration conf;
+  private final Map<Flag, List<String>> values = new EnumMap<>(Flag.class);
+
+  Arguments(Command command, List<String> words, Configuration conf) {
+    this.command = command;
+    this.conf = conf;
+    for (Option option : parse(words).getOptions()) {
+      Flag flag = Flag.named(option.getLongOpt()).orElseThrow();
+      values.computeIfAbsent(flag, unused -> new ArrayList<>()).addAll(option.getValuesList());
+    }
+    String job = text(Flag.JOB);
+    if (job != null) {
+      // One job file serves load, scan and verify alike; each takes what it knows.
+      JobFile.read(job, conf)
+          .forEach(
+              (flag, given) -> {
+                if (command.takes(flag) && !(flag == Flag.COLUMNS && !command.takes(Flag.INPUT))) {
+                  values.putIfAbsent(flag, given);
+                }
+              });
+    }
+  }
+
+  private CommandLine parse(List<String> words) {
+    Options options = new Options();
+    Arrays.stream(Flag.values())
+        .filter(command::takes)
+        .forEach(
+            flag ->
+                options.addOption(
+                    Option.builder()
+                        .longOpt(flag.word())
+                        .numberOfArgs(
+                            flag.isSwitch()
+                                ? Option.UNINITIALIZED
+                                : flag.repeats() ? Option.UNLIMITED_VALUES : 1)
+                        .build()));
+    // The parser would take a mistyped option for one more input path.
+    words.stream()
+        .filter(word -> word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0]))
+        .findFirst()
+        .ifPresent(
+            word -> {
+              throw unknown(word);
+            });
+    try {
+      CommandLine line =
+          DefaultParser.builder()
+              .setAllowPartialMatching(false)
+              .setStripLeadingAndTrailingQuotes(false)
+              .build()
+              .parse(options, words.toArray(String[]::new));
+      if (!line.getArgList().isEmpty()) {
+        throw badOptions(
+            "%s belongs to no option; quote a value that holds spaces, or see --help",
+            ByteText.quote(line.getArgList().get(0)));
+      }
+      return line;
+    } catch (UnrecognizedOptionException e) {
+      throw unknown(e.getOption());
+    } catch (MissingArgumentException e) {
+      throw badOptions(
+          "--%s needs a value: %s",
+          e.getOption().getLongOpt(), Flag.named(e.getOption().getLongOpt()).orElseThrow().value);
+    } catch (ParseException e) {
+      throw badOptions("%s; see --help", e.getMessage());
+    }
+  }
+
+  private SaltloadException unknown(String word) {
+    String name = word.split("=", 2)[0];
+    return badOptions(
+        "%s has no option %s; %s",
+        command.word(),
+        name,
+        Help.nearest(
+            name, Arrays.stream(Flag.values()).filter(command::takes).map(Flag::toString)));
+  }
+
+  boolean has(Flag flag) {
+    return values.containsKey(flag);
+  }
+
+  List<String> all(Flag flag) {
+    return values.getOrDefault(flag, List.of());
+  }
+
+  @Nullable String text(Flag flag) {
+    if (new HashSet<>(all(flag)).size() > 1) {
+      throw badOptions("%s is given more than once; give one value: %s", flag, flag.value);
+    }
+    return has(flag) ? all(flag).get(0) : null;
+  }
+
+  String text(Flag flag, String otherwise) {
+    return Objects.requireNonNullElse(text(flag), otherwise);
+  }
+
+  void require(Flag... flags) {
+    for (Flag flag : flags) {
+      if (all(flag).stream().allMatch(String::isBlank)) {
+        throw badOptions("%s needs %s %s; see --help", command.word(), flag, flag.value);
+      }
+    }
+  }
+
+  void refuseTogether(Flag... flags) {
+    List<String> given =
+        Arrays.stream(flags).filter(this::has).map(Flag::toString).collect(toList());
+    if (given.size() > 1) {
+      throw badOptions("%s contradict each other; pass only one", String.join(" and ", given));
+    }
+  }
+
+  /** Returns the comma-separated items of an option, as they were typed. */
+  List<String> items(Flag flag) {
+    return all(flag).stream()
+        .flatMap(value -> Arrays.stream(value.split("(?<!\\\\),", -1)))
+        .map(item -> item.replace("\\,", ","))
+        .collect(toList());
+  }
+
+  /** Returns an option's column names. An empty value names none. */
+  List<String> names(Flag flag) {
+    List<String> names = items(flag).stream().map(String::strip).collect(toList());
+    if (names.equals(List.of(""))) {
+      return List.of();
+    }
+    if (names.contains("") || new HashSet<>(names).size() < names.size()) {
+      throw badOptions(
+          "%s has an empty or repeated name in %s; name each column once", flag, Names.show(names));
+    }
+    return names;
+  }
+
+  @Nullable Integer number(Flag flag, int least, int most) {
+    String text = text(flag);
+    if (text == null) {
+      return null;
+    }
+    if (!text.matches("\\d{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+      throw badOptions(
+          "Cannot use %s %s; pass a whole number from %d to %d",
+          flag, ByteText.quote(text), least, most);
+    }
+    return Integer.valueOf(text);
+  }
+
+  <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> choices) {
+    return Optional.ofNullable(text(flag))
+        .map(
+            text ->
+                Arrays.stream(choices.getEnumConstants())
+                    .filter(choice -> choice.name().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            badOptions(
+                                "Cannot use %s %s; pass %s",
+                                flag, ByteText.quote(text), flag.value)));
+  }
+
+  ZoneId zone() {
+    try {
+      return ZoneId.of(text(Flag.ZONE, "Z")).normalized();
+    } catch (DateTimeException e) {
+      throw badOptions(
+          "Cannot use --zone %s; pass a name such as America/Denver, or an offset such as -07:00",
+          ByteText.quote(text(Flag.ZONE, "")));
+    }
+  }
+
+  long millis(Flag flag, long otherwise) {
+    String text = text(flag);
+    return text == null
+        ? otherwise
+        : TimeInference.readOption(flag.toString(), text, all(Flag.TIME_FORMAT), zone());
+  }
+
+  TimeWindow window() {
+    TimeWindow window =
+        new TimeWindow(
+            millis(Flag.FROM, TimeWindow.ALL.from()), millis(Flag.TO, TimeWindow.ALL.to()));
+    boolean emptyIsFine = command == Command.SCAN;
+    if (window.from() > window.to() || (window.from() == window.to() && !emptyIsFine)) {
+      throw badOptions(
+          "The window %s is empty; --from must be before --to, which is exclusive", window);
+    }
+    return window;
+  }
+}

@@ -1,0 +1,151 @@
+package io.saltload.cli;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
+import io.saltload.job.Progress;
+import io.saltload.key.ByteText;
+import io.saltload.load.Cluster;
+import io.saltload.load.Failures;
+import io.saltload.report.JsonResults;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+
+/** Runs one command line and prints its result. */
+public final class Cli {
+  private final Configuration conf;
+  private final Platform platform;
+  private final Writer out;
+  private final PrintStream err;
+  private final Progress progress;
+  private boolean json;
+
+  public Cli(
+      Configuration conf, Platform platform, Writer out, PrintStream err, Progress progress) {
+    this.conf = conf;
+    this.platform = platform;
+    this.out = out;
+    this.err = err;
+    this.progress = progress;
+  }
+
+  /** Returns the failure, if there was one. It has been printed. */
+  public Optional<SaltloadException> run(List<String> words) {
+    json = words.contains(Flag.JSON.toString());
+    Reply reply;
+    try {
+      reply = execute(words);
+      Oozie.capture(reply.json);
+    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+      if (isClosedPipe(e)) {
+        return Optional.empty();
+      }
+      SaltloadException failure = Failures.explain(e);
+      reply = new Reply(JsonResults.failure(failure), "", failure);
+    }
+    progress.close();
+    // From here on nothing may follow the result, on either stream.
+    Logging.quiet();
+    try {
+      out.write(json ? "" : reply.text);
+      out.flush();
+      if (reply.failure != null) {
+        err.println("Error: " + ByteText.tame(String.valueOf(reply.failure.getMessage())));
+      }
+      out.write(json ? JsonResults.line(reply.json) + "\n" : "");
+      out.flush();
+    } catch (IOException e) {
+      if (reply.failure == null && !isClosedPipe(e)) {
+        err.println("Error: Cannot print the result: " + e.getMessage());
+        return Optional.of(Failures.explain(e));
+      }
+    }
+    return Optional.ofNullable(reply.failure);
+  }
+
+  private static boolean isClosedPipe(Throwable e) {
+    return ExceptionUtils.getRootCause(e) instanceof Stdout.Closed;
+  }
+
+  private Reply execute(List<String> allWords) throws IOException {
+    List<String> words = GenericOptions.apply(allWords, conf);
+    if (words.isEmpty()) {
+      throw badOptions("No command was given; --help lists them");
+    }
+    if (List.of("--help", "-h", "help").contains(words.get(0))) {
+      return help(
+          words.stream()
+              .skip(1)
+              .findFirst()
+              .flatMap(Command::named)
+              .map(command -> Help.of(command, platform.program()))
+              .orElse(Help.overview(platform.program())));
+    }
+    Command command =
+        Command.named(words.get(0))
+            .orElseThrow(
+                () ->
+                    badOptions(
+                        "There is no command %s; %s",
+                        ByteText.quote(words.get(0)),
+                        Help.nearest(
+                            words.get(0), Arrays.stream(Command.values()).map(Command::word))));
+    if (words.contains("--help") || words.equals(List.of(command.word(), "-h"))) {
+      return help(Help.of(command, platform.program()));
+    }
+    if (words.stream().anyMatch(word -> word.indexOf(0xFFFD) >= 0)) {
+      throw badOptions(
+          "An argument is not text in this locale; set LC_ALL=C.UTF-8, or put the option in a --job"
+              + " file");
+    }
+    Arguments args = new Arguments(command, words.subList(1, words.size()), conf);
+    json = args.has(Flag.JSON);
+    if (args.has(Flag.VERBOSE)) {
+      Logging.verbose();
+    }
+    Task task = prepare(args);
+    Login login = new Login(args);
+    try (login) {
+      platform.start(conf);
+      try (Cluster cluster = Cluster.connect(conf)) {
+        return task.run(cluster, progress);
+      }
+    } finally {
+      platform.stop();
+    }
+  }
+
+  private Reply help(String text) {
+    json = false;
+    return new Reply(new JsonObject(), text, null);
+  }
+
+  private Task prepare(Arguments args) {
+    switch (args.command) {
+      case LOAD:
+        return TableCommands.load(args);
+      case BACKFILL:
+        return TableCommands.backfill(args);
+      case VERIFY:
+        return TableCommands.verify(args);
+      case STATUS:
+        return TableCommands.status(args);
+      case CREATE:
+        return TableCommands.create(args);
+      case LOCATE:
+        return new ReadCommands(args, out).locate();
+      case GET:
+        return new ReadCommands(args, out).get();
+      case SCAN:
+        return new ReadCommands(args, out).scan();
+    }
+    throw new AssertionError(args.command);
+  }
+}

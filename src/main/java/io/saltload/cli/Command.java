@@ -1,0 +1,115 @@
+package io.saltload.cli;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Every command: what it does, its options, and examples. */
+enum Command {
+  LOAD(
+      "Load files into a salted, pre-split table and verify them",
+      "load --table weather --input /data/weather.csv --time time_hour --id origin",
+      "load --job jobs/example.properties --dry-run",
+      "load --table weather --input fixed.csv --time time_hour --replace --from 2024-03-01 --to"
+          + " 2024-03-02"),
+  BACKFILL(
+      "Run one load for each day or hour of a range",
+      "backfill --table weather --input '/data/{yyyy-MM-dd}/*.csv' --time time_hour --id origin"
+          + " --from 2024-01-01 --to 2024-04-01 --parallel 4"),
+  VERIFY(
+      "Count a table's rows by region, or prove one load again",
+      "verify --table weather",
+      "verify --table weather --load-id 3f9a1c0e5b7d2a64"),
+  STATUS("Show a table's layout and loads", "status --table weather"),
+  CREATE(
+      "Create a pre-split table, or show how salts would spread over it",
+      "create --table iot:readings --id device --regions 20 --family d:ttl=90d",
+      "create --table t --split-algorithm hex --regions 16 --dry-run"),
+  LOCATE(
+      "Show the region and server of a key",
+      "locate --table weather --at 2013-01-01T06:00:00Z --id-value EWR",
+      "locate --table t --key 3"),
+  GET("Print one row", "get --table weather --at 2013-01-01T06:00:00Z --id-value EWR"),
+  SCAN(
+      "Print rows in time order, over all buckets",
+      "scan --table weather --from 2013-06-01 --to 2013-06-02 --id-value JFK",
+      "scan --table weather --limit 100 --after 99-1357020000000-EWR --output csv");
+
+  static final Set<Flag> COMMON = Collections.unmodifiableSet(EnumSet.range(Flag.JOB, Flag.HELP));
+
+  final String summary;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  final List<String> examples;
+
+  Command(String summary, String... examples) {
+    this.summary = summary;
+    this.examples = List.of(examples);
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns the command's own options, without the common ones. */
+  Set<Flag> flags() {
+    switch (this) {
+      case LOAD:
+        return EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE);
+      case BACKFILL:
+        return EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING);
+      case VERIFY:
+        return EnumSet.of(Flag.TABLE, Flag.LOAD_ID, Flag.BUCKETS, Flag.WORK_DIR, Flag.REPORT);
+      case CREATE:
+        Set<Flag> flags = EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE);
+        flags.addAll(List.of(Flag.TABLE, Flag.ID, Flag.DRY_RUN));
+        return flags;
+      case LOCATE:
+        return EnumSet.of(
+            Flag.TABLE,
+            Flag.KEY,
+            Flag.AT,
+            Flag.ID_VALUE,
+            Flag.TIME_FORMAT,
+            Flag.ZONE,
+            Flag.BUCKETS);
+      case GET:
+        return EnumSet.of(
+            Flag.TABLE,
+            Flag.KEY,
+            Flag.AT,
+            Flag.ID_VALUE,
+            Flag.TIME_FORMAT,
+            Flag.ZONE,
+            Flag.BUCKETS,
+            Flag.COLUMNS,
+            Flag.OUTPUT);
+      case SCAN:
+        Set<Flag> reading = EnumSet.range(Flag.ID_VALUE, Flag.OUTPUT);
+        reading.addAll(
+            List.of(
+                Flag.TABLE,
+                Flag.FROM,
+                Flag.TO,
+                Flag.TIME_FORMAT,
+                Flag.ZONE,
+                Flag.BUCKETS,
+                Flag.COLUMNS));
+        return reading;
+      default:
+        return EnumSet.of(Flag.TABLE);
+    }
+  }
+
+  boolean takes(Flag flag) {
+    return COMMON.contains(flag) || flags().contains(flag);
+  }
+
+  static Optional<Command> named(String word) {
+    return Arrays.stream(values()).filter(command -> command.word().equals(word)).findFirst();
+  }
+}

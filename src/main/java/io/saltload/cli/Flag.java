@@ -1,0 +1,131 @@
+package io.saltload.cli;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Every option, declared once. Parsing, help and the option reference all come from here. */
+enum Flag {
+  TABLE("[NS:]TABLE", "The table. A missing namespace is created with it."),
+  INPUT(
+      "PATH...",
+      "Files, folders or globs, on any Hadoop file system. Names that start with _ or . are passed"
+          + " over."),
+  TIME("COL[,COL]", "The time column. Several are joined by a space."),
+  ID(
+      "COL[,COL]",
+      "The columns that tell records at one instant apart. Default: the table's; for a new table, a"
+          + " hash of the record."),
+  TIME_FORMAT(
+      "FORMAT...",
+      "iso, year-first, month-name, epoch-seconds, epoch-millis, epoch-micros, epoch-nanos, or a"
+          + " pattern such as 'dd/MM/yyyy HH:mm'. Repeat to try several in order. Default: chosen"
+          + " from the first records."),
+  ZONE(
+      "ZONE",
+      "The zone of times that carry no offset, such as Europe/Paris or -07:00. Default: UTC."),
+  FROM("TIME", "The start of the window, inclusive."),
+  TO("TIME", "The end of the window, exclusive."),
+  FORMAT("csv|tsv|jsonl", "The input's format. Default: by each file's name and first line."),
+  DELIMITER(
+      "CHAR",
+      "The field delimiter; \\t and \\u0001 work. Default: comma, semicolon, tab or pipe, by the"
+          + " header."),
+  QUOTES(
+      "on|off",
+      "Whether double quotes enclose fields. Default: on, but off with the delimiter \\u0001."),
+  ENCODING("NAME", "The input's encoding, such as windows-1252 or UTF-16. Default: UTF-8."),
+  FIELD_NAMES("NAME[,NAME]", "The column names of files that have no header."),
+  SKIP_LINES("N", "Lines to pass over at the top of each file."),
+  NULL("TEXT", "The text that stands for no value, such as \\N. It makes no cell."),
+  COLUMNS(
+      "COL[,COL]",
+      "Only these columns. In a load, COL=[FAMILY:]NAME stores one under another name."),
+  SKIP_EMPTY_CELLS("", "Store no cell for an empty field."),
+  MAX_REJECTS("N|P%", "How many bad records to set aside before the load fails. Default: 0."),
+  ON_CONFLICT(
+      "fail|first|last", "What to do with records that share a key but differ. Default: fail."),
+  REPLACE(
+      "",
+      "Make the window from --from to --to equal to this input: once it is verified, delete the"
+          + " window's older cells."),
+  MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
+  DRY_RUN("", "Show what would happen, and change nothing."),
+  ALLOW_EMPTY("", "Exit 0 when there is no file or no record."),
+  NO_CREATE("", "Fail if the table does not exist."),
+  WORK_DIR(
+      "PATH",
+      "Where HFiles, receipts and rejects go; best on HBase's own HDFS. Default: saltload-work in"
+          + " your home there."),
+  LOAD_ID("NAME", "The load's name. Default for a load: a hash of its files and options."),
+  FORCE("", "Load again, as a new load with a new timestamp."),
+  REPORT("FILE.html", "Write the result as a web page too."),
+  BUCKETS("N", "Salt buckets, 1 to 100. Default: the table's; for a new table, 100."),
+  REGIONS("N", "Regions of a new table. Default: 10, or more for a large input."),
+  SPLITS("KEY[,KEY]", "Region boundaries, in any order; \\xNN stands for a byte."),
+  SPLITS_FILE("FILE", "Region boundaries, one a line."),
+  SPLIT_ALGORITHM(
+      "NAME", "decimal, hex, uniform, or a class that implements HBase's SplitAlgorithm."),
+  SPLIT_RANGE("FIRST,LAST", "The range that the algorithm cuts."),
+  FAMILY(
+      "NAME[:K=V,K=V]...",
+      "A column family, with settings of its own such as m:versions=5,ttl=30d. Repeat for more;"
+          + " cells go to the first. Default: d."),
+  VERSIONS("N", "Versions that a new table keeps. Default: 1."),
+  TTL("DURATION", "How long cells live after their load, such as 30d. Default: forever."),
+  COMPRESSION(
+      "NAME", "none, gz, snappy, lz4, zstd, or another that the cluster has. Default: none."),
+  BLOCK_ENCODING("NAME", "none, prefix, diff, fast_diff or row_index_v1. Default: fast_diff."),
+  BLOOM("none|row|rowcol", "The bloom filter. Default: row."),
+  BLOCK_CACHE("true|false", "Whether reads cache blocks. Default: true."),
+  EVERY("1d|1h", "The length of a window, in days or hours. Default: 1d."),
+  PARALLEL("N", "Windows to load at once. Default: 2."),
+  ALLOW_MISSING("", "Let a window have no file or no record."),
+  KEY("KEY", "A whole row key, as it is printed."),
+  AT("TIME", "The row's time."),
+  ID_VALUE(
+      "VALUE...",
+      "The id: one value for each id column. A scan takes several ids, one after another."),
+  LIMIT("N", "The rows in a page."),
+  AFTER("KEY", "The last key of the page before, as it was printed."),
+  REVERSE("", "Newest first."),
+  RAW("", "Read any table in key order."),
+  OUTPUT("table|jsonl|csv", "How rows are printed. Default: table, or jsonl with --json."),
+  JOB("FILE", "Read options from a properties file, by the same names without dashes. Flags win."),
+  JSON("", "Print the result as one line of JSON, last of all, on failure too."),
+  VERBOSE("", "Show Hadoop's and HBase's logs."),
+  PRINCIPAL("NAME", "The Kerberos principal to log in as, with --keytab."),
+  KEYTAB("FILE", "Its keytab. The login is renewed through a long run."),
+  HELP("", "Show the options and examples.");
+
+  /** What the value looks like: empty for a switch, and ending in dots if there may be several. */
+  final String value;
+
+  final String description;
+
+  Flag(String value, String description) {
+    this.value = value;
+    this.description = description;
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  boolean isSwitch() {
+    return value.isEmpty();
+  }
+
+  boolean repeats() {
+    return value.endsWith("...");
+  }
+
+  static Optional<Flag> named(String word) {
+    return Arrays.stream(values()).filter(flag -> flag.word().equals(word)).findFirst();
+  }
+
+  @Override
+  public String toString() {
+    return "--" + word();
+  }
+}

@@ -1,0 +1,201 @@
+package io.saltload.cli;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.build.Column;
+import io.saltload.build.RowOptions;
+import io.saltload.input.Format;
+import io.saltload.input.InputOptions;
+import io.saltload.input.TimeReader;
+import io.saltload.key.ByteText;
+import io.saltload.key.KeyLayout;
+import io.saltload.load.LoadOptions;
+import io.saltload.load.RejectBudget;
+import io.saltload.load.SplitAlgorithms;
+import io.saltload.load.TableOptions;
+import io.saltload.table.Families;
+import io.saltload.table.SplitPlan;
+import io.saltload.table.Tables;
+import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns arguments into the typed options of a table or a load, and refuses bad ones. */
+final class OptionReader {
+  private enum Switch {
+    ON,
+    OFF
+  }
+
+  private OptionReader() {}
+
+  static TableOptions table(Arguments args) {
+    args.require(Flag.TABLE);
+    TableOptions table = new TableOptions(Tables.name(args.text(Flag.TABLE, "")));
+    table.buckets = args.number(Flag.BUCKETS, 1, KeyLayout.MAX_BUCKETS);
+    table.idColumns = args.has(Flag.ID) ? args.names(Flag.ID) : null;
+    table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
+    table.splits = splits(args, table.regions);
+    table.families = args.all(Flag.FAMILY);
+    table.noCreate = args.has(Flag.NO_CREATE);
+    Map<String, String> settings = new HashMap<>();
+    for (String setting : Families.SETTINGS) {
+      Optional.ofNullable(args.text(Flag.named(setting).orElseThrow()))
+          .ifPresent(value -> settings.put(setting, value));
+    }
+    table.familySettings = settings;
+    // Parsed here only so that a bad setting is refused before anything connects.
+    Stream.concat(Stream.of(Families.DEFAULT), table.families.stream())
+        .forEach(family -> Families.parse(family, settings));
+    if (table.families.stream().map(Families::nameOf).distinct().count() < table.families.size()) {
+      throw badOptions("--family names one family twice; give each once");
+    }
+    return table;
+  }
+
+  private static @Nullable SplitPlan splits(Arguments args, @Nullable Integer regions) {
+    args.refuseTogether(Flag.SPLITS, Flag.SPLITS_FILE, Flag.SPLIT_ALGORITHM);
+    args.refuseTogether(Flag.SPLITS, Flag.SPLITS_FILE, Flag.REGIONS);
+    List<String> range = args.items(Flag.SPLIT_RANGE);
+    if (!range.isEmpty() && (range.size() != 2 || !args.has(Flag.SPLIT_ALGORITHM))) {
+      throw badOptions("--split-range takes FIRST,LAST, and needs --split-algorithm");
+    }
+    if (args.has(Flag.SPLIT_ALGORITHM)) {
+      return SplitAlgorithms.split(
+          args.conf,
+          args.text(Flag.SPLIT_ALGORITHM, ""),
+          regions == null ? TableOptions.DEFAULT_REGIONS : regions,
+          range);
+    }
+    if (args.has(Flag.SPLITS_FILE)) {
+      String file = args.text(Flag.SPLITS_FILE, "");
+      List<String> keys =
+          JobFile.text(Flag.SPLITS_FILE, file, args.conf)
+              .lines()
+              .filter(line -> !line.isBlank())
+              .map(String::strip)
+              .collect(toList());
+      if (keys.isEmpty()) {
+        throw badOptions("%s holds no split key; write one a line", file);
+      }
+      return SplitPlan.parse(keys);
+    }
+    return args.has(Flag.SPLITS)
+        ? SplitPlan.parse(args.items(Flag.SPLITS).stream().map(String::strip).collect(toList()))
+        : null;
+  }
+
+  static LoadOptions load(Arguments args) {
+    args.require(Flag.TABLE, Flag.INPUT, Flag.TIME);
+    LoadOptions load = new LoadOptions(table(args));
+    load.inputs = args.all(Flag.INPUT);
+    input(args, load.input);
+    rows(args, load.rows);
+    load.budget = new RejectBudget(args.text(Flag.MAX_REJECTS, "0"));
+    load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
+    load.replace = args.has(Flag.REPLACE);
+    load.dryRun = args.has(Flag.DRY_RUN);
+    load.allowEmpty = args.has(Flag.ALLOW_EMPTY);
+    load.allowMissing = args.has(Flag.ALLOW_MISSING);
+    load.force = args.has(Flag.FORCE);
+    load.workDir = args.text(Flag.WORK_DIR);
+    load.loadId = args.text(Flag.LOAD_ID);
+    if (load.loadId != null && !load.loadId.matches("\\w[\\w.:+=@-]{0,199}")) {
+      throw badOptions(
+          "Cannot use --load-id %s; use up to 200 letters, digits and _ . : + = @ -",
+          ByteText.quote(load.loadId));
+    }
+    if (load.replace && !(args.has(Flag.FROM) && args.has(Flag.TO))) {
+      throw badOptions(
+          "--replace needs --from and --to, the window whose older rows may be deleted");
+    }
+    return load;
+  }
+
+  private static void input(Arguments args, InputOptions input) {
+    input.format = args.choice(Flag.FORMAT, Format.class).orElse(null);
+    input.quotes = args.choice(Flag.QUOTES, Switch.class).map(Switch.ON::equals).orElse(null);
+    input.encoding = encoding(args.text(Flag.ENCODING, "UTF-8"));
+    input.delimiter = args.has(Flag.DELIMITER) ? delimiter(args.text(Flag.DELIMITER, "")) : null;
+    input.fieldNames = args.names(Flag.FIELD_NAMES);
+    input.skipLines =
+        Objects.requireNonNullElse(args.number(Flag.SKIP_LINES, 0, Integer.MAX_VALUE), 0);
+    input.nullText = args.text(Flag.NULL);
+    input.timeColumns = args.names(Flag.TIME);
+    input.timeFormats = args.all(Flag.TIME_FORMAT);
+    input.zone = args.zone().getId();
+    TimeReader.requireUsable(input.timeFormats);
+  }
+
+  private static String encoding(String name) {
+    try {
+      Charset charset = Charset.forName(name);
+      if (charset.canEncode()) {
+        return charset.name();
+      }
+    } catch (IllegalArgumentException unknown) {
+      // Refused below, like one that cannot write rejects.
+    }
+    throw badOptions(
+        "Cannot use --encoding %s; pass a name such as UTF-8, windows-1252, ISO-8859-1 or UTF-16",
+        ByteText.quote(name));
+  }
+
+  private static Character delimiter(String typed) {
+    String text =
+        typed.matches("(?i)tab|\\\\t")
+            ? "\t"
+            : typed.matches("\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{2})")
+                ? String.valueOf((char) Integer.parseInt(typed.substring(2), 16))
+                : typed.matches("\\\\0[0-7]{2}")
+                    ? String.valueOf((char) Integer.parseInt(typed.substring(1), 8))
+                    : typed;
+    if (text.length() != 1 || "\"\r\n".contains(text) || Character.isSurrogate(text.charAt(0))) {
+      throw badOptions(
+          "Cannot use --delimiter %s; pass one character other than a quote or line break, or \\t"
+              + " or \\u0001",
+          ByteText.quote(typed));
+    }
+    return text.charAt(0);
+  }
+
+  private static void rows(Arguments args, RowOptions rows) {
+    rows.family =
+        args.all(Flag.FAMILY).stream().findFirst().map(Families::nameOf).orElse(Families.DEFAULT);
+    rows.skipEmptyCells = args.has(Flag.SKIP_EMPTY_CELLS);
+    rows.onConflict =
+        args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)
+            .orElse(RowOptions.OnConflict.FAIL);
+    rows.window = args.window();
+    rows.picks =
+        args.names(Flag.COLUMNS).stream().map(item -> pick(item, rows.family)).collect(toList());
+    Set<Column> stored = new TreeSet<>();
+    for (RowOptions.Pick pick : rows.picks) {
+      if (!stored.add(pick.column)) {
+        throw badOptions(
+            "--columns stores two columns as %s; give each a name of its own", pick.column);
+      }
+    }
+  }
+
+  /** Parses {@code COL}, {@code COL=NAME}, {@code COL=FAMILY:NAME} or {@code COL=FAMILY:}. */
+  private static RowOptions.Pick pick(String item, String defaultFamily) {
+    int equals = item.lastIndexOf('=');
+    String name = (equals < 0 ? item : item.substring(0, equals)).strip();
+    String[] target = (equals < 0 ? "" : item.substring(equals + 1)).split(":", 2);
+    String qualifier = target[target.length - 1].strip();
+    return new RowOptions.Pick(
+        name,
+        new Column(
+            target.length == 2 ? target[0].strip() : defaultFamily,
+            qualifier.isEmpty() ? name : qualifier));
+  }
+}

@@ -1,0 +1,210 @@
+package io.saltload.cli;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
+import io.saltload.job.Progress;
+import io.saltload.key.ByteText;
+import io.saltload.key.RowId;
+import io.saltload.key.TimeWindow;
+import io.saltload.load.Cluster;
+import io.saltload.load.TableOptions;
+import io.saltload.report.JsonResults;
+import io.saltload.report.RowPrinter;
+import io.saltload.report.TextResults;
+import io.saltload.table.Query;
+import io.saltload.table.RawTable;
+import io.saltload.table.Regions;
+import io.saltload.table.Row;
+import io.saltload.table.SaltedTable;
+import io.saltload.table.Tables;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that locate and print rows. */
+final class ReadCommands {
+  private final Arguments args;
+  private final TableOptions options;
+  private final String name;
+  private final Writer out;
+  private final RowPrinter printer;
+  private final String[] columns;
+  private final long at;
+
+  ReadCommands(Arguments args, Writer out) {
+    this.args = args;
+    this.out = out;
+    options = OptionReader.table(args);
+    name = options.name.getNameAsString();
+    printer =
+        args.choice(Flag.OUTPUT, RowPrinter.class)
+            .orElse(args.has(Flag.JSON) ? RowPrinter.JSONL : RowPrinter.TABLE);
+    columns = args.names(Flag.COLUMNS).toArray(String[]::new);
+    at = args.millis(Flag.AT, 0);
+  }
+
+  Task locate() {
+    requireKey();
+    return (cluster, progress) -> {
+      Tables.require(cluster.connection, options.name);
+      byte[] key = key(cluster);
+      Regions regions = Regions.of(cluster.connection, options.name);
+      return new Reply(JsonResults.locate(key, regions), TextResults.locate(key, regions), null);
+    };
+  }
+
+  Task get() {
+    requireKey();
+    return (cluster, progress) -> {
+      byte[] key = key(cluster);
+      try (RawTable table = RawTable.open(cluster.connection, name)) {
+        Row row =
+            table
+                .get(key, columns)
+                .orElseThrow(
+                    () ->
+                        new SaltloadException(
+                            SaltloadException.Kind.NOTHING_THERE,
+                            "Table %s has no row %s%s",
+                            name,
+                            ByteText.print(key),
+                            columns.length == 0 ? "" : " with those columns"));
+        if (!args.has(Flag.JSON)) {
+          printer.print(List.of(row).iterator(), out);
+        }
+        return new Reply(JsonResults.row(row), "", null);
+      }
+    };
+  }
+
+  private void requireKey() {
+    args.refuseTogether(Flag.KEY, Flag.AT);
+    args.refuseTogether(Flag.KEY, Flag.ID_VALUE);
+    if (args.has(Flag.KEY) ? args.text(Flag.KEY, "").isEmpty() : !args.has(Flag.AT)) {
+      throw badOptions("%s needs --key KEY, or --at TIME with --id-value", args.command.word());
+    }
+  }
+
+  private byte[] key(Cluster cluster) throws IOException {
+    if (args.has(Flag.KEY)) {
+      return ByteText.parse(args.text(Flag.KEY, ""));
+    }
+    try (SaltedTable table = open(cluster)) {
+      return table.key(Instant.ofEpochMilli(at), idValues().toArray(String[]::new));
+    }
+  }
+
+  private List<String> idValues() {
+    List<String> values = args.all(Flag.ID_VALUE);
+    for (String value : values) {
+      try {
+        new RowId().add(value.getBytes(UTF_8), 0, value.getBytes(UTF_8).length);
+      } catch (IllegalArgumentException e) {
+        throw badOptions("Cannot use --id-value %s: %s", ByteText.quote(value), e.getMessage());
+      }
+    }
+    return values;
+  }
+
+  private SaltedTable open(Cluster cluster) throws IOException {
+    return options.buckets == null
+        ? SaltedTable.open(cluster.connection, name)
+        : SaltedTable.open(cluster.connection, name, options.buckets);
+  }
+
+  Task scan() {
+    args.refuseTogether(Flag.RAW, Flag.ID_VALUE);
+    Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
+    long limit = given == null ? Long.MAX_VALUE - 1 : given;
+    // One row more tells whether another page follows.
+    Query query = query().limit(limit + 1);
+    return (cluster, progress) -> {
+      if (args.has(Flag.RAW)) {
+        try (RawTable table = RawTable.open(cluster.connection, name);
+            Stream<Row> rows = table.scan(query)) {
+          return print(rows, limit, progress);
+        }
+      }
+      try (SaltedTable table = open(cluster);
+          Stream<Row> rows = table.scan(withIds(query, table))) {
+        return print(rows, limit, progress);
+      }
+    };
+  }
+
+  private Query query() {
+    TimeWindow window = args.window();
+    Query query =
+        Query.all()
+            .from(Instant.ofEpochMilli(window.from()))
+            .to(Instant.ofEpochMilli(window.to()))
+            .columns(columns);
+    query = args.has(Flag.REVERSE) ? query.reverse() : query;
+    return args.has(Flag.AFTER) ? query.after(args.text(Flag.AFTER, "")) : query;
+  }
+
+  private Query withIds(Query query, SaltedTable table) {
+    List<String> values = idValues();
+    int width = Math.max(1, table.layout().idColumns().size());
+    Query filtered = query;
+    for (int i = 0; i < values.size(); i += width) {
+      filtered =
+          filtered.id(values.subList(i, Math.min(values.size(), i + width)).toArray(String[]::new));
+    }
+    return filtered;
+  }
+
+  private Reply print(Stream<Row> stream, long limit, Progress progress) throws IOException {
+    Limited rows = new Limited(stream.iterator(), limit);
+    printer.print(rows, out);
+    out.flush();
+    JsonObject json = new JsonObject();
+    json.addProperty("status", "scanned");
+    json.addProperty("rows", rows.count);
+    if (rows.last != null && rows.source.hasNext()) {
+      json.addProperty("next", rows.last.key());
+      String key = rows.last.key();
+      if (!args.has(Flag.JSON)) {
+        progress.note(
+            "Next page: --after "
+                + (key.matches("[\\w.:-]+") ? key : "'" + key.replace("'", "'\\''") + "'"));
+      }
+    }
+    if (rows.count == 0 && printer == RowPrinter.TABLE) {
+      progress.note("No rows");
+    }
+    return new Reply(json, "", null);
+  }
+
+  /** The first rows of a scan, remembering the last. */
+  private static final class Limited implements Iterator<Row> {
+    private final Iterator<Row> source;
+    private final long limit;
+    private long count;
+    private @Nullable Row last;
+
+    Limited(Iterator<Row> source, long limit) {
+      this.source = source;
+      this.limit = limit;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return count < limit && source.hasNext();
+    }
+
+    @Override
+    public Row next() {
+      count++;
+      last = source.next();
+      return last;
+    }
+  }
+}

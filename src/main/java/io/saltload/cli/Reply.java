@@ -1,0 +1,18 @@
+package io.saltload.cli;
+
+import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
+import org.jspecify.annotations.Nullable;
+
+/** A command's result in both forms, and its failure if it has one. */
+final class Reply {
+  final JsonObject json;
+  final String text;
+  final @Nullable SaltloadException failure;
+
+  Reply(JsonObject json, String text, @Nullable SaltloadException failure) {
+    this.json = json;
+    this.text = text;
+    this.failure = failure;
+  }
+}

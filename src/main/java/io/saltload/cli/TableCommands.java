@@ -1,0 +1,78 @@
+package io.saltload.cli;
+
+import io.saltload.key.TimeWindow;
+import io.saltload.load.Backfill;
+import io.saltload.load.Creation;
+import io.saltload.load.Load;
+import io.saltload.load.LoadOptions;
+import io.saltload.load.LoadResult;
+import io.saltload.load.TableOptions;
+import io.saltload.load.TableStatus;
+import io.saltload.load.Verification;
+import io.saltload.load.Windows;
+import io.saltload.report.HtmlReport;
+import io.saltload.report.JsonResults;
+import io.saltload.report.TextResults;
+import java.util.List;
+import java.util.Objects;
+
+/** The commands that fill, check and describe tables. */
+final class TableCommands {
+  private static final int DEFAULT_PARALLEL = 2;
+  private static final int MOST_PARALLEL = 64;
+
+  private TableCommands() {}
+
+  static Task load(Arguments args) {
+    LoadOptions options = OptionReader.load(args);
+    ReportFile report = new ReportFile(args);
+    return (cluster, progress) -> {
+      LoadResult result = Load.run(cluster, options, progress);
+      report.write(() -> HtmlReport.of(result), progress);
+      return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
+    };
+  }
+
+  static Task backfill(Arguments args) {
+    args.require(Flag.FROM, Flag.TO);
+    List<TimeWindow> windows =
+        Windows.cut(OptionReader.load(args).rows.window, args.text(Flag.EVERY, "1d"), args.zone());
+    int parallel =
+        Objects.requireNonNullElse(args.number(Flag.PARALLEL, 1, MOST_PARALLEL), DEFAULT_PARALLEL);
+    ReportFile report = new ReportFile(args);
+    return (cluster, progress) -> {
+      Backfill result =
+          Backfill.run(cluster, () -> OptionReader.load(args), windows, parallel, progress);
+      report.write(() -> HtmlReport.of(result), progress);
+      return new Reply(JsonResults.backfill(result), TextResults.backfill(result), result.failure);
+    };
+  }
+
+  static Task verify(Arguments args) {
+    TableOptions table = OptionReader.table(args);
+    ReportFile report = new ReportFile(args);
+    return (cluster, progress) -> {
+      Verification result =
+          Verification.run(
+              cluster, table, args.text(Flag.LOAD_ID), args.text(Flag.WORK_DIR), progress);
+      report.write(() -> HtmlReport.of(result), progress);
+      return new Reply(JsonResults.verify(result), TextResults.verify(result), result.failure);
+    };
+  }
+
+  static Task create(Arguments args) {
+    TableOptions table = OptionReader.table(args);
+    return (cluster, progress) -> {
+      Creation result = Creation.run(cluster, table, args.has(Flag.DRY_RUN), progress);
+      return new Reply(JsonResults.create(result), TextResults.create(result), null);
+    };
+  }
+
+  static Task status(Arguments args) {
+    TableOptions table = OptionReader.table(args);
+    return (cluster, progress) -> {
+      TableStatus status = new TableStatus(cluster, table.name);
+      return new Reply(JsonResults.status(status), TextResults.status(status), null);
+    };
+  }
+}

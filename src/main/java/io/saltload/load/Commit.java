@@ -1,0 +1,95 @@
+package io.saltload.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saltload.input.SourceFile;
+import io.saltload.job.Progress;
+import io.saltload.job.Settings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.KeyValueUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.BufferedMutator;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.io.hfile.CacheConfig;
+import org.apache.hadoop.hbase.io.hfile.HFile;
+import org.apache.hadoop.hbase.io.hfile.HFileScanner;
+import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
+
+/**
+ * Makes a build's rows visible. Neither way is atomic or trusted: only verification says it is
+ * done.
+ */
+final class Commit {
+  /** Enough to keep every region server busy, and few enough to show progress. */
+  private static final int FILES_PER_CALL = 500;
+
+  private Commit() {}
+
+  static void run(
+      Cluster cluster, TableName table, LoadOptions.Mode mode, List<Path> files, Progress progress)
+      throws IOException {
+    for (int done = 0; done < files.size(); ) {
+      int next =
+          Math.min(files.size(), done + (mode == LoadOptions.Mode.BULK ? FILES_PER_CALL : 1));
+      if (mode == LoadOptions.Mode.BULK) {
+        bulkLoad(cluster.conf, table, files.subList(done, next));
+      } else {
+        replay(cluster, table, files.get(done));
+      }
+      done = next;
+      progress.advanced(done / (double) files.size());
+    }
+  }
+
+  private static void bulkLoad(Configuration base, TableName table, List<Path> files)
+      throws IOException {
+    Configuration conf = new Configuration(base);
+    // After a merge, or with many reducers for one region, the stock limit of 32 would refuse a
+    // good build.
+    conf.setInt(BulkLoadHFiles.MAX_FILES_PER_REGION_PER_FAMILY, Integer.MAX_VALUE);
+    // The calls wait on region servers, not on this machine's cores.
+    Settings.prefer(conf, "hbase.loadincremental.threads.max", 32);
+    Map<byte[], List<Path>> byFamily = new TreeMap<>(Arrays::compareUnsigned);
+    files.forEach(
+        file ->
+            byFamily
+                .computeIfAbsent(
+                    file.getParent().getName().getBytes(UTF_8), family -> new ArrayList<>())
+                .add(file));
+    try {
+      // With a map, unlike a folder, a table that has vanished is an error and is not created.
+      BulkLoadHFiles.create(conf).bulkLoad(table, byFamily);
+    } catch (IOException e) {
+      throw new IOException(
+          "HBase did not take the HFiles in "
+              + SourceFile.shown(files.get(0).getParent().getParent())
+              + ", which its region servers must be able to read and move",
+          e);
+    }
+  }
+
+  private static void replay(Cluster cluster, TableName table, Path file) throws IOException {
+    try (HFile.Reader reader =
+            HFile.createReader(
+                file.getFileSystem(cluster.conf), file, CacheConfig.DISABLED, true, cluster.conf);
+        HFileScanner cells = reader.getScanner(cluster.conf, false, false);
+        BufferedMutator puts = cluster.connection.getBufferedMutator(table)) {
+      for (boolean more = cells.seekTo(); more; ) {
+        Put put = new Put(CellUtil.cloneRow(cells.getCell()));
+        do {
+          put.add(KeyValueUtil.copyToNewKeyValue(cells.getCell()));
+          more = cells.next();
+        } while (more && CellUtil.matchingRows(cells.getCell(), put.getRow()));
+        puts.mutate(put);
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.saltload.load;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.job.Progress;
+import io.saltload.key.KeyLayout;
+import io.saltload.table.Families;
+import io.saltload.table.SplitPlan;
+import io.saltload.table.TableLayout;
+import io.saltload.table.Tables;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+
+/** The create command: makes a pre-split table, or shows the one that it would make. */
+public final class Creation extends Outcome {
+  public final SplitPlan splits;
+  public final KeyLayout keys;
+
+  private Creation(TableName table, SplitPlan splits, KeyLayout keys) {
+    super(table);
+    this.splits = splits;
+    this.keys = keys;
+  }
+
+  /**
+   * An existing table is no error if it is what the options describe, so that this can run again.
+   */
+  public static Creation run(
+      Cluster cluster, TableOptions options, boolean dryRun, Progress progress) throws IOException {
+    Optional<TableDescriptor> existing = Tables.find(cluster.connection, options.name);
+    if (existing.isPresent() && TableLayout.storedIn(existing.get()).isEmpty()) {
+      throw badOptions(
+          "Table %s exists without a Saltload layout, and is never altered; choose another name",
+          options.name);
+    }
+    Target target =
+        Target.inspect(
+            cluster, options, options.families.isEmpty() ? Set.of(Families.DEFAULT) : Set.of());
+    List<String> differences = new ArrayList<>(target.unheededOptions());
+    if (target.restatesIds()) {
+      differences.add("the id columns");
+    }
+    if (!differences.isEmpty()) {
+      throw badOptions(
+          "Table %s exists and differs in %s; create never changes a table, so choose another name",
+          options.name, String.join(" and ", differences));
+    }
+    Creation result = new Creation(options.name, target.regions().plan(), target.layout.keys());
+    result.splits.imbalance(result.keys.buckets()).ifPresent(new Steps(progress, result)::warn);
+    if (!dryRun) {
+      target.establish(result.splits);
+    }
+    result.status = dryRun ? "dry-run" : target.exists ? "exists" : "created";
+    return result;
+  }
+}

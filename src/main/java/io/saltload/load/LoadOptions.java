@@ -1,0 +1,53 @@
+package io.saltload.load;
+
+import io.saltload.build.RowOptions;
+import io.saltload.input.InputOptions;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the user said about one load. */
+public final class LoadOptions {
+  /** How the build's output reaches the table. */
+  public enum Mode {
+    BULK,
+    PUT
+  }
+
+  public final TableOptions table;
+  public final InputOptions input = new InputOptions();
+  public final RowOptions rows = new RowOptions();
+  public List<String> inputs = List.of();
+  public RejectBudget budget = RejectBudget.NONE;
+  public Mode mode = Mode.BULK;
+  public boolean replace;
+  public boolean dryRun;
+  public boolean allowEmpty;
+
+  /** Like allowEmpty, but never lets --replace empty a window that got no record. */
+  public boolean allowMissing;
+
+  public boolean force;
+  public @Nullable String loadId;
+  public @Nullable String workDir;
+
+  public LoadOptions(TableOptions table) {
+    this.table = table;
+  }
+
+  boolean mayFindNothing() {
+    return allowEmpty || allowMissing;
+  }
+
+  /** Returns whether a delivery with no record in the window makes the window empty. */
+  boolean mayEmptyWindow() {
+    return replace && allowEmpty;
+  }
+
+  Set<String> families() {
+    return rows.picks.isEmpty()
+        ? Set.of(rows.family)
+        : rows.picks.stream().map(pick -> pick.column.family()).collect(Collectors.toSet());
+  }
+}

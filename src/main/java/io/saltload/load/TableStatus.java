@@ -1,0 +1,25 @@
+package io.saltload.load;
+
+import io.saltload.table.Regions;
+import io.saltload.table.TableLayout;
+import io.saltload.table.Tables;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** The status command: a table's layout and its loads. */
+public final class TableStatus {
+  public final TableDescriptor descriptor;
+  public final @Nullable TableLayout layout;
+  public final int regions;
+  public final List<LoadRecord> loads;
+
+  public TableStatus(Cluster cluster, TableName table) throws IOException {
+    descriptor = Tables.require(cluster.connection, table);
+    layout = TableLayout.storedIn(descriptor).orElse(null);
+    regions = Regions.of(cluster.connection, table).plan().regions();
+    loads = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).all();
+  }
+}

@@ -1,0 +1,209 @@
+package io.saltload.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
+import io.saltload.build.Counts;
+import io.saltload.job.Json;
+import io.saltload.key.ByteText;
+import io.saltload.load.Backfill;
+import io.saltload.load.Creation;
+import io.saltload.load.LoadRecord;
+import io.saltload.load.LoadResult;
+import io.saltload.load.Outcome;
+import io.saltload.load.TableStatus;
+import io.saltload.load.Verification;
+import io.saltload.table.KeyRange;
+import io.saltload.table.Regions;
+import io.saltload.table.Row;
+import io.saltload.table.TableLayout;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Results as JSON. The field names are a contract with schedulers and scripts. */
+public final class JsonResults {
+  private JsonResults() {}
+
+  public static JsonObject load(LoadResult load) {
+    JsonObject json = head(load);
+    add(json, "loadId", load.loadId);
+    addCounts(json, load.counts);
+    json.addProperty("cells", load.cells);
+    json.addProperty("verified", load.verified);
+    json.addProperty("superseded", load.superseded);
+    add(json, "removed", load.removed);
+    add(json, "rejects", load.rejects);
+    add(json, "firstRejects", load.firstRejects.isEmpty() ? null : load.firstRejects);
+    add(json, "timeFormats", load.timeFormats.isEmpty() ? null : load.timeFormats);
+    add(json, "sampleKeys", load.sampleKeys.isEmpty() ? null : load.sampleKeys);
+    return withRegions(json, load);
+  }
+
+  public static JsonObject verify(Verification verification) {
+    JsonObject json = head(verification);
+    json.addProperty("rows", verification.rows());
+    json.addProperty("misplaced", verification.misplaced);
+    if (verification.loadId != null) {
+      json.addProperty("loadId", verification.loadId);
+      json.addProperty("verified", verification.failure == null);
+      json.addProperty("superseded", verification.superseded);
+    }
+    return withRegions(json, verification);
+  }
+
+  public static JsonObject backfill(Backfill backfill) {
+    JsonObject json = head(backfill);
+    addCounts(json, backfill.counts);
+    add(json, "seconds", backfill.seconds);
+    JsonArray windows = new JsonArray();
+    for (Backfill.Window window : backfill.windows) {
+      JsonObject entry = new JsonObject();
+      entry.addProperty("from", Instant.ofEpochMilli(window.span.from()).toString());
+      entry.addProperty("to", Instant.ofEpochMilli(window.span.to()).toString());
+      load(window.result).entrySet().stream()
+          .filter(field -> !List.of("table", "regions", "skew").contains(field.getKey()))
+          .forEach(field -> entry.add(field.getKey(), field.getValue()));
+      windows.add(entry);
+    }
+    json.add("windows", windows);
+    return json;
+  }
+
+  public static JsonObject create(Creation creation) {
+    JsonObject json = head(creation);
+    json.addProperty("buckets", creation.keys.buckets());
+    add(json, "splits", creation.splits.printed());
+    JsonArray regions = new JsonArray();
+    double[] salts = creation.splits.salts(creation.keys.buckets());
+    for (int i = 0; i < salts.length; i++) {
+      JsonObject region = range(new JsonObject(), creation.splits.range(i));
+      region.addProperty("salts", Math.round(salts[i] * 1e4) / 1e4);
+      region.addProperty("share", Math.round(salts[i] / creation.keys.buckets() * 1e4) / 1e4);
+      regions.add(region);
+    }
+    json.add("regions", regions);
+    return json;
+  }
+
+  public static JsonObject locate(byte[] key, Regions regions) {
+    int region = regions.plan().regionOf(key);
+    JsonObject json = new JsonObject();
+    json.addProperty("key", ByteText.print(key));
+    range(json, regions.plan().range(region)).addProperty("server", regions.server(region));
+    return json;
+  }
+
+  public static JsonObject status(TableStatus status) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", "ok");
+    json.addProperty("table", status.descriptor.getTableName().getNameAsString());
+    if (status.layout != null) {
+      JsonObject layout = new JsonObject();
+      layout.addProperty("format", TableLayout.FORMAT);
+      layout.addProperty("buckets", status.layout.keys().buckets());
+      add(layout, "idColumns", status.layout.keys().idColumns());
+      layout.addProperty("tableId", status.layout.tableId());
+      json.add("layout", layout);
+    }
+    json.addProperty("regionCount", status.regions);
+    JsonArray loads = new JsonArray();
+    for (LoadRecord record : status.loads) {
+      JsonObject load = new JsonObject();
+      load.addProperty("loadId", record.id);
+      load.addProperty("state", record.state.name().toLowerCase(Locale.ROOT));
+      load.addProperty("timestamp", record.timestamp);
+      load.addProperty("files", record.files);
+      load.addProperty("firstFile", record.firstFile);
+      addCounts(load, record.counts);
+      add(load, "removed", record.replaces == null ? null : record.removed);
+      loads.add(load);
+    }
+    json.add("loads", loads);
+    return json;
+  }
+
+  /**
+   * A value that is UTF-8 goes as it is. Any other is printed, and its column listed in "escaped".
+   */
+  public static JsonObject row(Row row) {
+    JsonObject json = new JsonObject();
+    json.addProperty("key", row.key());
+    row.time().ifPresent(time -> json.addProperty("time", time.toString()));
+    JsonObject cells = new JsonObject();
+    JsonArray escaped = new JsonArray();
+    row.cells()
+        .forEach(
+            (column, value) -> {
+              String text = new String(value, UTF_8);
+              boolean isText = Arrays.equals(text.getBytes(UTF_8), value);
+              cells.addProperty(column, isText ? text : ByteText.print(value));
+              if (!isText) {
+                escaped.add(column);
+              }
+            });
+    json.add("cells", cells);
+    if (!escaped.isEmpty()) {
+      json.add("escaped", escaped);
+    }
+    return json;
+  }
+
+  public static JsonObject failure(SaltloadException failure) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", "failed");
+    json.addProperty("error", failure.getMessage());
+    return json;
+  }
+
+  /** Returns one line, with the control characters that JSON would allow escaped too. */
+  public static String line(JsonObject json) {
+    String text = json.toString();
+    StringBuilder line = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (ByteText.drivesTerminal(c)) {
+        line.append(String.format("\\u%04x", (int) c));
+      } else {
+        line.append(c);
+      }
+    }
+    return line.toString();
+  }
+
+  private static JsonObject head(Outcome outcome) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", outcome.status);
+    add(json, "error", outcome.failure == null ? null : outcome.failure.getMessage());
+    json.addProperty("table", outcome.table);
+    add(json, "warnings", outcome.warnings.isEmpty() ? null : outcome.warnings);
+    return json;
+  }
+
+  private static JsonObject withRegions(JsonObject json, Outcome outcome) {
+    json.addProperty("skew", outcome.skew());
+    add(json, "seconds", outcome.seconds);
+    add(json, "regions", outcome.regions);
+    return json;
+  }
+
+  private static JsonObject range(JsonObject json, KeyRange range) {
+    json.addProperty("start", ByteText.print(range.start()));
+    json.addProperty("end", ByteText.print(range.end()));
+    return json;
+  }
+
+  private static void addCounts(JsonObject json, Counts counts) {
+    Json.tree(counts).getAsJsonObject().asMap().forEach(json::add);
+  }
+
+  private static void add(JsonObject json, String name, @Nullable Object value) {
+    if (value != null) {
+      json.add(name, Json.tree(value));
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package io.saltload.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.saltload.build.Counts;
+import io.saltload.key.ByteText;
+import io.saltload.load.Backfill;
+import io.saltload.load.Creation;
+import io.saltload.load.LoadRecord;
+import io.saltload.load.LoadResult;
+import io.saltload.load.Outcome;
+import io.saltload.load.TableStatus;
+import io.saltload.load.Verification;
+import io.saltload.table.KeyRange;
+import io.saltload.table.Regions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Results as text for a person. */
+public final class TextResults {
+  static final List<String> WINDOW_HEADER = List.of("FROM", "STATUS", "LOADED", "REJECTED", "LOAD");
+  private static final int BAR_WIDTH = 40;
+
+  private TextResults() {}
+
+  public static String load(LoadResult load) {
+    StringBuilder text = new StringBuilder(regions(load));
+    if (load.counts.read > 0) {
+      text.append(counts(load.counts));
+    }
+    if (load.counts.rejected > 0) {
+      text.append(
+          line(
+              "Rejected: "
+                  + load.counts.rejectReasons.entrySet().stream()
+                      .map(reason -> number(reason.getValue()) + " " + reason.getKey())
+                      .collect(joining(", "))));
+      load.firstRejects.forEach(reject -> text.append(line("  " + reject)));
+    }
+    if (load.rejects != null) {
+      text.append(
+          line(
+              "The rejected records are in "
+                  + load.rejects
+                  + "; mend them there and load that folder with the same options"));
+    }
+    if (!load.sampleKeys.isEmpty()) {
+      text.append(line("Sample keys: " + String.join("  ", load.sampleKeys)));
+    }
+    if (load.removed != null) {
+      text.append(
+          line(
+              number(load.removed)
+                  + " row(s) "
+                  + (load.verified ? "were" : "would be")
+                  + " removed from the window"));
+    }
+    return text + (load.failure == null ? line(headline(load)) : "");
+  }
+
+  static String headline(LoadResult load) {
+    String rows = number(load.counts.loaded) + " rows";
+    switch (load.status) {
+      case "loaded":
+        return "Loaded and verified "
+            + rows
+            + " in "
+            + load.table
+            + " (load "
+            + load.loadId
+            + ")"
+            + superseded(load.superseded);
+      case "already-loaded":
+        return "Already loaded: " + rows + " in " + load.table + " (load " + load.loadId + ")";
+      case "dry-run":
+        return "Dry run: " + rows + " would load into " + load.table + "; nothing was changed";
+      case "empty":
+        return "Nothing to load into " + load.table;
+      default:
+        return "The load into " + load.table + " failed";
+    }
+  }
+
+  public static String verify(Verification result) {
+    return regions(result) + (result.failure == null ? line(headline(result)) : "");
+  }
+
+  static String headline(Verification result) {
+    if (result.failure != null) {
+      return "Verification of " + result.table + " failed";
+    }
+    return result.loadId == null
+        ? number(result.rows())
+            + " rows in "
+            + result.table
+            + ", "
+            + number(result.misplaced)
+            + " misplaced"
+        : "Verified "
+            + number(result.rows())
+            + " rows of load "
+            + result.loadId
+            + " in "
+            + result.table
+            + superseded(result.superseded);
+  }
+
+  private static String superseded(long cells) {
+    return cells == 0 ? "" : "; later writes superseded " + number(cells) + " cell(s)";
+  }
+
+  public static String backfill(Backfill backfill) {
+    Grid grid = new Grid(WINDOW_HEADER);
+    backfill.windows.forEach(window -> grid.add(window(window)));
+    return grid + counts(backfill.counts) + line(headline(backfill));
+  }
+
+  static List<String> window(Backfill.Window window) {
+    LoadResult load = window.result;
+    return List.of(
+        Instant.ofEpochMilli(window.span.from()).toString(),
+        load.status,
+        load.failure == null ? number(load.counts.loaded) : "",
+        number(load.counts.rejected),
+        Objects.toString(load.loadId, ""));
+  }
+
+  static String headline(Backfill backfill) {
+    Map<String, Long> statuses =
+        backfill.windows.stream()
+            .collect(
+                Collectors.groupingBy(
+                    window -> window.result.status, TreeMap::new, Collectors.counting()));
+    return backfill.windows.size()
+        + " windows of "
+        + backfill.table
+        + ": "
+        + statuses.entrySet().stream()
+            .map(status -> status.getValue() + " " + status.getKey())
+            .collect(joining(", "));
+  }
+
+  public static String create(Creation creation) {
+    Grid grid = new Grid(List.of("REGION", "SALTS", "SHARE", ""));
+    double[] salts = creation.splits.salts(creation.keys.buckets());
+    double most = Arrays.stream(salts).max().orElseThrow();
+    for (int i = 0; i < salts.length; i++) {
+      KeyRange range = creation.splits.range(i);
+      grid.add(
+          List.of(
+              range(ByteText.print(range.start()), ByteText.print(range.end())),
+              String.format(Locale.ROOT, "%.1f", salts[i]).replace(".0", ""),
+              String.format(Locale.ROOT, "%.1f%%", 100 * salts[i] / creation.keys.buckets()),
+              salts[i] == 0 ? "stays empty" : bar(salts[i] / most)));
+    }
+    String verb =
+        Map.of("created", "Created", "exists", "Already there:")
+            .getOrDefault(creation.status, "Dry run of");
+    return grid
+        + line(
+            verb + " " + creation.table + ", with " + salts.length + " regions, " + creation.keys);
+  }
+
+  public static String locate(byte[] key, Regions regions) {
+    int region = regions.plan().regionOf(key);
+    KeyRange range = regions.plan().range(region);
+    return line(
+        ByteText.print(key)
+            + " is in region "
+            + range(ByteText.print(range.start()), ByteText.print(range.end()))
+            + " on "
+            + regions.server(region));
+  }
+
+  public static String status(TableStatus status) {
+    Grid grid = new Grid(List.of("LOAD", "STATE", "PLANNED", "LOADED", "REJECTED", "INPUT"));
+    for (LoadRecord load : status.loads) {
+      grid.add(
+          List.of(
+              load.id,
+              load.state.name().toLowerCase(Locale.ROOT),
+              Instant.ofEpochMilli(load.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
+              number(load.counts.loaded),
+              number(load.counts.rejected),
+              load.firstFile + (load.files > 1 ? " and " + (load.files - 1) + " more" : "")));
+    }
+    return line(
+            status.descriptor.getTableName()
+                + ": "
+                + status.regions
+                + " regions, "
+                + (status.layout == null ? "no Saltload layout" : status.layout.keys())
+                + ", families "
+                + status.descriptor.getColumnFamilyNames().stream()
+                    .map(ByteText::print)
+                    .collect(joining(",")))
+        + (status.loads.isEmpty() ? "No loads\n" : grid.toString());
+  }
+
+  private static String regions(Outcome outcome) {
+    if (outcome.regions.isEmpty()) {
+      return "";
+    }
+    long most =
+        Math.max(1, outcome.regions.stream().mapToLong(region -> region.rows).max().orElse(0));
+    Grid grid = new Grid(List.of("REGION", "ROWS", ""));
+    outcome.regions.forEach(
+        region ->
+            grid.add(
+                List.of(
+                    range(region.start, region.end),
+                    number(region.rows),
+                    bar(region.rows / (double) most))));
+    return grid
+        + String.format(
+            Locale.ROOT, "Skew %.2f (the fullest region over the mean)%n", outcome.skew());
+  }
+
+  private static String counts(Counts counts) {
+    return String.format(
+        Locale.ROOT,
+        "%,d read = %,d good + %,d duplicates + %,d rejected + %,d outside the window%n",
+        counts.read,
+        counts.loaded,
+        counts.duplicates,
+        counts.rejected,
+        counts.outsideWindow);
+  }
+
+  static String range(String start, String end) {
+    return "[" + start + ", " + end + ")";
+  }
+
+  static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  private static String bar(double share) {
+    return "█".repeat((int) Math.ceil(share * BAR_WIDTH));
+  }
+
+  private static String line(String text) {
+    return ByteText.tame(text) + "\n";
+  }
+}
