@@ -1,0 +1,161 @@
+package io.saltload.bench;
+
+import com.google.gson.JsonObject;
+import io.saltload.load.TableOptions;
+import java.io.File;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The sets of measurements. Each prepares its input once, and gives a round that can be repeated.
+ */
+enum Suite {
+  /** The build and the whole load, beside ImportTsv and the floor. */
+  LOAD {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      File own = rig.write(data, Dataset.Keys.NONE);
+      File salted = rig.write(data, Dataset.Keys.SALTED);
+      return figures -> {
+        JsonObject saltload = rig.saltload(data, own, rig.table());
+        JsonObject text = rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, rig.table(), salted);
+        figures.seconds("saltload", saltload, "build");
+        figures.seconds(
+            "importtsv", rig.trial(Trial.Kind.IMPORTTSV, data, rig.table(), salted), "build");
+        figures.seconds("importtsvText", text, "build");
+        figures.seconds("floor", rig.trial(Trial.Kind.FLOOR, data, rig.table(), ""), "build");
+        figures.seconds("saltloadCommit", saltload, "commit");
+        figures.seconds("saltloadVerify", saltload, "verify");
+        figures.seconds("saltloadWhole", saltload, "whole");
+        figures.seconds("importtsvTextWhole", text, "whole");
+      };
+    }
+  },
+
+  /** The build on awkward input. ImportTsv cannot read JSON Lines. */
+  SHAPES {
+    @Override
+    Round prepare(Rig rig, int rows) {
+      return figures -> {
+        for (Dataset.Shape shape : EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED))) {
+          Dataset data = new Dataset(shape, rows, 0);
+          String name = shape.name().toLowerCase(Locale.ROOT);
+          JsonObject own =
+              rig.saltload(data, rig.write(data, Dataset.Keys.NONE), rig.table(), "--dry-run");
+          figures.seconds(name + ".saltload", own, "build");
+          if (shape != Dataset.Shape.JSONL) {
+            long patience = 60 + 8 * own.get("build").getAsLong();
+            try {
+              JsonObject peer =
+                  rig.trial(
+                      Trial.Kind.IMPORTTSV_TEXT,
+                      data,
+                      rig.table(),
+                      rig.write(data, Dataset.Keys.SALTED),
+                      patience);
+              if (peer != null) {
+                figures.seconds(name + ".importtsvText", peer, "build");
+              } else {
+                figures.notes.add(name + ": ImportTsv was stopped after " + patience + " s");
+              }
+            } catch (IOException e) {
+              figures.notes.add(name + ": " + e.getMessage());
+            }
+          }
+        }
+      };
+    }
+  },
+
+  /** Ten times the rows, and a small load into the table that they fill. */
+  SCALE {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset base = ordered(rows);
+      Dataset tenfold = ordered(10 * rows);
+      Dataset small = new Dataset(Dataset.Shape.ORDERED, rows / 30, tenfold.rows);
+      File baseInput = rig.write(base, Dataset.Keys.NONE);
+      File tenfoldInput = rig.write(tenfold, Dataset.Keys.NONE);
+      File smallInput = rig.write(small, Dataset.Keys.NONE);
+      return figures -> {
+        String full = rig.table();
+        figures.load("base", rig.saltload(base, baseInput, rig.table()));
+        figures.load("tenfold", rig.saltload(tenfold, tenfoldInput, full));
+        figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
+        figures.load("smallIntoFull", rig.saltload(small, smallInput, full));
+      };
+    }
+  },
+
+  /** A table of 1,000 regions, which the load cuts at sampled times. */
+  REGIONS {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      File input = rig.write(data, Dataset.Keys.NONE);
+      return figures ->
+          figures.load(
+              "thousandRegions",
+              rig.saltload(data, input, "regions" + System.nanoTime(), "--regions", "1000"));
+    }
+  },
+
+  /** Build time, size on disk, and verification as the time of a full uncached scan. */
+  CODECS {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      File input = rig.write(data, Dataset.Keys.NONE);
+      return figures -> {
+        for (String choice :
+            List.of(
+                "none+none",
+                "none+prefix",
+                "none+fast_diff",
+                "snappy+none",
+                "snappy+fast_diff",
+                "gz+fast_diff")) {
+          String[] settings = choice.split("\\+", 2);
+          String table =
+              rig.table(
+                  TableOptions.DEFAULT_REGIONS,
+                  Map.of("compression", settings[0], "block-encoding", settings[1]));
+          JsonObject load = rig.saltload(data, input, table);
+          figures.seconds(choice + ".build", load, "build");
+          figures.seconds(choice + ".scan", load, "verify");
+          figures.megabytes.put(choice, rig.bytesOnDisk(table) / 1_000_000);
+        }
+      };
+    }
+  },
+
+  /** An ordered scan and pages, beside a plain scan. */
+  READ {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      String salted = rig.table();
+      String plain = rig.table();
+      rig.saltload(data, rig.write(data, Dataset.Keys.NONE), salted);
+      rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, plain, rig.write(data, Dataset.Keys.PLAIN));
+      return figures -> {
+        JsonObject times = rig.trial(Trial.Kind.READ, data, salted, plain);
+        times.keySet().forEach(name -> figures.seconds(name, times, name));
+      };
+    }
+  };
+
+  interface Round {
+    void measure(Figures figures) throws IOException;
+  }
+
+  abstract Round prepare(Rig rig, int rows) throws IOException;
+
+  private static Dataset ordered(int rows) {
+    return new Dataset(Dataset.Shape.ORDERED, rows, 0);
+  }
+}
