@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
   final Command command;
   final Configuration conf;
+  final ZoneId zone;
   private final Map<Flag, List<String>> values = new EnumMap<>(Flag.class);
 
   Arguments(Command command, List<String> words, Configuration conf) {
@@ -52,6 +53,7 @@ final class Arguments {
                 }
               });
     }
+    zone = parseZone();
   }
 
   private CommandLine parse(List<String> words) {
@@ -193,7 +195,7 @@ final class Arguments {
                                 flag, ByteText.quote(text), flag.value)));
   }
 
-  ZoneId zone() {
+  private ZoneId parseZone() {
     try {
       return ZoneId.of(text(Flag.ZONE, "Z")).normalized();
     } catch (DateTimeException e) {
@@ -207,7 +209,7 @@ final class Arguments {
     String text = text(flag);
     return text == null
         ? otherwise
-        : TimeInference.readOption(flag.toString(), text, all(Flag.TIME_FORMAT), zone());
+        : TimeInference.readOption(flag.toString(), text, all(Flag.TIME_FORMAT), zone);
   }
 
   TimeWindow window() {

@@ -131,7 +131,7 @@ final class OptionReader {
     input.nullText = args.text(Flag.NULL);
     input.timeColumns = args.names(Flag.TIME);
     input.timeFormats = args.all(Flag.TIME_FORMAT);
-    input.zone = args.zone().getId();
+    input.zone = args.zone.getId();
     TimeReader.requireUsable(input.timeFormats);
   }
 

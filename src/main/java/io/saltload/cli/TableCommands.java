@@ -36,7 +36,7 @@ final class TableCommands {
   static Task backfill(Arguments args) {
     args.require(Flag.FROM, Flag.TO);
     List<TimeWindow> windows =
-        Windows.cut(OptionReader.load(args).rows.window, args.text(Flag.EVERY, "1d"), args.zone());
+        Windows.cut(OptionReader.load(args).rows.window, args.text(Flag.EVERY, "1d"), args.zone);
     int parallel =
         Objects.requireNonNullElse(args.number(Flag.PARALLEL, 1, MOST_PARALLEL), DEFAULT_PARALLEL);
     ReportFile report = new ReportFile(args);

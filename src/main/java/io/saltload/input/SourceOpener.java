@@ -3,6 +3,7 @@ package io.saltload.input;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -16,6 +17,8 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.io.compress.BZip2Codec;
+import org.apache.hadoop.io.compress.BlockDecompressorStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +97,7 @@ public final class SourceOpener {
   /** Tells a file system's failure, which a retry may cure, from a damaged file's. */
   private final class Unpacked extends ProxyInputStream {
     private boolean storeFailed;
+    private boolean readsBlocks;
 
     Unpacked(InputStream stored, @Nullable CompressionCodec codec) throws IOException {
       super(stored);
@@ -104,10 +108,27 @@ public final class SourceOpener {
               storeFailed = true;
               throw e;
             }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+              int count = super.read(bytes, offset, length);
+              // Hadoop's snappy and lz4 read only a block's body in bulk, and take its early end
+              // for the file's.
+              if (count < 0 && readsBlocks) {
+                throw new IOException("it ends inside a block");
+              }
+              return count;
+            }
           };
       try {
-        if (codec != null) {
+        if (codec instanceof BZip2Codec) {
+          // Hadoop's own decoder passes over a damaged block's marker, and stops quietly at a cut.
+          in =
+              new org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream(
+                  new BufferedInputStream(in), true);
+        } else if (codec != null) {
           in = codec.createInputStream(in);
+          readsBlocks = in instanceof BlockDecompressorStream;
         }
       } catch (IOException e) {
         throw blame(e);
@@ -125,13 +146,12 @@ public final class SourceOpener {
     public int read(byte[] bytes, int offset, int length) throws IOException {
       try {
         return in.read(bytes, offset, length);
-      } catch (IOException | IndexOutOfBoundsException e) {
-        // The bzip2 decoder answers some garbage with an index out of bounds.
+      } catch (IOException e) {
         throw blame(e);
       }
     }
 
-    private IOException blame(Exception e) {
+    private IOException blame(IOException e) {
       if (storeFailed) {
         return new IOException(e.getMessage(), e);
       }

@@ -12,7 +12,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.mapreduce.TableMapReduceUtil;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -25,7 +24,7 @@ public final class Jobs {
   private static final Set<Job> RUNNING = ConcurrentHashMap.newKeySet();
 
   /** The local runner only logs why a task failed, so tasks leave the cause here. */
-  private static final Map<JobID, Throwable> LOCAL_FAILURES = new ConcurrentHashMap<>();
+  private static final Map<String, Throwable> LOCAL_FAILURES = new ConcurrentHashMap<>();
 
   private static volatile boolean stopping;
 
@@ -44,6 +43,8 @@ public final class Jobs {
     conf.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
     // The tokens may be a scheduler's, or serve the load's next job.
     Settings.prefer(conf, MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+    // Here a refusal names the path; inside the job it would only be logged.
+    output.getFileSystem(conf).mkdirs(output.getParent());
     job.setInputFormatClass(TaskInputFormat.class);
     FileOutputFormat.setOutputPath(job, output);
     if (!Slots.isLocal(conf)) {
@@ -63,7 +64,7 @@ public final class Jobs {
         return await(job, progress, check);
       } finally {
         RUNNING.remove(job);
-        LOCAL_FAILURES.remove(job.getJobID());
+        LOCAL_FAILURES.remove(job.getJobID().toString());
         kill(job);
       }
     } catch (InterruptedException e) {
@@ -105,7 +106,7 @@ public final class Jobs {
     }
     if (!job.isSuccessful()) {
       requireNotStopping();
-      Throwable cause = LOCAL_FAILURES.get(job.getJobID());
+      Throwable cause = LOCAL_FAILURES.get(job.getJobID().toString());
       String state = job.getJobState() == JobStatus.State.KILLED ? "was killed" : "failed";
       throw new IOException(
           "The job "
@@ -163,7 +164,7 @@ public final class Jobs {
   /** Keeps a task's failure for the driver's message. */
   public static void noteFailure(TaskAttemptContext task, Throwable failure) {
     if (Slots.isLocal(task.getConfiguration())) {
-      LOCAL_FAILURES.putIfAbsent(task.getJobID(), failure);
+      LOCAL_FAILURES.putIfAbsent(task.getJobID().toString(), failure);
     }
   }
 

@@ -98,7 +98,12 @@ public final class Home {
    * Returns a temporary folder for this process, after removing those of processes that have died.
    */
   public File newTemp() throws IOException {
-    File temps = new File(folder, "tmp");
+    // The local job runner loses its shuffle files under a path that a URI must escape.
+    boolean plain = folder.getPath().matches("[\\w/.+-]+");
+    File temps =
+        plain
+            ? new File(folder, "tmp")
+            : new File(FileUtils.getTempDirectory(), "saltload-" + System.getProperty("user.name"));
     FileUtils.forceMkdir(temps);
     for (File old : requireNonNull(temps.listFiles((parent, name) -> name.matches("\\d{1,18}")))) {
       if (ProcessHandle.of(Long.parseLong(old.getName())).isEmpty()) {
