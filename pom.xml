@@ -17,7 +17,7 @@
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>chaos,airflow,fuzz,consumer</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
-    <test.jvm>-Xmx3g -XX:+UseParallelGC @${project.basedir}/conf/jvm.options</test.jvm>
+    <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
 
   <dependencyManagement>

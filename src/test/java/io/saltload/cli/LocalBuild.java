@@ -1,0 +1,143 @@
+package io.saltload.cli;
+
+import static java.util.stream.Collectors.toList;
+
+import com.google.gson.JsonObject;
+import io.saltload.build.BuildJob;
+import io.saltload.build.Built;
+import io.saltload.build.Counts;
+import io.saltload.build.Manifest;
+import io.saltload.build.RowRules;
+import io.saltload.input.InputFiles;
+import io.saltload.input.Survey;
+import io.saltload.job.Json;
+import io.saltload.job.Progress;
+import io.saltload.key.KeyLayout;
+import io.saltload.load.LoadOptions;
+import io.saltload.local.DiskFileSystem;
+import io.saltload.table.Families;
+import io.saltload.table.SplitPlan;
+import io.saltload.testing.Clusters;
+import io.saltload.testing.Run;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.hfile.CacheConfig;
+import org.apache.hadoop.hbase.io.hfile.HFile;
+import org.apache.hadoop.hbase.io.hfile.HFileScanner;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Runs the real build job on the local disk, with no HBase, and reads its HFiles back. */
+public final class LocalBuild {
+  public final Map<String, Map<String, String>> rows = new TreeMap<>();
+  public final Counts counts;
+  public final Built built;
+  public final List<String> timeFormats;
+  public final File rejects;
+
+  /** Each HFile's keys, in the order that it holds them. */
+  public final List<List<String>> files = new ArrayList<>();
+
+  public LocalBuild(File scratch, Object input, String line, Object... values) throws IOException {
+    Configuration conf = conf();
+    File work = Files.createTempDirectory(scratch.toPath(), ".work").toFile();
+    conf.set("hadoop.tmp.dir", work + "/tmp");
+    conf.set("mapreduce.jobtracker.staging.root.dir", work + "/staging");
+    List<String> words = Run.words("--table t --input %", input);
+    words.addAll(Run.words(line, values));
+    LoadOptions options =
+        OptionReader.load(new Arguments(Command.LOAD, GenericOptions.apply(words, conf), conf));
+    Survey survey = new Survey(conf, options.input, new InputFiles(conf, options.inputs).files());
+    RowRules rules =
+        new RowRules(
+            conf,
+            options.input,
+            options.rows,
+            new KeyLayout(100, Objects.requireNonNullElse(options.table.idColumns, List.of())),
+            survey);
+    timeFormats = rules.timeFormats;
+    TableDescriptor table =
+        TableDescriptorBuilder.newBuilder(options.table.name)
+            .setColumnFamily(Families.parse("d", Map.of()))
+            .build();
+    built =
+        new BuildJob(
+                conf,
+                survey,
+                rules,
+                table,
+                Objects.requireNonNullElse(options.table.splits, SplitPlan.bySalts(100, 1)),
+                1)
+            .run(new Path(new File(work, "attempt").toURI()), Progress.SILENT);
+    counts = built.counts;
+    FileSystem fs = FileSystem.getLocal(conf);
+    rejects = new File(work, "rejects");
+    built.writeRejects(fs, new Path(rejects.toURI()), Long.MAX_VALUE);
+    for (Path file : Manifest.intactFiles(fs, built.evidence.hfiles()).orElseThrow()) {
+      read(conf, fs, file);
+    }
+  }
+
+  public static Configuration conf() {
+    Configuration conf = HBaseConfiguration.create();
+    conf.set("fs.defaultFS", "file:///");
+    conf.set("fs.file.impl", DiskFileSystem.class.getName());
+    conf.setBoolean("fs.file.impl.disable.cache", true);
+    conf.setInt(MRJobConfig.IO_SORT_MB, 2);
+    return conf;
+  }
+
+  private void read(Configuration conf, FileSystem fs, Path file) throws IOException {
+    Set<String> keys = new LinkedHashSet<>();
+    try (HFile.Reader reader = HFile.createReader(fs, file, CacheConfig.DISABLED, true, conf);
+        HFileScanner cells = reader.getScanner(conf, false, false)) {
+      for (boolean more = cells.seekTo(); more; more = cells.next()) {
+        Clusters.add(rows, cells.getCell());
+        keys.add(Bytes.toString(CellUtil.cloneRow(cells.getCell())));
+      }
+    }
+    files.add(List.copyOf(keys));
+  }
+
+  /** Returns the rows' cells in time order. */
+  public List<Map<String, String>> cells() {
+    return rows.keySet().stream()
+        .sorted(Comparator.comparing(key -> key.substring(3)))
+        .map(rows::get)
+        .collect(toList());
+  }
+
+  public List<String> column(String name) {
+    return cells().stream().map(row -> row.get(name)).collect(toList());
+  }
+
+  /** Returns every reject as {@code name:line reason}. */
+  public List<String> reasons() throws IOException {
+    return Files.readAllLines(new File(rejects, "_reasons.jsonl").toPath()).stream()
+        .map(line -> Json.read(line, JsonObject.class))
+        .map(
+            reason ->
+                new File(reason.get("file").getAsString()).getName()
+                    + ":"
+                    + reason.get("line")
+                    + " "
+                    + reason.get("reason").getAsString())
+        .collect(toList());
+  }
+}

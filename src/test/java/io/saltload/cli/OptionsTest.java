@@ -1,0 +1,139 @@
+package io.saltload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.saltload.load.LoadOptions;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class OptionsTest {
+  @TempDir File folder;
+
+  private static Run run(String line, Object... values) {
+    return Run.offline(Run.words(line, values));
+  }
+
+  @Test
+  void theOptionReferenceIsCurrent() throws IOException {
+    java.nio.file.Path page = Paths.get("docs/options.md");
+    if (Boolean.getBoolean("updateDocs")) {
+      Files.writeString(page, Help.reference());
+    }
+    assertThat(page)
+        .content(UTF_8)
+        .as("run: mvn test -Dtest=OptionsTest -DupdateDocs")
+        .isEqualTo(Help.reference());
+  }
+
+  @ParameterizedTest
+  @EnumSource(Command.class)
+  void helpShowsExamplesThatParse(Command command) {
+    assertThat(run(command.word() + " --help").ok().out).contains("--table", "Examples:");
+    for (String example : command.examples) {
+      List<String> words = Run.words(example.replace("'", ""));
+      assertThat(
+              new Arguments(command, words.subList(1, words.size()), LocalBuild.conf())
+                  .has(Flag.TABLE))
+          .isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "lod;did you mean load?",
+        "load --table t --input a --tme t;did you mean --time?",
+        "load --table t --input a;needs --time",
+        "load --table t --input a --time t --replace;--from and --to",
+        "load --table t --input a --time t --buckets 101;1 to 100",
+        "scan --table t --zone Mars;--zone",
+        "load --table t --input a --time t --max-rejects many;--max-rejects",
+        "scan --table t --from 2024-02-01 --to 2024-01-01;must be before",
+        "status --table a/b;not a table name",
+        "status --table;needs a value",
+        "status --table a --table b;more than once",
+        "get --table t;--key",
+        "load --table t --input a --time t --columns a=x,b=x;two columns"
+      })
+  void badOptionsExitTwoBeforeConnecting(String line, String message) {
+    Run run = run(line.replaceFirst("^\\w+", "$0 --json")).exits(2);
+    assertThat(run.text("status")).isEqualTo("failed");
+    assertThat(run.text("error")).contains(message);
+  }
+
+  @Test
+  void aJobFileGivesOptionsAndFlagsWin() throws IOException {
+    URI job =
+        Sample.write(
+            folder,
+            "job",
+            "\uFEFFtable = a \r\n"
+                + "input=x\r\n"
+                + "input=y\r\n"
+                + "time=Zeit ü\r\n"
+                + "null=\\N\r\n"
+                + "delimiter=\\t\r\n"
+                + "force=true\r\n"
+                + "dry-run=false\r\n");
+    LoadOptions options =
+        OptionReader.load(
+            new Arguments(
+                Command.LOAD,
+                Run.words("--job % --table b --zone -07:00", job),
+                LocalBuild.conf()));
+    assertThat(
+            List.of(
+                options.table.name,
+                options.inputs,
+                options.input.timeColumns,
+                options.input.nullText,
+                options.input.delimiter,
+                options.force,
+                options.dryRun,
+                options.input.zone))
+        .hasToString("[b, [x, y], [Zeit ü], \\N, \t, true, false, -07:00]");
+    assertThat(run("load --job %", Sample.write(folder, "typo", "tabel=a")).exits(2).err)
+        .contains("did you mean table?");
+  }
+
+  @Test
+  void genericOptionsWorkAnywhere() {
+    Configuration conf = LocalBuild.conf();
+    assertThat(GenericOptions.apply(Run.words("-Da=1 load --null -Dnot=generic -D b=2"), conf))
+        .containsExactly("load", "--null", "-Dnot=generic");
+    assertThat(conf.get("a") + conf.get("b")).isEqualTo("12");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"workflow.xml,oozie-workflow-1.0.xsd", "coordinator.xml,oozie-coordinator-0.5.xsd"})
+  void oozieFilesAreValid(String file, String schema) throws Exception {
+    javax.xml.validation.Validator validator =
+        javax.xml.validation.SchemaFactory.newDefaultInstance()
+            .newSchema(getClass().getResource("/" + schema))
+            .newValidator();
+    String xml = Files.readString(Paths.get("jobs/oozie", file));
+    validator.validate(new javax.xml.transform.stream.StreamSource(new StringReader(xml)));
+    assertThatThrownBy(
+            () ->
+                validator.validate(
+                    new javax.xml.transform.stream.StreamSource(
+                        new StringReader(xml.replace("<action", "<act/><action")))))
+        .hasMessageContaining("act");
+  }
+}

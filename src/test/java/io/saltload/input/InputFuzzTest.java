@@ -1,0 +1,94 @@
+package io.saltload.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import io.saltload.SaltloadException;
+import io.saltload.key.KeyTime;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+
+/** Coverage-guided fuzzing of the code that is ours and not a library's. */
+@Tag("fuzz")
+class InputFuzzTest {
+  private static final List<String> FORMATS =
+      Stream.concat(
+              TimeReader.NAMED.keySet().stream(),
+              Stream.of("dd/MM/yyyy HH:mm", "uuuu-MM-dd'T'HH:mm:ssXXX", "yyyyDDDHH"))
+          .collect(toList());
+  private static final List<TimeReader> READERS =
+      FORMATS.stream()
+          .map(format -> new TimeReader(List.of(format), true, ZoneId.of("Europe/London")))
+          .collect(toList());
+
+  /** Whatever the buffer size, sound records must be the ones that FastCSV finds on its own. */
+  @FuzzTest(maxDuration = "60s")
+  void framing(FuzzedDataProvider data) throws IOException {
+    int bufferBytes = data.consumeInt(1, 16);
+    Dialect dialect = new Dialect(false, data.consumeBoolean() ? ',' : '¦', true, List.of());
+    byte[] bytes = data.consumeRemainingAsBytes();
+    List<List<String>> ours = new ArrayList<>();
+    DelimitedParser parser = new DelimitedParser(dialect);
+    Fields fields = new Fields(null);
+    long lines = 0;
+    try (RecordFramer framer = new RecordFramer(new ByteArrayInputStream(bytes), 0, bufferBytes)) {
+      framer.use(dialect, UTF_8);
+      for (; framer.frame(); framer.advance()) {
+        if (framer.hasTextAfterQuote()) {
+          return;
+        }
+        parser.split(new RecordDecoder(UTF_8).decode(framer.bytes()), fields);
+        ours.add(IntStream.range(0, fields.count()).mapToObj(fields::text).collect(toList()));
+        lines += framer.lines();
+      }
+      assertThat(framer.offset()).isEqualTo(bytes.length);
+    } catch (Damage | Reject refused) {
+      return;
+    }
+    String text = new String(bytes, UTF_8);
+    try (CsvReader<CsvRecord> theirs =
+        CsvReader.builder()
+            .fieldSeparator(dialect.delimiter)
+            .skipEmptyLines(false)
+            .ofCsvRecord(text)) {
+      assertThat(ours).isEqualTo(theirs.stream().map(CsvRecord::getFields).collect(toList()));
+    }
+    assertThat(lines).isEqualTo(text.lines().count());
+  }
+
+  /**
+   * A time is read or rejected, never anything else, and ISO agrees with the JDK wherever both read
+   * it.
+   */
+  @FuzzTest(maxDuration = "60s")
+  void times(FuzzedDataProvider data) {
+    TimeReader reader = READERS.get(data.consumeInt(0, READERS.size() - 1));
+    String text = data.consumeRemainingAsString().strip();
+    try {
+      TimeInference.choose(Map.of(text, "a:1"));
+    } catch (SaltloadException asked) {
+      assertThat(asked).hasMessageContaining("--time-format");
+    }
+    try {
+      assertThat(reader.read(text)).isBetween(KeyTime.MIN_MILLIS, KeyTime.MAX_MILLIS);
+      assertThat(READERS.get(0).read(text))
+          .isEqualTo(OffsetDateTime.parse(text).toInstant().toEpochMilli());
+    } catch (Reject | DateTimeParseException refused) {
+      assertThat(refused.getMessage()).isNotEmpty();
+    }
+  }
+}
