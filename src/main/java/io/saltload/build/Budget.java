@@ -6,6 +6,7 @@ package io.saltload.build;
  */
 final class Budget {
   private static final int LARGEST_CHUNK = 64 << 10;
+  private static final int SMALLEST_BUFFER = 4 << 20;
   private static final int LARGEST_BUFFER = 64 << 20;
 
   /** A packed row in memory is about this much larger than its text. */
@@ -16,8 +17,13 @@ final class Budget {
   private final long expectedFlushes;
 
   Budget(long mapperHeap, long reducerHeap, int mappers, long largestSplitBytes) {
-    bufferBytes = Math.min(LARGEST_BUFFER, mapperHeap / 8);
     reducerBytesPerMapper = reducerHeap / 8 / mappers;
+    // The collector copies buffered rows, so buffer no more than it takes to get full-sized chunks.
+    long forFullChunks =
+        2L * LARGEST_CHUNK * EXPANSION * largestSplitBytes / Math.max(1, reducerBytesPerMapper);
+    bufferBytes =
+        Math.min(
+            Math.min(LARGEST_BUFFER, mapperHeap / 8), Math.max(SMALLEST_BUFFER, forFullChunks));
     expectedFlushes = 1 + EXPANSION * largestSplitBytes / bufferBytes;
   }
 

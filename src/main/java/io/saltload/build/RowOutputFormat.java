@@ -12,7 +12,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.io.ImmutableBytesWritable;
 import org.apache.hadoop.hbase.mapreduce.HFileOutputFormat2;
@@ -112,21 +111,7 @@ public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk>
         Column column = cells.column();
         hfiles.write(
             unusedKey,
-            new KeyValue(
-                key,
-                0,
-                key.length,
-                column.family,
-                0,
-                column.family.length,
-                column.qualifier,
-                0,
-                column.qualifier.length,
-                spec.timestamp,
-                KeyValue.Type.Put,
-                row,
-                cells.valueOffset,
-                cells.valueLength));
+            LaidOutCell.of(key, column, spec.timestamp, row, cells.valueOffset, cells.valueLength));
         long valueHash = Digests.of(row, cells.valueOffset, cells.valueLength);
         digest += Digests.cell(keyHash, column.hash, valueHash);
         columnHashes[count] = column.hash;
