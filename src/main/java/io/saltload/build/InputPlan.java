@@ -25,6 +25,10 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
  */
 final class InputPlan {
   private static final long CLUSTER_SPLIT_BYTES = 256L << 20;
+
+  /** Every reducer fetches from every mapper, and the driver reads every mapper's report. */
+  private static final long MOST_CLUSTER_TASKS = 10_000;
+
   private static final long LOCAL_SPLIT_BYTES = 32L << 20;
   private static final long SMALLEST_SPLIT_BYTES = 1L << 20;
 
@@ -71,7 +75,7 @@ final class InputPlan {
     long usual =
         Slots.isLocal(conf)
             ? Math.max(SMALLEST_SPLIT_BYTES, evenShare(weight, Slots.count(conf)))
-            : CLUSTER_SPLIT_BYTES;
+            : CLUSTER_SPLIT_BYTES * (1 + weight / (CLUSTER_SPLIT_BYTES * MOST_CLUSTER_TASKS));
     return Math.max(1, conf.getLong(FileInputFormat.SPLIT_MAXSIZE, usual));
   }
 

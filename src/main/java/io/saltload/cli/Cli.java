@@ -86,7 +86,7 @@ public final class Cli {
               .findFirst()
               .flatMap(Command::named)
               .map(command -> Help.of(command, platform.program()))
-              .orElse(Help.overview(platform.program())));
+              .orElse(Help.overview(platform.program()) + platform.moreHelp()));
     }
     Command command =
         Command.named(words.get(0))

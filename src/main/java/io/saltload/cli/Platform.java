@@ -12,6 +12,11 @@ public interface Platform {
     return "hadoop jar saltload.jar";
   }
 
+  /** Returns help on the commands that only this platform has. */
+  default String moreHelp() {
+    return "";
+  }
+
   /**
    * Makes HBase available and points the configuration at it. Called once options have been
    * checked.

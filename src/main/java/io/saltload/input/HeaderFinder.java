@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class HeaderFinder {
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[,;\t|]*");
   private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
+  private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
   private static final char HIVE_DELIMITER = 1;
 
   private final SourceOpener opener;
@@ -31,6 +32,7 @@ public final class HeaderFinder {
   private final Charset charset;
   private String delimiters;
   private long lines;
+  private int titles;
 
   private HeaderFinder(SourceOpener opener, InputOptions options, SourceFile file) {
     this.opener = opener;
@@ -82,6 +84,7 @@ public final class HeaderFinder {
             return found;
           }
           firstLine = firstLine == null ? line : firstLine;
+          titles++;
           framer.frameLine();
         }
       }
@@ -100,7 +103,7 @@ public final class HeaderFinder {
     return options.delimiter == null
         && options.fieldNames.isEmpty()
         && (JSON_NAME.matcher(opener.plainName(file)).matches()
-            || firstLine.stripLeading().startsWith("{\""));
+            || JSON_START.matcher(firstLine).lookingAt());
   }
 
   private Preamble jsonLines(RecordFramer framer, String firstLine) {
@@ -113,7 +116,7 @@ public final class HeaderFinder {
               + " example with jq -c",
           file.shownPath());
     }
-    return new Preamble(Dialect.JSON_LINES, framer.offset(), lines);
+    return new Preamble(Dialect.JSON_LINES, framer.offset(), lines, 0);
   }
 
   /** Returns the preamble if the header, or with --field-names the first record, starts here. */
@@ -135,7 +138,7 @@ public final class HeaderFinder {
       return null;
     }
     if (headerless) {
-      return new Preamble(checked(best.withNames(options.fieldNames)), framer.offset(), lines);
+      return new Preamble(checked(best.withNames(options.fieldNames)), framer.offset(), lines, 0);
     }
     framer.use(best, charset);
     framer.frame();
@@ -145,7 +148,7 @@ public final class HeaderFinder {
       throw new Damage(reject.explanation());
     }
     framer.advance();
-    return new Preamble(checked(best), framer.offset(), lines + framer.lines());
+    return new Preamble(checked(best), framer.offset(), lines + framer.lines(), titles);
   }
 
   /**

@@ -9,7 +9,11 @@ public final class Preamble {
 
   public final long lines;
 
-  Preamble(Dialect dialect, long bytes, long lines) {
+  /** How many of those lines were taken for titles. */
+  public final int titles;
+
+  Preamble(Dialect dialect, long bytes, long lines, int titles) {
+    this.titles = titles;
     this.dialect = dialect;
     this.bytes = bytes;
     this.lines = lines;

@@ -66,7 +66,8 @@ public final class Survey {
                                 new Preamble(
                                     shared.computeIfAbsent(own.dialect, first -> first),
                                     own.bytes,
-                                    own.lines))));
+                                    own.lines,
+                                    own.titles))));
       }
       for (int i = 0; i < files.size(); i++) {
         SourceFile file = files.get(i);
@@ -95,7 +96,9 @@ public final class Survey {
         });
   }
 
-  /** Returns times from all through the input, at most {@code places} short reads apart. */
+  /**
+   * Returns times from about this many places in the input. A compressed file shows only its first.
+   */
   public List<String> timesThroughout(int places) throws IOException {
     List<String> found = new ArrayList<>();
     long step =

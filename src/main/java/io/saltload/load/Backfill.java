@@ -91,6 +91,7 @@ public final class Backfill extends Outcome {
     } finally {
       threads.shutdownNow();
     }
+    Load.warningsOf(backfill.counts).forEach(steps::warn);
     backfill.conclude();
     return backfill;
   }
@@ -126,7 +127,10 @@ public final class Backfill extends Outcome {
             + (result.failure != null
                 ? ": " + result.failure.getMessage()
                 : String.format(Locale.ROOT, ", %,d rows", result.counts.loaded)));
-    result.warnings.forEach(steps::warn);
+    // Counts differ by window, so their warnings are given once, for the sum.
+    result.warnings.stream()
+        .filter(warning -> !Load.warningsOf(result.counts).contains(warning))
+        .forEach(steps::warn);
     // A long backfill keeps only each window's counts.
     result.regions = List.of();
     result.timeline = new Timeline();

@@ -50,7 +50,7 @@ public final class Load {
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       load.result.fail(e);
     }
-    load.warnOfCounts();
+    warningsOf(load.result.counts).forEach(load.steps::warn);
     return load.result;
   }
 
@@ -243,23 +243,23 @@ public final class Load {
     result.status = "dry-run";
   }
 
-  private void warnOfCounts() {
-    Counts counts = result.counts;
+  static List<String> warningsOf(Counts counts) {
+    List<String> warnings = new ArrayList<>();
     if (counts.outsideWindow > 0) {
-      steps.warn(
+      warnings.add(
           String.format(
               Locale.ROOT,
-              "%,d record(s) lie outside the window %s and were left out",
-              counts.outsideWindow,
-              options.rows.window));
+              "%,d record(s) lie outside the window and were left out",
+              counts.outsideWindow));
     }
     if (counts.ambiguousTimes > 0) {
-      steps.warn(
+      warnings.add(
           String.format(
               Locale.ROOT,
               "%,d record(s) have a local time that daylight saving skips or repeats; each took the"
                   + " offset from before the change",
               counts.ambiguousTimes));
     }
+    return warnings;
   }
 }

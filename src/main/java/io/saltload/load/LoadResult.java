@@ -20,7 +20,8 @@ public final class LoadResult extends Outcome {
 
   LoadResult(TableName table) {
     super(table);
-    List.of("plan", "build", "commit", "verify").forEach(step -> seconds.put(step, 0.0));
+    List.of("plan", "presplit", "build", "commit", "verify")
+        .forEach(step -> seconds.put(step, 0.0));
   }
 
   /** Takes the figures of a verified load from the ledger. */

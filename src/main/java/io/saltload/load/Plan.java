@@ -16,6 +16,7 @@ import io.saltload.key.ByteText;
 import io.saltload.table.Regions;
 import io.saltload.table.SplitPlan;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,6 +69,17 @@ final class Plan {
     if (rules.keys.idColumns().isEmpty()) {
       steps.progress.note("Without --id, a corrected record is a new row beside the old one");
     }
+    survey.files().stream()
+        .max(Comparator.comparingInt(file -> survey.preamble(file).titles))
+        .filter(file -> survey.preamble(file).titles > 0)
+        .ifPresent(
+            file ->
+                steps.warn(
+                    "Passed over "
+                        + survey.preamble(file).titles
+                        + " line(s) above the header of "
+                        + file.shownPath()
+                        + " as titles"));
     regions.plan().imbalance(rules.keys.buckets()).ifPresent(steps::warn);
     target
         .unheededOptions()

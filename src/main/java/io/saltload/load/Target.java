@@ -41,7 +41,8 @@ final class Target {
   /** Text becomes about twice its size on disk, which leaves a new region half full. */
   private static final long TEXT_BYTES_PER_REGION = 2L << 30;
 
-  private static final int TIME_SAMPLES = 500;
+  private static final int FEWEST_TIME_SAMPLES = 500;
+  private static final int TIME_SAMPLES_PER_CUT = 20;
 
   final TableDescriptor descriptor;
   final TableLayout layout;
@@ -183,7 +184,8 @@ final class Target {
     return Regions.planned(
         count <= buckets
             ? SplitPlan.bySalts(buckets, count)
-            : SplitPlan.bySaltsAndTimes(buckets, count, sampleTimes(survey, rules)));
+            : SplitPlan.bySaltsAndTimes(
+                buckets, count, sampleTimes(survey, rules, count / buckets)));
   }
 
   /** Raises a count that the input's size chose until every region gets the same share of salts. */
@@ -196,10 +198,11 @@ final class Target {
             .orElseThrow();
   }
 
-  private static long[] sampleTimes(Survey survey, RowRules rules) throws IOException {
+  private static long[] sampleTimes(Survey survey, RowRules rules, int cuts) throws IOException {
     TimeReader reader = rules.timeReader();
     LongStream.Builder times = LongStream.builder();
-    for (String text : survey.timesThroughout(TIME_SAMPLES)) {
+    for (String text :
+        survey.timesThroughout(Math.max(FEWEST_TIME_SAMPLES, TIME_SAMPLES_PER_CUT * cuts))) {
       try {
         times.add(reader.read(text));
       } catch (Reject unreadable) {

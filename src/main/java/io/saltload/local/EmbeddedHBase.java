@@ -1,5 +1,6 @@
 package io.saltload.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.Futures;
@@ -7,6 +8,7 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -69,7 +71,14 @@ public final class EmbeddedHBase implements Closeable {
 
   @Override
   public void close() throws IOException {
-    hbase.shutdown();
-    zooKeeper.shutdown();
+    // HBase may list its leftover threads on standard output, where results go.
+    PrintStream results = System.out;
+    System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    try {
+      hbase.shutdown();
+      zooKeeper.shutdown();
+    } finally {
+      System.setOut(results);
+    }
   }
 }

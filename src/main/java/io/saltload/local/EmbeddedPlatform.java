@@ -27,6 +27,13 @@ final class EmbeddedPlatform implements Platform {
   }
 
   @Override
+  public String moreHelp() {
+    return "\n"
+        + "Only here: no arguments loads the example; local start|stop keeps the embedded"
+        + " HBase up; bench runs the benchmark.\n";
+  }
+
+  @Override
   public void start(Configuration conf) throws IOException {
     lock = home.lockUnlessServed();
     temp = home.newTemp();

@@ -17,8 +17,10 @@ import java.util.stream.IntStream;
 
 /** The boundaries of a table's regions, sorted as unsigned bytes. Immutable. */
 public final class SplitPlan {
-  /** The most regions that a plan may have. */
-  public static final int MAX_REGIONS = 100_000;
+  /**
+   * The most regions that a plan may have. A load's list of them must fit one cell of its ledger.
+   */
+  public static final int MAX_REGIONS = 50_000;
 
   private final byte[][] splits;
 
