@@ -88,7 +88,7 @@ class JobJarIT {
     client.set(MRJobConfig.MAPREDUCE_APPLICATION_CLASSPATH, "none");
     Clusters.writeSiteFiles(client, site);
     jar = new File(site, "elsewhere/saltload.jar");
-    FileUtils.copyFile(new File("target/saltload.jar"), jar);
+    FileUtils.copyFile(new File(System.getProperty("job.jar", "target/saltload.jar")), jar);
     applications = YarnClient.createYarnClient();
     applications.init(client);
     applications.start();
