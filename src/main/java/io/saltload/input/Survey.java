@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Futures;
+import io.saltload.key.ByteText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,6 +37,7 @@ public final class Survey {
   private final Map<String, String> times = new LinkedHashMap<>();
   private final Set<String> jsonNames = new LinkedHashSet<>();
   private boolean hasRecords;
+  private @Nullable String paddedValue;
 
   public Survey(Configuration conf, InputOptions options, List<SourceFile> files)
       throws IOException {
@@ -88,10 +90,17 @@ public final class Survey {
           if (preamble.dialect.json && jsonNames.size() < Limits.COLUMNS) {
             jsonNames.addAll(fields.names());
           }
+          String place = file.shownPath() + ":" + (preamble.lines + reader.linesBefore() + 1);
           String time = timeOf(fields);
           if (time != null && time.length() <= TimeReader.LONGEST_TIME) {
-            times.putIfAbsent(
-                time, file.shownPath() + ":" + (preamble.lines + reader.linesBefore() + 1));
+            times.putIfAbsent(time, place);
+          }
+          for (int i = 0;
+              i < fields.count() && paddedValue == null && !preamble.dialect.json;
+              i++) {
+            if (fields.length(i) > 0 && fields.bytes()[fields.starts()[i]] == ' ') {
+              paddedValue = ByteText.quote(fields.text(i)) + " at " + place;
+            }
           }
         });
   }
@@ -191,6 +200,13 @@ public final class Survey {
   /** Returns the names in the sampled JSON records. */
   public List<String> jsonNames() {
     return List.copyOf(jsonNames);
+  }
+
+  /**
+   * Returns a sampled value that starts with a space, as after a comma and a space, with its place.
+   */
+  public Optional<String> paddedValue() {
+    return Optional.ofNullable(paddedValue);
   }
 
   public boolean hasRecords() {

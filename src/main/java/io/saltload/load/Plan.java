@@ -80,6 +80,14 @@ final class Plan {
                         + " line(s) above the header of "
                         + file.shownPath()
                         + " as titles"));
+    survey
+        .paddedValue()
+        .ifPresent(
+            value ->
+                steps.warn(
+                    "The value "
+                        + value
+                        + " starts with a space. Values are never trimmed, in keys either"));
     regions.plan().imbalance(rules.keys.buckets()).ifPresent(steps::warn);
     target
         .unheededOptions()

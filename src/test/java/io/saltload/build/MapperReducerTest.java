@@ -26,6 +26,8 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mrunit.mapreduce.MapDriver;
 import org.apache.hadoop.mrunit.mapreduce.ReduceDriver;
 import org.apache.hadoop.mrunit.types.Pair;
@@ -69,7 +71,8 @@ class MapperReducerTest {
         MapDriver.newMapDriver(
             new SaltingMapper() {
               @Override
-              TaskFiles files(SaltingMapper.Context context) throws IOException {
+              TaskFiles files(Mapper<NullWritable, Text, BytesWritable, Chunk>.Context context)
+                  throws IOException {
                 return MapperReducerTest.this.files();
               }
             });
@@ -118,7 +121,8 @@ class MapperReducerTest {
         ReduceDriver.newReduceDriver(
             new MergingReducer() {
               @Override
-              TaskFiles files(MergingReducer.Context context) throws IOException {
+              TaskFiles files(Reducer<BytesWritable, Chunk, NullWritable, Chunk>.Context context)
+                  throws IOException {
                 return MapperReducerTest.this.files();
               }
             });

@@ -175,10 +175,23 @@ class LoadFlowTest {
     URI header = Sample.write(folder, "header.csv", "t,id\n");
     Mini.load(table, folder.toURI() + "none*.csv", "").exits(5);
     Mini.load(table, header, "").exits(5);
+    Mini.load(table, Sample.write(folder, "zero.csv", ""), "").exits(5);
     Mini.load(table, input, "--input %", folder.toURI() + "typo.csv").exits(5);
     assertThat(Mini.load(table, header, "--allow-empty").ok().text("status")).isEqualTo("empty");
     Mini.load(table, input, "--no-create").exits(2);
     assertThat(Mini.exists(table)).isFalse();
+  }
+
+  @Test
+  void warnsOfTitlesAndPaddedValues() throws IOException {
+    assertThat(
+            Mini.load(
+                    table,
+                    Sample.write(folder, "b.csv", "Report\nt, id\n2024-01-01, a\n"),
+                    "--dry-run")
+                .ok()
+                .err)
+        .contains("Passed over 1 line(s)", "\" a\" at", "b.csv:3 starts with a space");
   }
 
   @Test
