@@ -112,10 +112,14 @@ final class Attempt {
   private boolean resume() throws IOException {
     // A build that a larger budget let through is made again, to be refused with its rejects.
     if (entry.record.state == State.BUILT && Plan.refusal(options, entry.record.counts) == null) {
-      Optional<List<Path>> files = intactFiles(entry.detail().evidence);
-      if (files.isPresent()) {
-        steps.run("commit", () -> commitIfClaimed(files.get()));
-      }
+      steps.run(
+          "commit",
+          () -> {
+            Optional<List<Path>> files = intactFiles(entry.detail().evidence);
+            if (files.isPresent()) {
+              commitIfClaimed(files.get());
+            }
+          });
     }
     if (entry.record.state == State.COMMITTING) {
       verify(entry.detail().evidence, record -> {});
