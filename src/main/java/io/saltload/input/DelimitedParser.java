@@ -106,7 +106,8 @@ final class DelimitedParser implements FieldParser {
       int count = Math.min(room, record.remaining());
       record.get(target, offset, count);
       if (count < room) {
-        target[offset + count++] = '\n';
+        // Not LF: after a lone CR inside quotes, FastCSV 3 takes the next LF for half of a CRLF.
+        target[offset + count++] = '\r';
         lineBreakDue = false;
       }
       return count;

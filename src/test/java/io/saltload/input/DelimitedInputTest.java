@@ -57,6 +57,8 @@ class DelimitedInputTest {
     assertThat(
             build("a.tsv", "t\tp\n2024-01-01\t3\" nail\n2024-01-02\t\"a\tb\"\n", "").column("d:p"))
         .containsExactly("3\" nail", "a\tb");
+    assertThat(build("b.csv", "t,p\n2024-01-01,\"a\rb\"\n2024-01-02,c\n", "").column("d:p"))
+        .containsExactly("a\rb", "c");
     assertThat(build("b.tsv", "t\tp\n2024-01-01\t\"Big\" Ben\n", "--quotes off").column("d:p"))
         .containsExactly("\"Big\" Ben");
   }

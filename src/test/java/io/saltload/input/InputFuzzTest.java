@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import io.saltload.SaltloadException;
 import io.saltload.key.KeyTime;
 import java.io.ByteArrayInputStream;
@@ -20,6 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Tag;
 
 /** Coverage-guided fuzzing of the code that is ours and not a library's. */
@@ -35,7 +36,7 @@ class InputFuzzTest {
           .map(format -> new TimeReader(List.of(format), true, ZoneId.of("Europe/London")))
           .collect(toList());
 
-  /** Whatever the buffer size, sound records must be the ones that FastCSV finds on its own. */
+  /** Whatever the buffer size, sound records must be the ones that another parser finds. */
   @FuzzTest(maxDuration = "60s")
   void framing(FuzzedDataProvider data) throws IOException {
     int bufferBytes = data.consumeInt(1, 16);
@@ -60,12 +61,10 @@ class InputFuzzTest {
       return;
     }
     String text = new String(bytes, UTF_8);
-    try (CsvReader<CsvRecord> theirs =
-        CsvReader.builder()
-            .fieldSeparator(dialect.delimiter)
-            .skipEmptyLines(false)
-            .ofCsvRecord(text)) {
-      assertThat(ours).isEqualTo(theirs.stream().map(CsvRecord::getFields).collect(toList()));
+    try (CSVParser theirs =
+        CSVParser.parse(
+            text, CSVFormat.RFC4180.builder().setDelimiter(dialect.delimiter).build())) {
+      assertThat(ours).isEqualTo(theirs.stream().map(CSVRecord::toList).collect(toList()));
     }
     assertThat(lines).isEqualTo(text.lines().count());
   }
