@@ -2,9 +2,9 @@ package io.saltload.bench;
 
 import com.google.gson.JsonObject;
 import io.saltload.key.ByteText;
-import io.saltload.table.Query;
-import io.saltload.table.Row;
+import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
+import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ final class ReadTrial {
             timed(
                 data.rows,
                 () -> {
-                  try (Stream<Row> rows = table.scan(Query.all())) {
+                  try (Stream<TableRow> rows = table.scan(RowQuery.all())) {
                     return rows.count();
                   }
                 }));
@@ -53,19 +53,19 @@ final class ReadTrial {
       // The first round warms both JVMs up.
       result.addProperty("orderedScan", Figures.median(ordered.subList(1, ordered.size())));
       result.addProperty("plainScan", Figures.median(unsalted.subList(1, unsalted.size())));
-      result.addProperty("firstPage", page(table, Query.all()));
+      result.addProperty("firstPage", page(table, RowQuery.all()));
       // Far enough from the end that the buckets still have rows to give.
       result.addProperty(
           "latePage",
           page(
               table,
-              Query.all()
+              RowQuery.all()
                   .after(ByteText.print(data.key(Math.max(0, data.rows - 10 * PAGE_ROWS))))));
     }
     return result;
   }
 
-  private static double page(SaltedTable table, Query query) throws Exception {
+  private static double page(SaltedTable table, RowQuery query) throws Exception {
     List<Double> times = new ArrayList<>();
     for (int i = 0; i < 2 * PAGES; i++) {
       times.add(timed(PAGE_ROWS, () -> (long) table.page(query, PAGE_ROWS).rows().size()));

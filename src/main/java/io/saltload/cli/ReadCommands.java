@@ -14,11 +14,11 @@ import io.saltload.load.TableOptions;
 import io.saltload.report.JsonResults;
 import io.saltload.report.RowPrinter;
 import io.saltload.report.TextResults;
-import io.saltload.table.Query;
 import io.saltload.table.RawTable;
 import io.saltload.table.Regions;
-import io.saltload.table.Row;
+import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
+import io.saltload.table.TableRow;
 import io.saltload.table.Tables;
 import java.io.IOException;
 import java.io.Writer;
@@ -65,7 +65,7 @@ final class ReadCommands {
     return (cluster, progress) -> {
       byte[] key = key(cluster);
       try (RawTable table = RawTable.open(cluster.connection, name)) {
-        Row row =
+        TableRow row =
             table
                 .get(key, columns)
                 .orElseThrow(
@@ -124,25 +124,25 @@ final class ReadCommands {
     Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
     long limit = given == null ? Long.MAX_VALUE - 1 : given;
     // One row more tells whether another page follows.
-    Query query = query().limit(limit + 1);
+    RowQuery query = query().limit(limit + 1);
     return (cluster, progress) -> {
       if (args.has(Flag.RAW)) {
         try (RawTable table = RawTable.open(cluster.connection, name);
-            Stream<Row> rows = table.scan(query)) {
+            Stream<TableRow> rows = table.scan(query)) {
           return print(rows, limit, progress);
         }
       }
       try (SaltedTable table = open(cluster);
-          Stream<Row> rows = table.scan(withIds(query, table))) {
+          Stream<TableRow> rows = table.scan(withIds(query, table))) {
         return print(rows, limit, progress);
       }
     };
   }
 
-  private Query query() {
+  private RowQuery query() {
     TimeWindow window = args.window();
-    Query query =
-        Query.all()
+    RowQuery query =
+        RowQuery.all()
             .from(Instant.ofEpochMilli(window.from()))
             .to(Instant.ofEpochMilli(window.to()))
             .columns(columns);
@@ -150,10 +150,10 @@ final class ReadCommands {
     return args.has(Flag.AFTER) ? query.after(args.text(Flag.AFTER, "")) : query;
   }
 
-  private Query withIds(Query query, SaltedTable table) {
+  private RowQuery withIds(RowQuery query, SaltedTable table) {
     List<String> values = idValues();
     int width = Math.max(1, table.layout().idColumns().size());
-    Query filtered = query;
+    RowQuery filtered = query;
     for (int i = 0; i < values.size(); i += width) {
       filtered =
           filtered.id(values.subList(i, Math.min(values.size(), i + width)).toArray(String[]::new));
@@ -161,7 +161,7 @@ final class ReadCommands {
     return filtered;
   }
 
-  private Reply print(Stream<Row> stream, long limit, Progress progress) throws IOException {
+  private Reply print(Stream<TableRow> stream, long limit, Progress progress) throws IOException {
     Limited rows = new Limited(stream.iterator(), limit);
     printer.print(rows, out);
     out.flush();
@@ -184,13 +184,13 @@ final class ReadCommands {
   }
 
   /** The first rows of a scan, remembering the last. */
-  private static final class Limited implements Iterator<Row> {
-    private final Iterator<Row> source;
+  private static final class Limited implements Iterator<TableRow> {
+    private final Iterator<TableRow> source;
     private final long limit;
     private long count;
-    private @Nullable Row last;
+    private @Nullable TableRow last;
 
-    Limited(Iterator<Row> source, long limit) {
+    Limited(Iterator<TableRow> source, long limit) {
       this.source = source;
       this.limit = limit;
     }
@@ -201,7 +201,7 @@ final class ReadCommands {
     }
 
     @Override
-    public Row next() {
+    public TableRow next() {
       count++;
       last = source.next();
       return last;

@@ -17,8 +17,8 @@ import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
-import io.saltload.table.Row;
 import io.saltload.table.TableLayout;
+import io.saltload.table.TableRow;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -130,7 +130,7 @@ public final class JsonResults {
   /**
    * A value that is UTF-8 goes as it is. Any other is printed, and its column listed in "escaped".
    */
-  public static JsonObject row(Row row) {
+  public static JsonObject row(TableRow row) {
     JsonObject json = new JsonObject();
     json.addProperty("key", row.key());
     row.time().ifPresent(time -> json.addProperty("time", time.toString()));

@@ -8,7 +8,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.saltload.job.Json;
 import io.saltload.key.ByteText;
-import io.saltload.table.Row;
+import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ public enum RowPrinter {
   /** Aligned columns, a block of rows at a time, each block under its own header. */
   TABLE {
     @Override
-    public void print(Iterator<Row> rows, Writer out) throws IOException {
+    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
       while (rows.hasNext()) {
         List<Map<String, String>> block = new ArrayList<>();
         Set<String> columns = new TreeSet<>();
@@ -57,7 +57,7 @@ public enum RowPrinter {
 
   JSONL {
     @Override
-    public void print(Iterator<Row> rows, Writer out) throws IOException {
+    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
       while (rows.hasNext()) {
         out.write(JsonResults.line(JsonResults.row(rows.next())) + "\n");
       }
@@ -69,7 +69,7 @@ public enum RowPrinter {
    */
   CSV {
     @Override
-    public void print(Iterator<Row> rows, Writer out) throws IOException {
+    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
       java.nio.file.Path spool = Files.createTempFile("saltload-", ".jsonl");
       try {
         Set<String> columns = new TreeSet<>();
@@ -110,10 +110,10 @@ public enum RowPrinter {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
 
-  public abstract void print(Iterator<Row> rows, Writer out) throws IOException;
+  public abstract void print(Iterator<TableRow> rows, Writer out) throws IOException;
 
   /** No column is called key or time, since each of those has a family and a colon in front. */
-  private static Map<String, String> cells(Row row, Function<byte[], String> asText) {
+  private static Map<String, String> cells(TableRow row, Function<byte[], String> asText) {
     Map<String, String> cells = new HashMap<>();
     cells.put("key", row.key());
     row.time().ifPresent(time -> cells.put("time", time.toString()));

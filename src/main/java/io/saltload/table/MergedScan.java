@@ -24,7 +24,7 @@ import org.apache.hadoop.hbase.filter.Filter;
 import org.jspecify.annotations.Nullable;
 
 /** Merges key ranges, read in parallel, into one stream ordered by the bytes after the salt. */
-final class MergedScan extends Spliterators.AbstractSpliterator<Row> {
+final class MergedScan extends Spliterators.AbstractSpliterator<TableRow> {
   /** Shared by all ranges, each of which holds two batches at most. */
   private static final long BUFFER_BYTES =
       Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -40,7 +40,7 @@ final class MergedScan extends Spliterators.AbstractSpliterator<Row> {
     final @Nullable Filter filter;
     final boolean reverse;
 
-    Source(Connection connection, TableDescriptor table, ExecutorService threads, Query query) {
+    Source(Connection connection, TableDescriptor table, ExecutorService threads, RowQuery query) {
       this.connection = connection;
       this.table = table.getTableName();
       this.threads = threads;
@@ -76,7 +76,7 @@ final class MergedScan extends Spliterators.AbstractSpliterator<Row> {
     spent.addAll(cursors);
   }
 
-  static Stream<Row> stream(Source source, List<KeyRange> ranges, long limit) {
+  static Stream<TableRow> stream(Source source, List<KeyRange> ranges, long limit) {
     MergedScan scan =
         new MergedScan(
             source, ranges.stream().filter(range -> !range.isEmpty()).collect(toList()), limit);
@@ -93,7 +93,7 @@ final class MergedScan extends Spliterators.AbstractSpliterator<Row> {
   }
 
   @Override
-  public boolean tryAdvance(Consumer<? super Row> action) {
+  public boolean tryAdvance(Consumer<? super TableRow> action) {
     if (rowsLeft == 0) {
       return false;
     }
@@ -113,7 +113,7 @@ final class MergedScan extends Spliterators.AbstractSpliterator<Row> {
     }
     rowsLeft--;
     spent.add(first);
-    action.accept(new Row(first.current()));
+    action.accept(new TableRow(first.current()));
     return true;
   }
 }

@@ -25,7 +25,7 @@ final class QueryFilters {
 
   private QueryFilters() {}
 
-  static @Nullable Filter of(Query query, TableDescriptor table) {
+  static @Nullable Filter of(RowQuery query, TableDescriptor table) {
     List<Filter> filters = new ArrayList<>();
     if (!query.ids.isEmpty()) {
       String ids =

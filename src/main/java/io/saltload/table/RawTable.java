@@ -44,17 +44,17 @@ public final class RawTable implements AutoCloseable {
   }
 
   /** Returns the row with this key: all its columns, or the named ones. */
-  public Optional<Row> get(byte[] key, String... columns) throws IOException {
+  public Optional<TableRow> get(byte[] key, String... columns) throws IOException {
     try (Table table = connection.getTable(descriptor.getTableName())) {
       Result result =
           table.get(
-              new Get(key).setFilter(QueryFilters.of(Query.all().columns(columns), descriptor)));
-      return result.isEmpty() ? Optional.empty() : Optional.of(new Row(result));
+              new Get(key).setFilter(QueryFilters.of(RowQuery.all().columns(columns), descriptor)));
+      return result.isEmpty() ? Optional.empty() : Optional.of(new TableRow(result));
     }
   }
 
   /** Streams rows in key order. Raw keys have no time or id to filter by. Close the stream. */
-  public Stream<Row> scan(Query query) {
+  public Stream<TableRow> scan(RowQuery query) {
     if (!query.ids.isEmpty()
         || query.window.from() != TimeWindow.ALL.from()
         || query.window.to() != TimeWindow.ALL.to()) {
@@ -73,7 +73,7 @@ public final class RawTable implements AutoCloseable {
         : new KeyRange(inclusive ? key : KeyRange.after(key), new byte[0]);
   }
 
-  Stream<Row> merge(Query query, List<KeyRange> ranges) {
+  Stream<TableRow> merge(RowQuery query, List<KeyRange> ranges) {
     return MergedScan.stream(
         new MergedScan.Source(connection, descriptor, threads, query), ranges, query.limit);
   }

@@ -76,7 +76,7 @@ public final class SaltedTable implements AutoCloseable {
     return layout.keys().key(time.toEpochMilli(), List.of(idValues));
   }
 
-  /** Writes one row, and returns its key as {@link Row#key} prints it. */
+  /** Writes one row, and returns its key as {@link TableRow#key} prints it. */
   public String put(NewRow row) throws IOException {
     return put(List.of(row)).get(0);
   }
@@ -95,7 +95,7 @@ public final class SaltedTable implements AutoCloseable {
   }
 
   /** Returns the row with this time and id. */
-  public Optional<Row> get(Instant time, String... idValues) throws IOException {
+  public Optional<TableRow> get(Instant time, String... idValues) throws IOException {
     return raw.get(key(time, idValues));
   }
 
@@ -103,7 +103,7 @@ public final class SaltedTable implements AutoCloseable {
    * Streams rows in time order, in bounded memory. Close the stream. It throws {@link
    * UncheckedIOException}.
    */
-  public Stream<Row> scan(Query query) {
+  public Stream<TableRow> scan(RowQuery query) {
     query.ids.forEach(this::requireWholeId);
     byte[] after = query.after;
     if (after != null && KeyLayout.saltOf(after) < 0) {
@@ -131,12 +131,12 @@ public final class SaltedTable implements AutoCloseable {
    * Returns the query's first {@code size} rows, whatever its limit. A late page costs what the
    * first does.
    */
-  public Page page(Query query, int size) throws IOException {
+  public Page page(RowQuery query, int size) throws IOException {
     if (size < 1) {
       throw new IllegalArgumentException("A page needs at least 1 row, not " + size);
     }
-    try (Stream<Row> stream = scan(query.limit(size + 1L))) {
-      List<Row> rows = stream.collect(toList());
+    try (Stream<TableRow> stream = scan(query.limit(size + 1L))) {
+      List<TableRow> rows = stream.collect(toList());
       return new Page(rows.subList(0, Math.min(size, rows.size())), rows.size() > size);
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());

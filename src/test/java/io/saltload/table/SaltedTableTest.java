@@ -38,13 +38,14 @@ class SaltedTableTest {
     return SaltedTable.open(Mini.connection(), name);
   }
 
-  private static List<String> keys(SaltedTable table, Query query) {
-    try (Stream<Row> rows = table.scan(query)) {
-      return rows.map(Row::key).collect(toList());
+  private static List<String> keys(SaltedTable table, RowQuery query) {
+    try (Stream<TableRow> rows = table.scan(query)) {
+      return rows.map(TableRow::key).collect(toList());
     }
   }
 
-  private static List<String> paged(SaltedTable table, Query query, int size) throws IOException {
+  private static List<String> paged(SaltedTable table, RowQuery query, int size)
+      throws IOException {
     List<String> keys = new ArrayList<>();
     for (Page page = table.page(query, size);
         ;
@@ -76,13 +77,14 @@ class SaltedTableTest {
               .collect(toList());
       List<String> sorted = table.put(rows);
       Mini.merge(name, "01", "03");
-      assertThat(keys(table, Query.all())).isEqualTo(sorted);
+      assertThat(keys(table, RowQuery.all())).isEqualTo(sorted);
       for (int round = 0; round < 24; round++) {
         boolean page = round % 3 == 0;
         int from = !page && random.nextBoolean() ? -1000 : random.nextInt(60) - 40;
         int to = !page && random.nextBoolean() ? 1000 : Math.max(from, -20) + random.nextInt(12);
         int id = random.nextInt(2 * IDS.size());
-        Query query = from == -1000 ? Query.all() : Query.all().from(Instant.ofEpochMilli(from));
+        RowQuery query =
+            from == -1000 ? RowQuery.all() : RowQuery.all().from(Instant.ofEpochMilli(from));
         query = to == 1000 ? query : query.to(Instant.ofEpochMilli(to));
         query = id < IDS.size() ? query.id(IDS.get(id)) : query;
         List<String> expected =
@@ -141,8 +143,8 @@ class SaltedTableTest {
       String second = table.put(NewRow.at(Instant.EPOCH, "a", "bc").set("v", "second"));
       assertThat(table.get(Instant.EPOCH, "ab", "c").orElseThrow().text("d:v")).hasValue("first");
       assertThat(table.get(Instant.EPOCH, "a", "b")).isEmpty();
-      assertThat(keys(table, Query.all().id("a", "bc"))).containsExactly(second);
-      assertThat(table.page(Query.all().columns("W"), 5).rows())
+      assertThat(keys(table, RowQuery.all().id("a", "bc"))).containsExactly(second);
+      assertThat(table.page(RowQuery.all().columns("W"), 5).rows())
           .singleElement()
           .satisfies(row -> assertThat(row.cells()).containsOnlyKeys("m:w"));
       assertThatThrownBy(() -> table.get(Instant.EPOCH, "ab")).hasMessageContaining("made of a, b");
@@ -182,8 +184,8 @@ class SaltedTableTest {
               .collect(toList()));
     }
     try (SaltedTable table = SaltedTable.open(Mini.connection(), name, 100)) {
-      assertThat(paged(table, Query.all(), 1)).isEqualTo(keys);
-      assertThat(paged(table, Query.all().reverse(), 1))
+      assertThat(paged(table, RowQuery.all(), 1)).isEqualTo(keys);
+      assertThat(paged(table, RowQuery.all().reverse(), 1))
           .hasSize(5)
           .endsWith(keys.get(1), keys.get(0));
     }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows to read, and in which direction. Immutable: each method returns a changed copy. */
-public final class Query {
+public final class RowQuery {
   TimeWindow window = TimeWindow.ALL;
   List<List<String>> ids = List.of();
   List<String> columns = List.of();
@@ -19,42 +19,42 @@ public final class Query {
   byte @Nullable [] after;
   long limit = Long.MAX_VALUE;
 
-  private Query() {}
+  private RowQuery() {}
 
   /** Returns the query for every row, oldest first. */
-  public static Query all() {
-    return new Query();
+  public static RowQuery all() {
+    return new RowQuery();
   }
 
   /** Keeps rows at or after this time. */
-  public Query from(Instant time) {
+  public RowQuery from(Instant time) {
     return with(copy -> copy.window = new TimeWindow(millis(time), window.to()));
   }
 
   /** Keeps rows before this time. */
-  public Query to(Instant time) {
+  public RowQuery to(Instant time) {
     return with(copy -> copy.window = new TimeWindow(window.from(), millis(time)));
   }
 
   /** Keeps rows with this id, one value for each id column. Further calls add other ids. */
-  public Query id(String... values) {
+  public RowQuery id(String... values) {
     List<List<String>> all = new ArrayList<>(ids);
     all.add(List.of(values));
     return with(copy -> copy.ids = all);
   }
 
   /** Keeps these columns, in any letter case, and the rows that have one of them. */
-  public Query columns(String... names) {
+  public RowQuery columns(String... names) {
     return with(copy -> copy.columns = List.of(names));
   }
 
   /** Reads newest first. */
-  public Query reverse() {
+  public RowQuery reverse() {
     return with(copy -> copy.reverse = true);
   }
 
-  /** Starts after the row with this key, as {@link Row#key} or {@link Page#next} gave it. */
-  public Query after(String cursor) {
+  /** Starts after the row with this key, as {@link TableRow#key} or {@link Page#next} gave it. */
+  public RowQuery after(String cursor) {
     if (cursor.isEmpty()) {
       throw badOptions("--after is empty; pass the last key of the page before");
     }
@@ -62,7 +62,7 @@ public final class Query {
   }
 
   /** Stops after this many rows. */
-  public Query limit(long rows) {
+  public RowQuery limit(long rows) {
     if (rows < 1) {
       throw new IllegalArgumentException("A limit must be at least 1, not " + rows);
     }
@@ -78,8 +78,8 @@ public final class Query {
         : time.toEpochMilli();
   }
 
-  private Query with(Consumer<Query> change) {
-    Query copy = new Query();
+  private RowQuery with(Consumer<RowQuery> change) {
+    RowQuery copy = new RowQuery();
     copy.window = window;
     copy.ids = ids;
     copy.columns = columns;

@@ -15,10 +15,10 @@ import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
 
 /** A row that was read: its key, and the latest value of each column. */
-public final class Row {
+public final class TableRow {
   private final Result result;
 
-  Row(Result result) {
+  TableRow(Result result) {
     this.result = result;
   }
 
