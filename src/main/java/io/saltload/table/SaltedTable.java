@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.SaltloadException;
 import io.saltload.key.ByteText;
 import io.saltload.key.ContentId;
 import io.saltload.key.KeyLayout;
