@@ -65,9 +65,8 @@ enum Command {
       case VERIFY:
         return EnumSet.of(Flag.TABLE, Flag.LOAD_ID, Flag.BUCKETS, Flag.WORK_DIR, Flag.REPORT);
       case CREATE:
-        Set<Flag> flags = EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE);
-        flags.addAll(List.of(Flag.TABLE, Flag.ID, Flag.DRY_RUN));
-        return flags;
+        return with(
+            EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE), Flag.TABLE, Flag.ID, Flag.DRY_RUN);
       case LOCATE:
         return EnumSet.of(
             Flag.TABLE,
@@ -78,31 +77,26 @@ enum Command {
             Flag.ZONE,
             Flag.BUCKETS);
       case GET:
-        return EnumSet.of(
+        return with(LOCATE.flags(), Flag.COLUMNS, Flag.OUTPUT);
+      case SCAN:
+        return with(
+            EnumSet.range(Flag.ID_VALUE, Flag.OUTPUT),
             Flag.TABLE,
-            Flag.KEY,
-            Flag.AT,
-            Flag.ID_VALUE,
+            Flag.FROM,
+            Flag.TO,
             Flag.TIME_FORMAT,
             Flag.ZONE,
             Flag.BUCKETS,
-            Flag.COLUMNS,
-            Flag.OUTPUT);
-      case SCAN:
-        Set<Flag> reading = EnumSet.range(Flag.ID_VALUE, Flag.OUTPUT);
-        reading.addAll(
-            List.of(
-                Flag.TABLE,
-                Flag.FROM,
-                Flag.TO,
-                Flag.TIME_FORMAT,
-                Flag.ZONE,
-                Flag.BUCKETS,
-                Flag.COLUMNS));
-        return reading;
+            Flag.COLUMNS);
       default:
         return EnumSet.of(Flag.TABLE);
     }
+  }
+
+  private static Set<Flag> with(Set<Flag> flags, Flag... more) {
+    Set<Flag> all = EnumSet.copyOf(flags);
+    all.addAll(List.of(more));
+    return all;
   }
 
   boolean takes(Flag flag) {

@@ -201,33 +201,31 @@ public final class Load {
     long now = System.currentTimeMillis();
     Built built =
         work.withScratch(
-            scratch ->
-                () -> {
-                  Built tried =
-                      steps.call(
-                          "build",
-                          () ->
-                              plan.build(
-                                  target.descriptor, plan.regions.plan(), now, scratch, result));
-                  if (options.replace) {
-                    ScanJobs scans =
-                        new ScanJobs(
-                            cluster.conf,
-                            cluster.connection,
-                            options.table.name,
-                            scratch,
-                            steps.progress);
-                    result.removed =
-                        target.exists
-                            ? steps.call(
-                                "replace",
-                                () ->
-                                    scans.countRemoved(
-                                        plan.rules.keys, options.rows.window, now, tried.evidence))
-                            : 0L;
-                  }
-                  return tried;
-                });
+            scratch -> {
+              Built tried =
+                  steps.call(
+                      "build",
+                      () ->
+                          plan.build(target.descriptor, plan.regions.plan(), now, scratch, result));
+              if (options.replace) {
+                ScanJobs scans =
+                    new ScanJobs(
+                        cluster.conf,
+                        cluster.connection,
+                        options.table.name,
+                        scratch,
+                        steps.progress);
+                result.removed =
+                    target.exists
+                        ? steps.call(
+                            "replace",
+                            () ->
+                                scans.countRemoved(
+                                    plan.rules.keys, options.rows.window, now, tried.evidence))
+                        : 0L;
+              }
+              return tried;
+            });
     result.regions = RegionRows.of(plan.regions, built.tally);
     result.cells = built.evidence.cells();
     result.sampleKeys =

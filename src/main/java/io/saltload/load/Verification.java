@@ -44,27 +44,26 @@ public final class Verification extends Outcome {
           new WorkDir(cluster.conf, workDir, table.name)
               .withScratch(
                   scratch ->
-                      () ->
-                          steps.call(
-                              "verify",
-                              () -> {
-                                ScanJobs scans =
-                                    new ScanJobs(
-                                        cluster.conf,
+                      steps.call(
+                          "verify",
+                          () -> {
+                            ScanJobs scans =
+                                new ScanJobs(
+                                    cluster.conf,
+                                    cluster.connection,
+                                    table.name,
+                                    scratch,
+                                    progress);
+                            return loadId == null
+                                ? scans.count(layout)
+                                : prove(
+                                    scans,
+                                    new Ledger(
                                         cluster.connection,
                                         table.name,
-                                        scratch,
-                                        progress);
-                                return loadId == null
-                                    ? scans.count(layout)
-                                    : prove(
-                                        scans,
-                                        new Ledger(
-                                            cluster.connection,
-                                            table.name,
-                                            TableLayout.idOf(descriptor)),
-                                        loadId);
-                              })));
+                                        TableLayout.idOf(descriptor)),
+                                    loadId);
+                          })));
     } catch (IOException | RuntimeException e) {
       result.fail(e);
     }

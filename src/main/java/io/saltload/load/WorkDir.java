@@ -8,7 +8,6 @@ import io.saltload.input.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -74,15 +73,19 @@ public final class WorkDir {
     return new Path(attempt.getParent(), attempt.getName().replace(ATTEMPT, "rejects-"));
   }
 
+  interface ScratchWork<T> {
+    T run(Path scratch) throws IOException;
+  }
+
   /** Runs work in a folder of its own, and leaves no trace of it. */
-  <T> T withScratch(Function<Path, Steps.Step<T>> work) throws IOException {
+  <T> T withScratch(ScratchWork<T> work) throws IOException {
     Path existing = root;
     while (!fs.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
     Path scratch = new Path(root, "scratch-" + newId());
     try {
-      return work.apply(scratch).run();
+      return work.run(scratch);
     } finally {
       fs.delete(scratch, true);
       for (Path made = root; !made.equals(existing) && removeIfEmpty(made); ) {
