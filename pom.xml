@@ -15,7 +15,7 @@
     <hbase.version>2.5.13-hadoop3</hbase.version>
     <hadoop.version>3.4.2</hadoop.version>
     <!-- Suites that have commands of their own; see docs/development.md. -->
-    <excludedGroups>chaos,airflow,fuzz,consumer</excludedGroups>
+    <excludedGroups>chaos,airflow,fuzz,consumer,platform</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
     <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
@@ -275,6 +275,22 @@
         <configuration>
           <proc>none</proc>
         </configuration>
+        <executions>
+          <!-- The entry point must start on an old Java, to say that it is too old. -->
+          <execution>
+            <id>entry-point</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/main/java8</compileSourceRoot>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -438,6 +454,9 @@
         <version>2.46.1</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java*/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
               <reflowLongStrings>true</reflowLongStrings>
@@ -499,6 +518,18 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.saltload -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.Reducer.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>entry-point</id>
+                <configuration>
+                  <compilerArgs>
+                    <arg>-Xlint:all,-path,-classfile,-options</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.saltload</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

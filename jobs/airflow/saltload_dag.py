@@ -1,5 +1,8 @@
 """One hourly Airflow DAG for each Saltload job file in the feeds folder.
 
+A job file's "from", an ISO time, is the first hour to load. Every hour since then gets a run,
+also those that passed while the scheduler was down.
+
 Settings come from the environment of Airflow's processes:
 
     SALTLOAD_COMMAND        how to start Saltload; default "hadoop jar saltload.jar"
@@ -9,6 +12,7 @@ Settings come from the environment of Airflow's processes:
 
 import json
 import os
+import re
 import shlex
 import subprocess
 from datetime import datetime, timedelta, timezone
@@ -19,6 +23,34 @@ from airflow.sdk import DAG, BaseOperator
 from airflow.timetables.interval import CronDataIntervalTimetable
 
 BAD_OPTIONS_OR_DATA = (2, 3)
+HOUR = timedelta(hours=1)
+
+
+def first_hour(job_file: Path) -> datetime:
+    found = re.search(r"^\s*from\s*[=:]\s*(\S.*?)\s*$", job_file.read_text(encoding="utf-8-sig"), re.MULTILINE)
+    if found is None:
+        # Job files from before "from" was read: the hour in which the file last changed.
+        changed = datetime.fromtimestamp(job_file.stat().st_mtime, timezone.utc)
+        return changed.replace(minute=0, second=0, microsecond=0)
+    try:
+        start = datetime.fromisoformat(found[1].replace("Z", "+00:00"))
+    except ValueError:
+        raise ValueError(f"{job_file}: cannot read from = {found[1]}; write it as 2024-03-01T00:00:00Z") from None
+    return start if start.tzinfo else start.replace(tzinfo=timezone.utc)
+
+
+def window(context) -> tuple[str, str]:
+    """A run that was triggered by hand may have no interval: it loads the last whole hour, or its conf's."""
+    run = context["dag_run"]
+    conf = run.conf or {}
+    if "from" in conf or "to" in conf:
+        if not ("from" in conf and "to" in conf):
+            raise AirflowFailException('Give the run\'s conf both "from" and "to", or neither')
+        return str(conf["from"]), str(conf["to"])
+    if context.get("data_interval_start"):
+        return context["data_interval_start"].isoformat(), context["data_interval_end"].isoformat()
+    end = run.run_after.astimezone(timezone.utc).replace(minute=0, second=0, microsecond=0)
+    return (end - HOUR).isoformat(), end.isoformat()
 
 
 class SaltloadOperator(BaseOperator):
@@ -30,12 +62,11 @@ class SaltloadOperator(BaseOperator):
         self._process = None
 
     def execute(self, context):
+        start, end = window(context)
         # A list and no shell, so nothing in a path or value is expanded.
         # A backfill of one window, so that the job file's input may hold date patterns.
         command = shlex.split(os.environ.get("SALTLOAD_COMMAND", "hadoop jar saltload.jar")) + [
-            "backfill", "--job", self.job_file, "--every", "1h", "--json",
-            "--from", context["data_interval_start"].isoformat(),
-            "--to", context["data_interval_end"].isoformat(),
+            "backfill", "--job", self.job_file, "--every", "1h", "--json", "--from", start, "--to", end,
         ]
         last_line = ""
         with subprocess.Popen(
@@ -68,8 +99,8 @@ for feed in sorted(feeds.glob("*.properties")):
         dag_id=f"saltload_{feed.stem}",
         # Airflow 3's default timetable gives each run an empty interval.
         schedule=CronDataIntervalTimetable("0 * * * *", timezone="UTC"),
-        start_date=datetime(2000, 1, 1, tzinfo=timezone.utc),
-        catchup=False,
+        start_date=first_hour(feed),
+        catchup=True,
         max_active_runs=4,
         tags=["saltload"],
     ):

@@ -9,13 +9,13 @@
   </parameters>
 
   <credentials>
-    <!-- On a cluster without Kerberos, set oozie.credentials.skip=true. -->
+    <!-- Used only where job.properties sets oozie.credentials.skip=false. -->
     <credential name="hbase" type="hbase"/>
   </credentials>
 
   <start to="load"/>
 
-  <!-- Saltload throws when the cluster fails, which Oozie retries. It exits for bad options or data, which Oozie does not. -->
+  <!-- Saltload throws when the cluster fails or a file is late, which Oozie retries. It exits for bad options or data, which Oozie does not. -->
   <action name="load" cred="hbase" retry-max="3" retry-interval="5">
     <java>
       <resource-manager>${resourceManager}</resource-manager>

@@ -20,6 +20,7 @@ class ArchitectureTest {
           "job",
           "build",
           "verify",
+          "ledger",
           "load",
           "report",
           "cli",
@@ -73,6 +74,7 @@ class ArchitectureTest {
             "org.apache.hadoop.hbase",
             "org.apache.hadoop.hbase.client",
             "org.apache.hadoop.hbase.filter",
+            "org.apache.hadoop.hbase.security",
             "org.apache.hadoop.hbase.io..",
             "org.apache.hadoop.hbase.regionserver")
         .check(MAIN);
@@ -82,7 +84,7 @@ class ArchitectureTest {
   void onlyMainExits() {
     noClasses()
         .that()
-        .doNotHaveSimpleName("Main")
+        .haveNameNotMatching(".*\\.cli\\.(Main|Program)")
         .should()
         .callMethod(System.class, "exit", int.class)
         .check(MAIN);

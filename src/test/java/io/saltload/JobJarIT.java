@@ -1,5 +1,7 @@
 package io.saltload;
 
+import io.saltload.testing.Yarn;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,64 +51,20 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class JobJarIT {
   @TempDir static File site;
-  private static File jar;
-  private static MiniMRYarnCluster yarn;
-  private static YarnClient applications;
-
-  private final String table = Mini.newTable();
+  private static Yarn yarn;
+private final String table = Mini.newTable();
   private final Sample sample = Sample.minutes(0, 120, "v");
   @TempDir File folder;
 
-  @BeforeAll
-  static void start() throws IOException {
-    Configuration conf = new Configuration(Mini.HBASE.getConfiguration());
-    String jvm =
-        "-Xmx400m -XX:TieredStopAtLevel=1 @" + new File("conf/jvm.options").getAbsolutePath();
-    List.of(MRJobConfig.MR_AM_COMMAND_OPTS, MRJobConfig.MAP_JAVA_OPTS, MRJobConfig.REDUCE_JAVA_OPTS)
-        .forEach(key -> conf.set(key, jvm));
-    conf.setFloat(
-        "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", 100);
-    conf.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 100);
-    conf.setInt(MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, 100);
-    conf.setFloat("yarn.scheduler.capacity.maximum-am-resource-percent", 1);
-    yarn = new MiniMRYarnCluster("jobjar", 1);
-    yarn.init(conf);
-    yarn.start();
-    Configuration client = new Configuration(yarn.getConfig());
-    // A mini cluster would hand containers this JVM's class path. Real ones get HBase and Saltload
-    // from the job.
-    client.setBoolean("yarn.is.minicluster", false);
-    client.set(
-        "yarn.application.classpath",
-        Arrays.stream(System.getProperty("java.class.path").split(":"))
-            .filter(
-                path ->
-                    path.endsWith(".jar")
-                        && !path.matches(
-                            ".*/(saltload|hbase|fastcsv|progressbar|jspecify|oozie|jazzer)-[^/]*"))
-            .collect(joining(",")));
-    client.set(MRJobConfig.MAPREDUCE_APPLICATION_CLASSPATH, "none");
-    Clusters.writeSiteFiles(client, site);
-    jar = new File(site, "elsewhere/saltload.jar");
-    FileUtils.copyFile(new File(System.getProperty("job.jar", "target/saltload.jar")), jar);
-    applications = YarnClient.createYarnClient();
-    applications.init(client);
-    applications.start();
-  }
+@BeforeAll static void start() throws IOException { yarn = new Yarn(site); }
 
-  @AfterAll
-  static void stop() {
-    applications.stop();
-    yarn.stop();
-  }
+@AfterAll static void stop() { yarn.close(); }
 
-  private static ProcessBuilder command(String line, Object... values) throws IOException {
-    return Clusters.hadoopJar(site, jar, Run.words(line, values));
-  }
+
 
   @Test
   void holdsOnlyItsOwnClassesAndNoEmbeddedHBase() throws IOException {
-    try (JarFile entries = new JarFile(jar)) {
+    try (JarFile entries = new JarFile(yarn.jar)) {
       assertThat(entries.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
           .isNotEmpty()
           .allMatch(
@@ -117,19 +75,12 @@ class JobJarIT {
 
   @Test
   void loadsOnYarnThroughARetriedTask() throws Exception {
-    File library = new File(folder, "flaky.jar");
-    try (JarOutputStream out = new JarOutputStream(new FileOutputStream(library))) {
-      for (Class<?> type : List.of(FlakyFileSystem.class, FlakyFileSystem.Failing.class)) {
-        String name = type.getName().replace('.', '/') + ".class";
-        out.putNextEntry(new ZipEntry(name));
-        out.write(Files.readAllBytes(Paths.get("target/test-classes", name)));
-      }
-    }
-    Sample.write(folder, "in/a", (sample.csv() + "never,s,1\n").replace(',', '\001'));
+    File library = Yarn.library(new File(folder, "flaky.jar"), FlakyFileSystem.class, FlakyFileSystem.Failing.class);
+Sample.write(folder, "in/a", (sample.csv() + "never,s,1\n").replace(',', '\001'));
     Sample.write(folder, "in/_fail", "");
     Run run =
         Run.of(
-                command(
+                yarn.command(
                         "load -libjars % -Dfs.flaky.impl="
                             + FlakyFileSystem.class.getName()
                             + " --table % --input % --delimiter \\u0001 --max-rejects 1 "
@@ -144,7 +95,7 @@ class JobJarIT {
         .containsExactly(121L, 120L, 1L);
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
     assertThat(run.out).doesNotContain("INFO");
-    assertThat(applications.getApplications())
+    assertThat(yarn.applications.getApplications())
         .extracting(ApplicationReport::getName)
         .contains("saltload build " + table, "saltload verify " + table);
   }
@@ -152,14 +103,14 @@ class JobJarIT {
   @Test
   void sigtermKillsTheJob() throws Exception {
     Process driver =
-        command(
+        yarn.command(
                 "load --table % --input % --regions 1 " + Sample.OPTIONS,
                 table,
                 sample.writeTo(folder, "a.csv"))
             .start();
     Callable<Optional<ApplicationReport>> job =
         () ->
-            applications.getApplications().stream()
+            yarn.applications.getApplications().stream()
                 .filter(app -> app.getName().endsWith(" " + table))
                 .findFirst();
     Clusters.await("the job is submitted", () -> job.call().isPresent());
@@ -181,7 +132,7 @@ class JobJarIT {
       port = closed.getLocalPort();
     }
     Run run =
-        Run.of(command("status --table t --json -Dhbase.zookeeper.quorum=localhost:" + port))
+        Run.of(yarn.command("status --table t --json -Dhbase.zookeeper.quorum=localhost:" + port))
             .exits(1);
     assertThat(run.text("error")).contains("quorum localhost:" + port);
   }
@@ -196,17 +147,19 @@ class JobJarIT {
             + folder.toURI()
             + "{yyyy-MM-dd}.csv\n";
     assertThat(oozie(feed, "yarn").out).contains("The action returned");
+assertThat(oozie(feed + "replace=true", "local").out).contains("The action returned");
     Properties captured = new Properties();
     captured.load(new StringReader(Files.readString(new File(folder, "captured").toPath())));
     assertThat(captured)
         .containsEntry("status", "loaded")
         .containsEntry("loaded", "60")
-        .containsEntry("outsideWindow", "60");
-    assertThat(applications.getApplications())
+        .containsEntry("outsideWindow", "60").containsEntry("verified", "true").containsEntry("removed", "0").containsKey("loadId");
+    assertThat(yarn.applications.getApplications())
         .filteredOn(app -> app.getApplicationTags().contains("oozie-test"))
         .hasSize(2);
     assertThat(oozie(feed.replace("id=id", "id=v"), "local").out).contains("The action exited 2");
-    Faults.failAfter(table, Faults.Operation.SCAN, 0);
+    assertThat(oozie(feed.replace(".csv", ".late"), "local").out).contains("The action threw", "No input file");
+Faults.failAfter(table, Faults.Operation.SCAN, 0);
     assertThat(oozie(feed + "force=true", "local").out)
         .contains("The action threw", "The same command resumes");
   }
@@ -247,7 +200,7 @@ class JobJarIT {
                 Clusters.platformClassPath(),
                 oozieJars,
                 folder + "/launcher",
-                jar.toString()));
+                yarn.jar.toString()));
     command.addAll(
         List.of(
             "-Doozie.action.conf.xml=" + folder + "/action.xml",

@@ -11,7 +11,7 @@ public final class BucketSum {
   private byte[] firstKey = {};
   private byte[] lastKey = {};
 
-  void add(byte[] first, byte[] last, long moreRows, long moreCells, long moreDigest) {
+  public void add(byte[] first, byte[] last, long moreRows, long moreCells, long moreDigest) {
     if (rows == 0 || Arrays.compareUnsigned(first, firstKey) < 0) {
       firstKey = first;
     }

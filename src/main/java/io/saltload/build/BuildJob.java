@@ -1,17 +1,12 @@
 package io.saltload.build;
 
-import io.saltload.input.Piece;
-import io.saltload.input.SourceFile;
 import io.saltload.input.Survey;
-import io.saltload.job.Jobs;
 import io.saltload.job.Json;
 import io.saltload.job.Progress;
 import io.saltload.job.Settings;
 import io.saltload.job.Slots;
 import io.saltload.table.SplitPlan;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -20,7 +15,6 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /**
  * Runs the MapReduce job that writes a load's HFiles, and checks that it accounts for every record.
@@ -50,45 +44,22 @@ public final class BuildJob {
 
   /** Builds in a folder that no other attempt uses. */
   public Built run(Path attempt, Progress progress) throws IOException {
-    FileSystem fs = attempt.getFileSystem(conf);
     SplitPlan partitions =
         RangePartitioner.plan(conf, regions, rules.keys.buckets(), survey.textBytes());
-    Set<SourceFile> unsplit = new HashSet<>();
-    for (int round = 1; ; round++) {
-      // A folder for each round, as the tasks of a killed job may still be writing to the last.
-      Path folder = new Path(attempt, Integer.toString(round));
-      InputPlan plan = new InputPlan(conf, survey, unsplit);
-      Job job = job(Evidence.hfilesIn(folder), plan, partitions);
-      Set<SourceFile> misread;
-      if (Jobs.run(
-          job,
-          plan.splits,
-          progress,
-          () -> !DamageFlags.raised(job.getConfiguration()).isEmpty())) {
-        Built built = new Built(conf, folder, survey, plan, partitions);
-        misread = plan.join();
-        if (misread.isEmpty()) {
-          return finish(fs, built);
-        }
-      } else {
-        Piece flagged = plan.pieces.get(DamageFlags.raised(job.getConfiguration()).first());
-        survey.requireUndamaged(flagged.file, flagged.end);
-        misread = Set.of(flagged.file);
-      }
-      fs.delete(folder, true);
-      // A second miss shows a feed with many quoted line breaks; do not find its files one by one.
-      if (!unsplit.addAll(round == 1 ? misread : survey.files())) {
-        throw new IOException("The input changed while it was read");
-      }
-      progress.note(
-          "A split began inside a quoted value; reading "
-              + unsplit.size()
-              + " file(s) again, unsplit");
-    }
+    InputPass pass =
+        InputPass.run(
+            conf,
+            "build " + table.getTableName(),
+            survey,
+            rules,
+            attempt,
+            (job, plan) -> configure(job, plan, partitions),
+            progress);
+    return finish(
+        attempt.getFileSystem(conf), new Built(conf, pass.folder, survey, pass.plan, partitions));
   }
 
-  private Job job(Path output, InputPlan plan, SplitPlan partitions) throws IOException {
-    Job job = Jobs.create(conf, "build " + table.getTableName(), output);
+  private void configure(Job job, InputPlan plan, SplitPlan partitions) throws IOException {
     Configuration jobConf = job.getConfiguration();
     Budget budget =
         new Budget(
@@ -96,8 +67,7 @@ public final class BuildJob {
             Slots.taskHeap(jobConf, TaskType.REDUCE),
             plan.splits.size(),
             plan.largestSplitBytes());
-    Json.store(
-        jobConf, new BuildSpec(rules, survey.dialects(), timestamp, regions, partitions, budget));
+    Json.store(jobConf, new BuildSpec(timestamp, regions, partitions, budget));
     if (!Slots.isLocal(jobConf)) {
       // The stock 70% leaves too little beside it for open chunks and the HFile writers.
       Settings.prefer(jobConf, MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, 0.5);
@@ -110,13 +80,6 @@ public final class BuildJob {
     job.setReducerClass(MergingReducer.class);
     job.setNumReduceTasks(partitions.regions());
     RowOutputFormat.configure(job, table);
-    Path[] sources =
-        survey.files().stream()
-            .map(file -> file.path().getParent())
-            .distinct()
-            .toArray(Path[]::new);
-    TokenCache.obtainTokensForNamenodes(job.getCredentials(), sources, jobConf);
-    return job;
   }
 
   private static Built finish(FileSystem fs, Built built) throws IOException {

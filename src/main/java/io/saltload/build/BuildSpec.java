@@ -1,13 +1,9 @@
 package io.saltload.build;
 
-import io.saltload.input.Dialect;
 import io.saltload.table.SplitPlan;
-import java.util.List;
 
-/** All that a build's tasks need to know. */
+/** What a build's tasks need to know, beside how to read. */
 final class BuildSpec {
-  final RowRules rules;
-  final List<Dialect> dialects;
   final long timestamp;
   final SplitPlan regions;
 
@@ -16,15 +12,7 @@ final class BuildSpec {
 
   final Budget budget;
 
-  BuildSpec(
-      RowRules rules,
-      List<Dialect> dialects,
-      long timestamp,
-      SplitPlan regions,
-      SplitPlan partitions,
-      Budget budget) {
-    this.rules = rules;
-    this.dialects = dialects;
+  BuildSpec(long timestamp, SplitPlan regions, SplitPlan partitions, Budget budget) {
     this.timestamp = timestamp;
     this.regions = regions;
     this.partitions = partitions;

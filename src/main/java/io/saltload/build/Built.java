@@ -44,16 +44,12 @@ public final class Built {
     this.plan = plan;
     evidence = new Evidence(attempt, tally.buckets, partitions);
     reports = new TaskFiles(conf, evidence.hfiles());
-    reports.readAll(
-        MapReport.PREFIX,
-        MapReport.class,
-        report -> {
-          counts.add(report.counts);
-          plan.record(report);
-          if (report.rejectsFile != null) {
-            rejectFiles.put(report.rejectsFile, report.counts.rejected);
-          }
-        });
+    for (MapReport report : plan.reports) {
+      counts.add(report.counts);
+      if (report.rejectsFile != null) {
+        rejectFiles.put(report.rejectsFile, report.counts.rejected);
+      }
+    }
     reports.readAll(
         ReduceReport.PREFIX,
         ReduceReport.class,

@@ -11,6 +11,9 @@ public final class Counts {
   public long rejected;
   public long outsideWindow;
 
+  /** Those outside the window that another window of the same backfill answers for. */
+  public long otherWindows;
+
   /** Those of the duplicates whose cells differed from the row that was kept before them. */
   public long conflicts;
 
@@ -25,6 +28,7 @@ public final class Counts {
     duplicates += other.duplicates;
     rejected += other.rejected;
     outsideWindow += other.outsideWindow;
+    otherWindows += other.otherWindows;
     conflicts += other.conflicts;
     ambiguousTimes += other.ambiguousTimes;
     other.rejectReasons.forEach((reason, count) -> rejectReasons.merge(reason, count, Long::sum));

@@ -2,6 +2,8 @@ package io.saltload.build;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.key.KeyTime;
+import io.saltload.key.TimeWindow;
 import io.saltload.table.SplitPlan;
 import java.net.URI;
 import java.util.List;
@@ -17,7 +19,7 @@ public final class Evidence {
   /** The key range of each file of receipts. */
   public final SplitPlan partitions;
 
-  Evidence(Path folder, List<BucketSum> buckets, SplitPlan partitions) {
+  public Evidence(Path folder, List<BucketSum> buckets, SplitPlan partitions) {
     this.folder = folder.toUri().toString();
     this.buckets = buckets;
     this.partitions = partitions;
@@ -45,5 +47,16 @@ public final class Evidence {
 
   public List<BucketSum> filledBuckets() {
     return buckets.stream().filter(bucket -> bucket.rows > 0).collect(toList());
+  }
+
+  /** Returns the times from the first row to the last, which are none if there is no row. */
+  public TimeWindow span() {
+    long first = TimeWindow.ALL.to();
+    long last = TimeWindow.ALL.from();
+    for (BucketSum bucket : filledBuckets()) {
+      first = Math.min(first, KeyTime.of(bucket.firstKey()).orElseThrow());
+      last = Math.max(last, KeyTime.of(bucket.lastKey()).orElseThrow());
+    }
+    return new TimeWindow(first, last + 1);
   }
 }

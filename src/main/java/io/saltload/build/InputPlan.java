@@ -37,6 +37,10 @@ final class InputPlan {
 
   final List<Piece> pieces = new ArrayList<>();
   final List<TaskSplit> splits = new ArrayList<>();
+
+  /** What the mappers reported, in the order of their pieces. */
+  final List<MapReport> reports = new ArrayList<>();
+
   private final Survey survey;
   private final Map<Integer, MapReport.Extent> extents = new HashMap<>();
   private long[] linesAbove = {};
@@ -112,6 +116,7 @@ final class InputPlan {
   }
 
   void record(MapReport report) {
+    reports.add(report);
     report.extents.forEach(extent -> extents.put(extent.piece, extent));
   }
 

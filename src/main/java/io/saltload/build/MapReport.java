@@ -2,8 +2,11 @@ package io.saltload.build;
 
 import io.saltload.input.PieceReader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** What one mapper read. */
@@ -28,6 +31,9 @@ final class MapReport {
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
   @Nullable String rejectsFile;
+
+  /** For a {@link WindowCensus}: the windows that each piece has records in. */
+  final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();
 
   /** Returns a name that sorts as the pieces do. */
   static String name(String prefix, int firstPiece) {

@@ -1,7 +1,6 @@
 package io.saltload.build;
 
 import io.saltload.job.Jobs;
-import io.saltload.job.Json;
 import io.saltload.job.TaskFiles;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ public class MergingReducer extends Reducer<BytesWritable, Chunk, NullWritable, 
 
   @Override
   protected void setup(Context context) {
-    rules = Json.stored(context.getConfiguration(), BuildSpec.class).rules;
+    rules = ReadSpec.rulesIn(context.getConfiguration());
   }
 
   @Override

@@ -3,6 +3,9 @@ package io.saltload.build;
 import io.saltload.key.TimeWindow;
 import io.saltload.table.Families;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** How the user said that records become rows. */
 public final class RowOptions {
@@ -32,4 +35,10 @@ public final class RowOptions {
   public boolean skipEmptyCells;
   public OnConflict onConflict = OnConflict.FAIL;
   public TimeWindow window = TimeWindow.ALL;
+
+  /** The part of the window to take from each file that others share, by its URI. */
+  public SortedMap<String, TimeWindow> parts = new TreeMap<>();
+
+  /** For a window of a backfill: the whole range, whose other records other windows load. */
+  public @Nullable TimeWindow range;
 }

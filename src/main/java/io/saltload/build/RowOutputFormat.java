@@ -2,6 +2,7 @@ package io.saltload.build;
 
 import io.saltload.input.Limits;
 import io.saltload.internal.Futures;
+import io.saltload.job.Codecs;
 import io.saltload.job.Json;
 import io.saltload.job.TaskFiles;
 import java.io.IOException;
@@ -47,6 +48,7 @@ public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk>
     if (!"hdfs".equals(getOutputPath(job).toUri().getScheme())) {
       conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
     }
+    Codecs.ship(conf, table);
     job.setOutputFormatClass(RowOutputFormat.class);
   }
 
@@ -62,6 +64,7 @@ public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk>
 
   private static final class RowWriter extends RecordWriter<NullWritable, Chunk> {
     private final BuildSpec spec;
+    private final RowRules rules;
     private final Path folder;
     private final FileSystem fs;
     private final int partition;
@@ -77,13 +80,15 @@ public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk>
     RowWriter(TaskAttemptContext task, Path folder) throws IOException, InterruptedException {
       this.folder = folder;
       spec = Json.stored(task.getConfiguration(), BuildSpec.class);
+      rules = ReadSpec.rulesIn(task.getConfiguration());
+      Codecs.activate(task.getConfiguration());
       fs = folder.getFileSystem(task.getConfiguration());
       partition = task.getTaskAttemptID().getTaskID().getId();
       hfiles = new HFileOutputFormat2().getRecordWriter(task);
       receipts =
           new Receipts.Writer(fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + partition)));
       regionEnd = spec.regions.range(0).end();
-      columnHashes = new long[Limits.COLUMNS + spec.rules.options.picks.size()];
+      columnHashes = new long[Limits.COLUMNS + rules.options.picks.size()];
       valueHashes = ByteBuffer.allocate(columnHashes.length * Integer.BYTES);
     }
 
@@ -105,7 +110,7 @@ public final class RowOutputFormat extends FileOutputFormat<NullWritable, Chunk>
       long keyHash = Digests.of(key, 0, key.length);
       long digest = 0;
       int count = 0;
-      for (PackedRow.Cells cells = new PackedRow.Cells(row, spec.rules.dictionary);
+      for (PackedRow.Cells cells = new PackedRow.Cells(row, rules.dictionary);
           cells.next();
           count++) {
         Column column = cells.column();

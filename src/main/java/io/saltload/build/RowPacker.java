@@ -32,13 +32,12 @@ final class RowPacker {
     times = rules.timeReader();
   }
 
-  /** Returns the packed row, or null if the record lies outside the window. */
-  byte @Nullable [] pack(Fields fields, int piece, long linesBefore) throws Reject {
+  long timeOf(Fields fields) throws Reject {
+    return times.read(fields.joined(shapeOf(fields.names()).timeFields));
+  }
+
+  byte[] pack(Fields fields, long millis, int piece, long linesBefore) throws Reject {
     RowShape shape = shapeOf(fields.names());
-    long millis = times.read(fields.joined(shape.timeFields));
-    if (!rules.options.window.contains(millis)) {
-      return null;
-    }
     for (int field : shape.unnamedFields) {
       if (fields.length(field) > 0) {
         throw new Reject(

@@ -16,6 +16,15 @@ public final class Timeline {
   private long firstBin;
   private long[] rows = {};
 
+  /** Returns the timeline whose bins, of this width, start at {@code firstBin * width}. */
+  public static Timeline of(long width, long firstBin, long[] rows) {
+    Timeline timeline = new Timeline();
+    timeline.width = width;
+    timeline.firstBin = firstBin;
+    timeline.rows = rows.clone();
+    return timeline;
+  }
+
   public void add(long millis, long count) {
     long index = Math.floorDiv(millis, width) - firstBin;
     if (index < 0 || index >= rows.length) {

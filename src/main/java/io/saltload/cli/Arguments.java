@@ -1,6 +1,7 @@
 package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
@@ -104,6 +105,17 @@ final class Arguments {
 
   private SaltloadException unknown(String word) {
     String name = word.split("=", 2)[0];
+    Optional<Flag> elsewhere = Flag.named(name.replaceFirst("^--", ""));
+    if (elsewhere.isPresent()) {
+      return badOptions(
+          "%s has no option %s; it belongs to %s",
+          command.word(),
+          name,
+          Arrays.stream(Command.values())
+              .filter(other -> other.takes(elsewhere.get()))
+              .map(Command::word)
+              .collect(joining(", ")));
+    }
     return badOptions(
         "%s has no option %s; %s",
         command.word(),

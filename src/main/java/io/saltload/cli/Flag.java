@@ -51,14 +51,14 @@ enum Flag {
           + " window's older cells."),
   MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
   DRY_RUN("", "Show what would happen, and change nothing."),
-  ALLOW_EMPTY("", "Exit 0 when there is no file or no record."),
+  ALLOW_EMPTY("", "Exit 0 when there is no file or no record. With --replace, files without a record empty the window."),
   NO_CREATE("", "Fail if the table does not exist."),
   WORK_DIR(
       "PATH",
       "Where HFiles, receipts and rejects go; best on HBase's own HDFS. Default: saltload-work in"
           + " your home there."),
   LOAD_ID("NAME", "The load's name. Default for a load: a hash of its files and options."),
-  FORCE("", "Load again, as a new load with a new timestamp."),
+  FORCE("", "Load again, as a new write that overwrites all earlier ones."),
   REPORT("FILE.html", "Write the result as a web page too."),
   BUCKETS("N", "Salt buckets, 1 to 100. Default: the table's; for a new table, 100."),
   REGIONS("N", "Regions of a new table. Default: 10, or more for a large input."),
@@ -80,7 +80,7 @@ enum Flag {
   BLOCK_CACHE("true|false", "Whether reads cache blocks. Default: true."),
   EVERY("1d|1h", "The length of a window, in days or hours. Default: 1d."),
   PARALLEL("N", "Windows to load at once. Default: 2."),
-  ALLOW_MISSING("", "Let a window have no file or no record."),
+  ALLOW_MISSING("", "Let a window have no file or no record, and leave its rows as they are."),
   KEY("KEY", "A whole row key, as it is printed."),
   AT("TIME", "The row's time."),
   ID_VALUE(

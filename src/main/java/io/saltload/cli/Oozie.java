@@ -1,6 +1,7 @@
 package io.saltload.cli;
 
 import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -42,6 +43,14 @@ final class Oozie {
     if (isAction()) {
       conf.addResource(new Path(new File(System.getProperty(ACTION_CONF)).toURI()));
     }
+  }
+
+  /**
+   * The cluster may recover, a late file arrive and a rerun mend a commit. Options and data stay.
+   */
+  static boolean isWorthRetrying(SaltloadException failure) {
+    return failure.kind() != SaltloadException.Kind.BAD_OPTIONS
+        && failure.kind() != SaltloadException.Kind.BAD_DATA;
   }
 
   static void capture(JsonObject result) throws IOException {

@@ -19,7 +19,6 @@ import io.saltload.table.Regions;
 import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;
-import io.saltload.table.Tables;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -53,7 +52,7 @@ final class ReadCommands {
   Task locate() {
     requireKey();
     return (cluster, progress) -> {
-      Tables.require(cluster.connection, options.name);
+      RawTable.open(cluster.connection, name).close();
       byte[] key = key(cluster);
       Regions regions = Regions.of(cluster.connection, options.name);
       return new Reply(JsonResults.locate(key, regions), TextResults.locate(key, regions), null);
@@ -152,6 +151,12 @@ final class ReadCommands {
 
   private RowQuery withIds(RowQuery query, SaltedTable table) {
     List<String> values = idValues();
+    if (table.hasHashedIds() && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}"))) {
+      throw badOptions(
+          "Table %s has no id columns, so --id-value can only be the hash that ends a key; leave it"
+              + " out, and filter the rows that are printed",
+          name);
+    }
     int width = Math.max(1, table.layout().idColumns().size());
     RowQuery filtered = query;
     for (int i = 0; i < values.size(); i += width) {

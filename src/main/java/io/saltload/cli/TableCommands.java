@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import io.saltload.key.TimeWindow;
 import io.saltload.load.Backfill;
+import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
 import io.saltload.load.Load;
 import io.saltload.load.LoadOptions;
@@ -41,7 +42,7 @@ final class TableCommands {
         Objects.requireNonNullElse(args.number(Flag.PARALLEL, 1, MOST_PARALLEL), DEFAULT_PARALLEL);
     ReportFile report = new ReportFile(args);
     return (cluster, progress) -> {
-      Backfill result =
+      BackfillResult result =
           Backfill.run(cluster, () -> OptionReader.load(args), windows, parallel, progress);
       report.write(() -> HtmlReport.of(result), progress);
       return new Reply(JsonResults.backfill(result), TextResults.backfill(result), result.failure);

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -17,8 +19,13 @@ import org.apache.hadoop.fs.Path;
 
 /** Expands files, folders and globs to a list of files, ordered by path. */
 public final class InputFiles {
+  /** What {@code hadoop fs -put} and {@code -cp} call a file until it is whole. */
+  private static final String COPYING = "._COPYING_";
+
   private final SortedMap<String, SourceFile> files = new TreeMap<>();
   private final List<String> missing = new ArrayList<>();
+  private final List<String> barren = new ArrayList<>();
+  private final SortedSet<String> beingCopied = new TreeSet<>();
 
   public InputFiles(Configuration conf, List<String> inputs) throws IOException {
     for (String input : inputs) {
@@ -28,9 +35,14 @@ public final class InputFiles {
       if (matches.length == 0) {
         missing.add(input);
       }
+      boolean found = false;
       for (FileStatus match : matches) {
         // A folder that the user names outright is meant, even if its name looks like a marker's.
-        add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
+        found |=
+            add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
+      }
+      if (!found) {
+        barren.add(input);
       }
     }
   }
@@ -56,18 +68,25 @@ public final class InputFiles {
     }
   }
 
-  private void add(FileSystem fs, FileStatus status, boolean named) throws IOException {
+  /** Returns whether there is a file to load at or under this path. */
+  private boolean add(FileSystem fs, FileStatus status, boolean named) throws IOException {
     String name = status.getPath().getName();
     if (!named && (name.startsWith("_") || name.startsWith("."))) {
-      return;
+      return false;
     }
-    if (status.isDirectory()) {
-      for (FileStatus child : fs.listStatus(status.getPath())) {
-        add(fs, child, false);
-      }
-    } else {
+    if (name.endsWith(COPYING)) {
+      beingCopied.add(SourceFile.shown(status.getPath()));
+      return false;
+    }
+    if (!status.isDirectory()) {
       files.put(status.getPath().toString(), new SourceFile(status));
+      return true;
     }
+    boolean found = false;
+    for (FileStatus child : fs.listStatus(status.getPath())) {
+      found |= add(fs, child, false);
+    }
+    return found;
   }
 
   public List<SourceFile> files() {
@@ -77,6 +96,16 @@ public final class InputFiles {
   /** Returns the inputs that matched nothing. */
   public List<String> missing() {
     return missing;
+  }
+
+  /** Returns the inputs that gave no file: the missing ones, and empty folders. */
+  public List<String> barren() {
+    return barren;
+  }
+
+  /** Returns the files that were passed over because a copy to them has not ended. */
+  public List<String> beingCopied() {
+    return List.copyOf(beingCopied);
   }
 
   public List<String> fingerprints() {

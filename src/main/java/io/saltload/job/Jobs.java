@@ -17,7 +17,9 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 
 /** Sets up, runs and stops MapReduce jobs. */
 public final class Jobs {
@@ -39,6 +41,10 @@ public final class Jobs {
     Job job = Job.getInstance(base, "saltload " + name);
     Configuration conf = job.getConfiguration();
     Slots.share(conf);
+    // A store's own committer may never rename, and a task's side files need a real work folder.
+    conf.set(
+        PathOutputCommitterFactory.COMMITTER_FACTORY_CLASS,
+        FileOutputCommitterFactory.class.getName());
     // Version 2 lets a task that dies while committing leave part of its files.
     conf.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
     // The tokens may be a scheduler's, or serve the load's next job.

@@ -11,6 +11,11 @@ public interface Progress {
 
   default void finished(String step) {}
 
+  /** Returns what hears of one of several loads that run side by side. */
+  default Progress ofWindow() {
+    return SILENT;
+  }
+
   default void note(String message) {}
 
   default void warn(String message) {}

@@ -1,6 +1,8 @@
 package io.saltload.key;
 
 import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A span of epoch milliseconds: {@code from} inclusive, {@code to} exclusive. Immutable. */
 public final class TimeWindow {
@@ -29,6 +31,28 @@ public final class TimeWindow {
   /** Returns whether the time lies in this window. */
   public boolean contains(long millis) {
     return millis >= from && millis < to;
+  }
+
+  /** Returns whether some time lies in both windows. */
+  public boolean overlaps(TimeWindow other) {
+    return Math.max(from, other.from) < Math.min(to, other.to);
+  }
+
+  /** Returns whether all of the other window lies in this one. */
+  public boolean covers(TimeWindow other) {
+    return from <= other.from && other.to <= to;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TimeWindow
+        && from == ((TimeWindow) other).from
+        && to == ((TimeWindow) other).to;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(from, to);
   }
 
   @Override

@@ -5,164 +5,172 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.build.Counts;
-import io.saltload.build.Timeline;
+import io.saltload.build.Spread;
 import io.saltload.internal.Futures;
 import io.saltload.job.Progress;
 import io.saltload.job.Slots;
 import io.saltload.key.TimeWindow;
+import io.saltload.ledger.Ledgers;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.hbase.TableName;
 
 /**
  * One load for each window of a range, several at a time. A failed window does not stop the others.
  */
-public final class Backfill extends Outcome {
-  private static final DateTimeFormatter ID_SUFFIX =
-      DateTimeFormatter.ofPattern("-yyyyMMdd'T'HHmm", Locale.ROOT).withZone(ZoneOffset.UTC);
+public final class Backfill {
+  private static final int MOST_NAMED = 20;
 
-  /** One window and what became of it. */
-  public static final class Window {
-    public final TimeWindow span;
-    public final LoadResult result;
-
-    Window(TimeWindow span, LoadResult result) {
-      this.span = span;
-      this.result = result;
-    }
-  }
-
-  public final List<Window> windows = new ArrayList<>();
-  public final Counts counts = new Counts();
+  private final ExecutorService threads;
+  private final Steps steps;
+  private final List<Load> loads = new ArrayList<>();
+  private final Set<String> loadIds = new HashSet<>();
   private List<String> timeFormats = List.of();
+  private Spread spread = Spread.NONE;
 
-  private Backfill(TableName table) {
-    super(table);
+  private Backfill(ExecutorService threads, Progress progress) {
+    this.threads = threads;
+    steps = new Steps(progress);
   }
 
   /**
    * Runs the loads. {@code options} gives a fresh copy of the user's options, whose window is the
    * range.
    */
-  public static Backfill run(
+  public static BackfillResult run(
       Cluster cluster,
       Supplier<LoadOptions> options,
       List<TimeWindow> spans,
       int parallel,
       Progress progress)
       throws IOException {
-    LoadOptions whole = options.get();
-    Backfill backfill = new Backfill(whole.table.name);
-    // Refuses once what would fail every window.
-    Target.inspect(cluster, whole.table, whole.families());
-    Windows.inputsFor(spans.get(0), whole.inputs, ZoneId.of(whole.input.zone));
     cluster.conf.setInt(Slots.LOADS_AT_ONCE, Math.min(parallel, spans.size()));
     ExecutorService threads =
         Executors.newFixedThreadPool(parallel, Futures.daemons("saltload-window"));
-    Steps steps = new Steps(progress, backfill);
     try {
-      List<Future<LoadResult>> loads =
-          spans.stream()
-              .map(
-                  span ->
-                      threads.submit(
-                          () -> Load.run(cluster, narrow(options.get(), span), Progress.SILENT)))
-              .collect(toList());
-      steps.run(
-          "backfill",
-          () -> {
-            for (int i = 0; i < spans.size(); i++) {
-              backfill.add(new Window(spans.get(i), Futures.get(loads.get(i))), steps);
-              progress.advanced((i + 1.0) / spans.size());
-            }
-          });
+      return new Backfill(threads, progress).run(cluster, options, spans);
     } finally {
       threads.shutdownNow();
     }
-    Load.warningsOf(backfill.counts).forEach(steps::warn);
-    backfill.conclude();
-    return backfill;
   }
 
-  private static LoadOptions narrow(LoadOptions options, TimeWindow span) {
-    // Where the window picks the files, a late record filed under the next day must still load.
-    if (options.replace || !Windows.hasPattern(options.inputs)) {
-      options.rows.window = span;
+  private BackfillResult run(Cluster cluster, Supplier<LoadOptions> options, List<TimeWindow> spans)
+      throws IOException {
+    Ledgers ledgers = new Ledgers(cluster.connection);
+    BackfillPlan plan =
+        steps.call("plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads));
+    plan.windows.forEach(
+        window -> loads.add(new Load(cluster, ledgers, window.options, steps.progress.ofWindow())));
+    inParallel(
+        "backfill",
+        i -> deliver(plan, plan.windows.get(i), loads.get(i)),
+        i -> note(spans.get(i), loads.get(i)));
+    if (plan.deletesTogether && !plan.refused && !options.get().dryRun) {
+      if (loads.stream().allMatch(load -> load.result(Set.of(), false).failure == null)) {
+        inParallel("replace", i -> loads.get(i).settle(), i -> {});
+      } else {
+        steps.warn(
+            "No row was deleted, as a failed window's files may hold records for any other. The"
+                + " same command finishes the correction");
+      }
     }
-    options.inputs = Windows.inputsFor(span, options.inputs, ZoneId.of(options.input.zone));
-    if (options.loadId != null) {
-      options.loadId += ID_SUFFIX.format(Instant.ofEpochMilli(span.from()));
+    List<BackfillResult.Window> windows = new ArrayList<>();
+    for (int i = 0; i < spans.size(); i++) {
+      windows.add(new BackfillResult.Window(spans.get(i), loads.get(i).result(loadIds, false)));
     }
-    return options;
+    Advice.onCounts(BackfillResult.sum(windows)).forEach(steps::warn);
+    List<String> overtaking =
+        BackfillResult.laterWrites(
+            windows.stream().filter(window -> window.result.status == Status.ALREADY_LOADED));
+    if (!overtaking.isEmpty()) {
+      steps.warn(Advice.overtaken(overtaking));
+    }
+    return new BackfillResult(
+        options.get().table.name, ending(windows), steps, spread, windows, options.get().replace);
   }
 
-  private void add(Window window, Steps steps) {
-    LoadResult result = window.result;
-    String from = Instant.ofEpochMilli(window.span.from()).toString();
-    if (result.failure == null) {
-      counts.add(result.counts);
-      timeline.add(result.timeline);
-      regions = RegionRows.sum(regions, result.regions);
+  private static void deliver(BackfillPlan plan, WindowPlan window, Load load) {
+    if (window.refusal != null) {
+      load.fail(window.refusal);
+    } else if (!plan.refused) {
+      load.deliver(() -> window.delivery);
+      if (!plan.deletesTogether) {
+        load.settle();
+      }
+    }
+  }
+
+  /** Does some work for every window, and hears of each in order. */
+  private void inParallel(String step, IntConsumer work, IntConsumer done) throws IOException {
+    steps.run(
+        step,
+        () -> {
+          List<Future<?>> running = new ArrayList<>();
+          IntStream.range(0, loads.size())
+              .forEach(i -> running.add(threads.submit(() -> work.accept(i))));
+          for (int i = 0; i < loads.size(); i++) {
+            Futures.get(running.get(i));
+            done.accept(i);
+            steps.progress.advanced((i + 1.0) / loads.size());
+          }
+        });
+  }
+
+  private void note(TimeWindow span, Load load) {
+    LoadResult result = load.result(Set.of(), false);
+    load.shed();
+    boolean isNew = result.figures.loadId == null || loadIds.add(result.figures.loadId);
+    if (isNew && result.failure == null) {
+      spread = spread.plus(result.spread);
     }
     if (!result.timeFormats.isEmpty() && !result.timeFormats.equals(timeFormats)) {
       timeFormats = result.timeFormats;
       steps.progress.note("Times read as " + String.join(" or ", timeFormats));
     }
     steps.progress.note(
-        from
+        Instant.ofEpochMilli(span.from())
             + " "
-            + result.status
+            + result.status.word
             + (result.failure != null
                 ? ": " + result.failure.getMessage()
-                : String.format(Locale.ROOT, ", %,d rows", result.counts.loaded)));
-    // Counts differ by window, so their warnings are given once, for the sum.
-    result.warnings.stream()
-        .filter(warning -> !Load.warningsOf(result.counts).contains(warning))
-        .forEach(steps::warn);
-    // A long backfill keeps only each window's counts.
-    result.regions = List.of();
-    result.timeline = new Timeline();
-    windows.add(window);
+                : String.format(Locale.ROOT, ", %,d rows", result.figures.counts.loaded)));
+    result.warnings.forEach(steps::warn);
   }
 
-  private void conclude() {
-    List<Window> failed =
+  private static Ending ending(List<BackfillResult.Window> windows) {
+    List<BackfillResult.Window> failed =
         windows.stream().filter(window -> window.result.failure != null).collect(toList());
     if (failed.isEmpty()) {
-      status =
-          Stream.of("loaded", "dry-run", "already-loaded")
-              .filter(
-                  done -> windows.stream().anyMatch(window -> window.result.status.equals(done)))
+      return Ending.as(
+          Stream.of(Status.LOADED, Status.DRY_RUN, Status.ALREADY_LOADED)
+              .filter(done -> windows.stream().anyMatch(window -> window.result.status == done))
               .findFirst()
-              .orElse("empty");
-      return;
+              .orElse(Status.EMPTY));
     }
     SaltloadException earliest = requireNonNull(failed.get(0).result.failure);
-    String starts =
-        failed.stream()
-            .limit(20)
-            .map(window -> Instant.ofEpochMilli(window.span.from()).toString())
-            .collect(joining(", "));
-    fail(
+    return Ending.by(
         new SaltloadException(
             earliest.kind(),
-            "%d of %d windows failed: %s%s. The same command does only those. The earliest: %s",
+            "%d of %d windows failed: %s%s. The same command does only what is left. The earliest:"
+                + " %s",
             failed.size(),
             windows.size(),
-            starts,
-            failed.size() > 20 ? ", ..." : "",
+            failed.stream()
+                .limit(MOST_NAMED)
+                .map(window -> Instant.ofEpochMilli(window.span.from()).toString())
+                .collect(joining(", ")),
+            failed.size() > MOST_NAMED ? ", ..." : "",
             earliest.getMessage()));
   }
 }

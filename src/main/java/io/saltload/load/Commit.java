@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.KeyValueUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
@@ -30,6 +31,9 @@ import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 final class Commit {
   /** Enough to keep every region server busy, and few enough to show progress. */
   private static final int FILES_PER_CALL = 500;
+
+  private static final String PATIENCE_KEY = "saltload.commit.timeout.seconds";
+  private static final long DEFAULT_PATIENCE_SECONDS = 6 * 3600;
 
   private Commit() {}
 
@@ -55,6 +59,13 @@ final class Commit {
     // After a merge, or with many reducers for one region, the stock limit of 32 would refuse a
     // good build.
     conf.setInt(BulkLoadHFiles.MAX_FILES_PER_REGION_PER_FAMILY, Integer.MAX_VALUE);
+    // A server that copies a file answers late, and the call would be sent again beside the copy.
+    int patience =
+        (int)
+            Math.min(
+                Integer.MAX_VALUE, 1000 * conf.getLong(PATIENCE_KEY, DEFAULT_PATIENCE_SECONDS));
+    conf.setInt(HConstants.HBASE_RPC_TIMEOUT_KEY, patience);
+    conf.setInt(HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, patience);
     // The calls wait on region servers, not on this machine's cores.
     Settings.prefer(conf, "hbase.loadincremental.threads.max", 32);
     Map<byte[], List<Path>> byFamily = new TreeMap<>(Arrays::compareUnsigned);

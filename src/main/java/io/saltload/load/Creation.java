@@ -2,6 +2,7 @@ package io.saltload.load;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.build.Spread;
 import io.saltload.job.Progress;
 import io.saltload.key.KeyLayout;
 import io.saltload.table.Families;
@@ -21,8 +22,8 @@ public final class Creation extends Outcome {
   public final SplitPlan splits;
   public final KeyLayout keys;
 
-  private Creation(TableName table, SplitPlan splits, KeyLayout keys) {
-    super(table);
+  private Creation(TableName table, Status status, Steps steps, SplitPlan splits, KeyLayout keys) {
+    super(table, Ending.as(status), steps, Spread.NONE);
     this.splits = splits;
     this.keys = keys;
   }
@@ -50,12 +51,13 @@ public final class Creation extends Outcome {
           "Table %s exists and differs in %s; create never changes a table, so choose another name",
           options.name, String.join(" and ", differences));
     }
-    Creation result = new Creation(options.name, target.regions().plan(), target.layout.keys());
-    result.splits.imbalance(result.keys.buckets()).ifPresent(new Steps(progress, result)::warn);
+    SplitPlan splits = target.regions().plan();
+    Steps steps = new Steps(progress);
+    splits.imbalance(target.layout.keys().buckets()).ifPresent(steps::warn);
     if (!dryRun) {
-      target.establish(result.splits);
+      target.establish(splits);
     }
-    result.status = dryRun ? "dry-run" : target.exists ? "exists" : "created";
-    return result;
+    Status status = dryRun ? Status.DRY_RUN : target.exists ? Status.EXISTS : Status.CREATED;
+    return new Creation(options.name, status, steps, splits, target.layout.keys());
   }
 }

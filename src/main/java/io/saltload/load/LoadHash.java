@@ -1,10 +1,12 @@
 package io.saltload.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.RowOptions;
 import io.saltload.input.InputFiles;
 import io.saltload.input.InputOptions;
+import io.saltload.input.SourceFile;
 import io.saltload.table.TableLayout;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -49,6 +51,13 @@ final class LoadHash {
             rows.window.to(),
             options.replace));
     rows.picks.forEach(pick -> hash.add(List.of(pick.name, pick.column)));
+    rows.parts.forEach((file, part) -> hash.add(List.of("part", file, part.from(), part.to())));
+    return Hex.encodeHexString(hash.sha256.digest());
+  }
+
+  static String ofFiles(List<SourceFile> files) {
+    LoadHash hash = new LoadHash();
+    hash.add(files.stream().map(SourceFile::fingerprint).collect(toList()));
     return Hex.encodeHexString(hash.sha256.digest());
   }
 

@@ -1,5 +1,6 @@
 package io.saltload.load;
 
+import io.saltload.build.Counts;
 import io.saltload.build.RowOptions;
 import io.saltload.input.InputOptions;
 import java.util.List;
@@ -28,6 +29,9 @@ public final class LoadOptions {
   /** Like allowEmpty, but never lets --replace empty a window that got no record. */
   public boolean allowMissing;
 
+  /** Whether the files belong to other windows too, and so need not have a record for this one. */
+  boolean sharesFiles;
+
   public boolean force;
   public @Nullable String loadId;
   public @Nullable String workDir;
@@ -40,9 +44,24 @@ public final class LoadOptions {
     return allowEmpty || allowMissing;
   }
 
-  /** Returns whether a delivery with no record in the window makes the window empty. */
+  /** Returns whether a delivery with no record at all makes the window empty. */
   boolean mayEmptyWindow() {
     return replace && allowEmpty;
+  }
+
+  /** Refuses a build that has no row, unless that is allowed for. */
+  void requireRows(Counts counts) {
+    if (counts.loaded == 0 && !mayFindNothing() && !(sharesFiles && counts.otherWindows > 0)) {
+      throw Advice.nothingThere("No record lies in the window " + rows.window, this);
+    }
+  }
+
+  /** Returns whether a build with these counts must leave its window as it is. */
+  boolean leavesWindow(Counts counts) {
+    return replace
+        && counts.loaded == 0
+        && !allowEmpty
+        && !(sharesFiles && counts.otherWindows > 0);
   }
 
   Set<String> families() {

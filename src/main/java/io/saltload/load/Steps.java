@@ -2,8 +2,14 @@ package io.saltload.load;
 
 import io.saltload.job.Progress;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
-/** Announces and times an operation's steps. */
+/** Announces and times an operation's steps, and keeps its warnings. */
 final class Steps {
   interface Step<T> {
     T run() throws IOException;
@@ -14,11 +20,11 @@ final class Steps {
   }
 
   final Progress progress;
-  private final Outcome outcome;
+  private final Map<String, Double> seconds = new LinkedHashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
 
-  Steps(Progress progress, Outcome outcome) {
+  Steps(Progress progress) {
     this.progress = progress;
-    this.outcome = outcome;
   }
 
   <T> T call(String name, Step<T> step) throws IOException {
@@ -28,7 +34,7 @@ final class Steps {
     try {
       value = step.run();
     } finally {
-      outcome.seconds.merge(
+      seconds.merge(
           name,
           Math.round((System.nanoTime() - start) / 1e6) / 1e3,
           (a, b) -> Math.round(1e3 * (a + b)) / 1e3);
@@ -47,9 +53,16 @@ final class Steps {
   }
 
   void warn(String message) {
-    if (!outcome.warnings.contains(message)) {
-      outcome.warnings.add(message);
+    if (warnings.add(message)) {
       progress.warn(message);
     }
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  Map<String, Double> seconds() {
+    return Collections.unmodifiableMap(new LinkedHashMap<>(seconds));
   }
 }

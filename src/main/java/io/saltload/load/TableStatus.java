@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LoadRecord;
 import io.saltload.table.Regions;
 import io.saltload.table.TableLayout;
 import io.saltload.table.Tables;
@@ -20,6 +22,6 @@ public final class TableStatus {
     descriptor = Tables.require(cluster.connection, table);
     layout = TableLayout.storedIn(descriptor).orElse(null);
     regions = Regions.of(cluster.connection, table).plan().regions();
-    loads = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).all();
+    loads = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).history().writes;
   }
 }

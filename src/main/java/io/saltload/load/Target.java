@@ -12,6 +12,8 @@ import io.saltload.input.Survey;
 import io.saltload.input.TimeReader;
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyLayout;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.Ledgers;
 import io.saltload.table.Families;
 import io.saltload.table.Regions;
 import io.saltload.table.SplitPlan;
@@ -144,6 +146,10 @@ final class Target {
       unheeded.add("the region boundaries");
     }
     return unheeded;
+  }
+
+  Ledger ledgerIn(Ledgers ledgers) {
+    return ledgers.of(options.name, layout.tableId());
   }
 
   boolean restatesIds() {

@@ -3,8 +3,14 @@ package io.saltload.load;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
+import io.saltload.build.Spread;
 import io.saltload.job.Progress;
 import io.saltload.key.ByteText;
+import io.saltload.ledger.History;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LedgerEntry;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteState;
 import io.saltload.table.TableLayout;
 import io.saltload.table.Tables;
 import io.saltload.verify.ScanJobs;
@@ -17,12 +23,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The verify command: counts a table's rows by region, or proves one load again. */
 public final class Verification extends Outcome {
-  public @Nullable String loadId;
-  public long misplaced;
-  public long superseded;
+  public final @Nullable String loadId;
+  public final long misplaced;
+  public final long superseded;
 
-  private Verification(TableName table) {
-    super(table);
+  private Verification(
+      TableName table,
+      @Nullable String loadId,
+      Ending ending,
+      Steps steps,
+      @Nullable Verdict verdict) {
+    super(table, ending, steps, verdict == null ? Spread.NONE : verdict.spread());
+    this.loadId = loadId;
+    misplaced = verdict == null ? 0 : verdict.findings.misplaced;
+    superseded = verdict == null ? 0 : verdict.findings.superseded;
   }
 
   public static Verification run(
@@ -31,47 +45,47 @@ public final class Verification extends Outcome {
       @Nullable String loadId,
       @Nullable String workDir,
       Progress progress) {
-    Verification result = new Verification(table.name);
-    result.loadId = loadId;
+    Steps steps = new Steps(progress);
     try {
       TableDescriptor descriptor = Tables.require(cluster.connection, table.name);
       TableLayout layout =
           table.buckets == null
               ? TableLayout.storedIn(descriptor).orElse(null)
               : TableLayout.of(descriptor, table.buckets, List.of());
-      Steps steps = new Steps(progress, result);
-      result.accept(
+      Ledger ledger = new Ledger(cluster.connection, table.name, TableLayout.idOf(descriptor));
+      Verdict verdict =
           new WorkDir(cluster.conf, workDir, table.name)
               .withScratch(
-                  scratch ->
-                      steps.call(
-                          "verify",
-                          () -> {
-                            ScanJobs scans =
-                                new ScanJobs(
-                                    cluster.conf,
-                                    cluster.connection,
-                                    table.name,
-                                    scratch,
-                                    progress);
-                            return loadId == null
-                                ? scans.count(layout)
-                                : prove(
-                                    scans,
-                                    new Ledger(
-                                        cluster.connection,
-                                        table.name,
-                                        TableLayout.idOf(descriptor)),
-                                    loadId);
-                          })));
+                  scratch -> {
+                    ScanJobs scans =
+                        new ScanJobs(
+                            cluster.conf, cluster.connection, table.name, scratch, progress);
+                    return steps.call(
+                        "verify",
+                        () -> loadId == null ? count(scans, layout) : prove(scans, ledger, loadId));
+                  });
+      Ending ending =
+          verdict.mismatch != null
+              ? Ending.by(
+                  new SaltloadException(SaltloadException.Kind.MISMATCH, "%s", verdict.mismatch))
+              : Ending.as(loadId == null ? Status.COUNTED : Status.VERIFIED);
+      return new Verification(table.name, loadId, ending, steps, verdict);
     } catch (IOException | RuntimeException e) {
-      result.fail(e);
+      return new Verification(table.name, loadId, Ending.by(e), steps, null);
     }
-    return result;
+  }
+
+  private static Verdict count(ScanJobs scans, @Nullable TableLayout layout) throws IOException {
+    Verdict verdict = scans.count(layout);
+    return verdict.mismatch == null
+        ? verdict
+        : verdict.failing(
+            verdict.mismatch
+                + "; get cannot find them. Look for a writer that salts in another way");
   }
 
   private static Verdict prove(ScanJobs scans, Ledger ledger, String loadId) throws IOException {
-    Ledger.Entry entry =
+    LedgerEntry entry =
         ledger
             .byId(loadId)
             .orElseThrow(
@@ -79,31 +93,36 @@ public final class Verification extends Outcome {
                     badOptions(
                         "The table has no load %s; status lists its loads",
                         ByteText.quote(loadId)));
-    if (entry.record.state == LoadRecord.State.PLANNED) {
+    LoadRecord write = entry.record;
+    if (write.state == WriteState.PLANNED) {
       throw new SaltloadException(
           SaltloadException.Kind.MISMATCH,
           "Load %s never finished its build, so none of it is in the table; run its command again",
           loadId);
     }
-    return scans.prove(
-        entry.detail().evidence,
-        entry.record.timestamp,
-        () -> ledger.replacedSince(entry.record.timestamp));
-  }
-
-  private void accept(Verdict verdict) {
-    show(verdict);
-    misplaced = verdict.findings.misplaced;
-    superseded = verdict.findings.superseded;
+    Verdict verdict = Proof.of(scans, ledger, write, entry.detail().evidence);
+    History history = ledger.history();
+    String remedy =
+        write.state == WriteState.DONE
+            ? Advice.loadAgain(history.laterWrites(write))
+            : "It is not finished; run its command again";
     if (verdict.mismatch != null) {
-      throw new SaltloadException(
-          SaltloadException.Kind.MISMATCH,
-          loadId == null
-              ? "%s; get cannot find them. Look for a writer that salts in another way"
-              : "The table does not hold what the load wrote: %s. Run the load's command with"
-                  + " --force to load it again",
-          verdict.mismatch);
+      return verdict.failing(
+          "The table does not hold what the load wrote: " + verdict.mismatch + ". " + remedy);
     }
-    status = loadId == null ? "counted" : "verified";
+    if (verdict.findings.withdrawn > 0) {
+      return verdict.failing(
+          verdict.findings.withdrawn
+              + " of its row(s) stand in a window that a later correction has replaced. Finish the"
+              + " writes that status shows as unfinished, or else verify that correction");
+    }
+    long older = write.replaces == null ? 0 : scans.countOlder(write.replaces, write.timestamp);
+    return older == 0
+        ? verdict
+        : verdict.failing(
+            older
+                + " row(s) in its window hold cells from before it. Finish the writes that status"
+                + " shows as unfinished. If there are none: "
+                + remedy);
   }
 }

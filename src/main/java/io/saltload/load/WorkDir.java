@@ -5,15 +5,25 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.build.Evidence;
 import io.saltload.input.InputFiles;
 import io.saltload.input.SourceFile;
+import io.saltload.job.Settings;
+import io.saltload.ledger.LedgerEntry;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +49,63 @@ public final class WorkDir {
     fs = path.getFileSystem(conf);
     root = fs.makeQualified(path);
     tableFolder = new Path(root, table.getNameAsString().replace(':', '+'));
+    Path existing = nearestExisting();
+    if (!existing.isRoot() && !fs.getFileStatus(existing).isDirectory()) {
+      throw badOptions(
+          "Cannot use --work-dir %s, as %s is a file; pass a folder",
+          SourceFile.shown(root), SourceFile.shown(existing));
+    }
+  }
+
+  private Path nearestExisting() throws IOException {
+    Path path = tableFolder;
+    while (!path.isRoot() && !isThere(path)) {
+      path = path.getParent();
+    }
+    return path;
+  }
+
+  private boolean isThere(Path path) throws IOException {
+    try {
+      return fs.exists(path);
+    } catch (AccessControlException | ParentNotDirectoryException belowAFileOrForbidden) {
+      return false;
+    }
+  }
+
+  /** A commit renames files into HBase's folder, which HDFS refuses across encryption zones. */
+  void requireHBasesEncryptionZone(Configuration conf) throws IOException {
+    if (!(fs instanceof DistributedFileSystem)
+        || !Settings.isChosen(conf, HConstants.HBASE_DIR)
+        || conf.getBoolean(BulkLoadHFiles.ALWAYS_COPY_FILES, false)) {
+      return;
+    }
+    Path hbase = new Path(conf.get(HConstants.HBASE_DIR));
+    if (hbase.getFileSystem(conf).getUri().equals(fs.getUri())
+        && !inOneZone(nearestExisting(), hbase)) {
+      throw badOptions(
+          "The work folder %s and HBase's folder %s are not in the same HDFS encryption zone, so"
+              + " HBase could not move the HFiles in; pass a --work-dir in HBase's zone, or --mode"
+              + " put",
+          root, hbase);
+    }
+  }
+
+  private boolean inOneZone(Path work, Path hbase) throws IOException {
+    DistributedFileSystem hdfs = (DistributedFileSystem) fs;
+    try {
+      return Objects.equals(hdfs.getEZForPath(work), hdfs.getEZForPath(hbase));
+    } catch (AccessControlException hbasesFolderIsPrivate) {
+      return agreeOnEncryption(work, hbase);
+    }
+  }
+
+  private boolean agreeOnEncryption(Path work, Path hbase) throws IOException {
+    try {
+      return fs.getFileStatus(work).isEncrypted() == fs.getFileStatus(hbase).isEncrypted();
+    } catch (AccessControlException cannotTell) {
+      return true;
+    }
   }
 
   /** Refuses an input folder that holds this one, since each run would then change the input. */
@@ -61,6 +128,13 @@ public final class WorkDir {
 
   Path newAttempt(String loadId) {
     return new Path(loadFolder(loadId), ATTEMPT + newId());
+  }
+
+  /**
+   * Returns where scanning jobs keep their reports: outside the attempts, which others tidy away.
+   */
+  Path scansFolder(String loadId) {
+    return loadFolder(loadId);
   }
 
   /** HDFS allows no colon in a name, and no load id holds a percent sign. */
@@ -102,8 +176,17 @@ public final class WorkDir {
     }
   }
 
-  /** Removes all that a verified load no longer needs: every attempt, but for one's receipts. */
-  void tidy(Configuration conf, String loadId, Evidence kept) throws IOException {
+  /**
+   * Removes all that a verified load no longer needs: every attempt, but for one's receipts. That
+   * also leaves a driver that stalled in its commit nothing to commit.
+   */
+  void tidy(Configuration conf, LedgerEntry verified) throws IOException {
+    for (String committed : verified.record.commits) {
+      Path hfiles = new Path(URI.create(committed));
+      hfiles.getFileSystem(conf).delete(hfiles, true);
+    }
+    String loadId = verified.record.id;
+    Evidence kept = verified.detail().evidence;
     Path keptAttempt = kept.folder().getParent();
     FileSystem keptFs = keptAttempt.getFileSystem(conf);
     removeChildren(
@@ -117,10 +200,12 @@ public final class WorkDir {
 
   private static void removeChildren(FileSystem fs, Path folder, PathFilter filter)
       throws IOException {
-    if (fs.exists(folder)) {
+    try {
       for (FileStatus child : fs.listStatus(folder, filter)) {
         fs.delete(child.getPath(), true);
       }
+    } catch (FileNotFoundException alreadyGone) {
+      // Another driver, or the user, has cleared it away.
     }
   }
 

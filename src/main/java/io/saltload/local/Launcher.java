@@ -3,7 +3,7 @@ package io.saltload.local;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
-import io.saltload.cli.Main;
+import io.saltload.cli.Program;
 import io.saltload.load.Failures;
 import java.io.File;
 import java.io.IOException;
@@ -18,7 +18,7 @@ public final class Launcher {
   public static void main(String[] args) {
     Home home = Home.ofRunScript();
     if (args.length == 0 || !args[0].equals("local")) {
-      Main.run(args, new EmbeddedPlatform(home));
+      Program.run(args, new EmbeddedPlatform(home));
       return;
     }
     runAndExit(
@@ -52,7 +52,7 @@ public final class Launcher {
       failure = Optional.of(Failures.explain(e));
       System.err.println("Error: " + failure.get().getMessage());
     }
-    Main.exit(failure);
+    Program.exit(failure);
   }
 
   /** Returns the command for another JVM like this one; {@code options} override its own. */

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.saltload.build.Counts;
-import io.saltload.load.Backfill;
+import io.saltload.build.RegionRows;
+import io.saltload.load.BackfillResult;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
-import io.saltload.load.RegionRows;
 import io.saltload.load.Verification;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +32,7 @@ public final class HtmlReport {
     body.append("<header><span class=\"status")
         .append(outcome.failure == null ? "" : " bad")
         .append("\">")
-        .append(outcome.status)
+        .append(outcome.status.word)
         .append("</span><h1>")
         .append(Charts.escape(headline))
         .append("</h1></header>");
@@ -44,13 +44,13 @@ public final class HtmlReport {
 
   public static String of(LoadResult load) {
     HtmlReport page = new HtmlReport(load, TextResults.headline(load));
-    Map<String, Long> counts = counts(load.counts, load.verified ? "loaded" : "would load");
-    if (load.removed != null) {
-      counts.put("removed", load.removed);
+    Map<String, Long> counts = counts(load.figures.counts, load.verified ? "loaded" : "would load");
+    if (load.figures.removed != null) {
+      counts.put("removed", load.figures.removed);
     }
     page.tiles(counts);
     page.spread();
-    page.rejects(load.counts, load.firstRejects, load.rejects);
+    page.rejects(load.figures.counts, load.figures.firstRejects, load.figures.rejects);
     return page.finish();
   }
 
@@ -60,7 +60,7 @@ public final class HtmlReport {
         new TreeMap<>(
             Map.of(
                 "rows",
-                verification.rows(),
+                verification.spread.rows(),
                 "misplaced",
                 verification.misplaced,
                 "superseded cells",
@@ -69,7 +69,7 @@ public final class HtmlReport {
     return page.finish();
   }
 
-  public static String of(Backfill backfill) {
+  public static String of(BackfillResult backfill) {
     HtmlReport page = new HtmlReport(backfill, TextResults.headline(backfill));
     page.tiles(counts(backfill.counts, "loaded"));
     page.spread();
@@ -117,21 +117,21 @@ public final class HtmlReport {
   }
 
   private void spread() {
-    if (outcome.timeline.bins() > 0) {
-      section("Rows over time", "wide", Charts.timeline(outcome.timeline));
+    if (outcome.spread.timeline.bins() > 0) {
+      section("Rows over time", "wide", Charts.timeline(outcome.spread.timeline));
     }
-    if (outcome.regions.isEmpty()) {
+    if (outcome.spread.regions.isEmpty()) {
       return;
     }
     Map<String, Long> byRegion = new LinkedHashMap<>();
     Map<String, Long> byServer = new TreeMap<>();
-    for (RegionRows region : outcome.regions) {
+    for (RegionRows region : outcome.spread.regions) {
       byRegion.put(TextResults.range(region.start, region.end), region.rows);
       byServer.merge(
           region.server.isEmpty() ? "no server yet" : region.server, region.rows, Long::sum);
     }
     section(
-        String.format(Locale.ROOT, "Rows per region, skew %.2f", outcome.skew()),
+        String.format(Locale.ROOT, "Rows per region, skew %.2f", outcome.spread.skew()),
         "tall",
         countBars(byRegion));
     section("Rows per server", "", countBars(byServer));

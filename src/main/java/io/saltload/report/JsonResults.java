@@ -8,9 +8,9 @@ import io.saltload.SaltloadException;
 import io.saltload.build.Counts;
 import io.saltload.job.Json;
 import io.saltload.key.ByteText;
-import io.saltload.load.Backfill;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
-import io.saltload.load.LoadRecord;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.TableStatus;
@@ -22,7 +22,7 @@ import io.saltload.table.TableRow;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Results as JSON. The field names are a contract with schedulers and scripts. */
@@ -31,22 +31,31 @@ public final class JsonResults {
 
   public static JsonObject load(LoadResult load) {
     JsonObject json = head(load);
-    add(json, "loadId", load.loadId);
-    addCounts(json, load.counts);
-    json.addProperty("cells", load.cells);
+    add(json, "loadId", load.figures.loadId);
+    addCounts(json, load.figures.counts);
+    json.addProperty("cells", load.figures.cells);
     json.addProperty("verified", load.verified);
-    json.addProperty("superseded", load.superseded);
-    add(json, "removed", load.removed);
-    add(json, "rejects", load.rejects);
-    add(json, "firstRejects", load.firstRejects.isEmpty() ? null : load.firstRejects);
+    json.addProperty("superseded", load.figures.superseded);
+    add(json, "laterWrites", load.laterWrites);
+    add(json, "removed", load.figures.removed);
+    add(json, "rejects", load.figures.rejects);
+    add(
+        json,
+        "firstRejects",
+        load.figures.firstRejects.isEmpty() ? null : load.figures.firstRejects);
     add(json, "timeFormats", load.timeFormats.isEmpty() ? null : load.timeFormats);
-    add(json, "sampleKeys", load.sampleKeys.isEmpty() ? null : load.sampleKeys);
-    return withRegions(json, load);
+    add(json, "sampleKeys", load.figures.sampleKeys.isEmpty() ? null : load.figures.sampleKeys);
+    JsonObject seconds = withRegions(json, load).getAsJsonObject("seconds");
+    // Scripts count on these, so those that did not run follow at zero.
+    Stream.of("plan", "presplit", "build", "commit", "verify")
+        .filter(step -> !seconds.has(step))
+        .forEach(step -> seconds.addProperty(step, 0.0));
+    return json;
   }
 
   public static JsonObject verify(Verification verification) {
     JsonObject json = head(verification);
-    json.addProperty("rows", verification.rows());
+    json.addProperty("rows", verification.spread.rows());
     json.addProperty("misplaced", verification.misplaced);
     if (verification.loadId != null) {
       json.addProperty("loadId", verification.loadId);
@@ -56,12 +65,17 @@ public final class JsonResults {
     return withRegions(json, verification);
   }
 
-  public static JsonObject backfill(Backfill backfill) {
+  public static JsonObject backfill(BackfillResult backfill) {
     JsonObject json = head(backfill);
+    add(json, "loadId", backfill.loadId);
     addCounts(json, backfill.counts);
+    json.addProperty("verified", backfill.verified);
+    json.addProperty("superseded", backfill.superseded);
+    add(json, "laterWrites", backfill.laterWrites);
+    add(json, "removed", backfill.removed);
     add(json, "seconds", backfill.seconds);
     JsonArray windows = new JsonArray();
-    for (Backfill.Window window : backfill.windows) {
+    for (BackfillResult.Window window : backfill.windows) {
       JsonObject entry = new JsonObject();
       entry.addProperty("from", Instant.ofEpochMilli(window.span.from()).toString());
       entry.addProperty("to", Instant.ofEpochMilli(window.span.to()).toString());
@@ -115,8 +129,12 @@ public final class JsonResults {
     for (LoadRecord record : status.loads) {
       JsonObject load = new JsonObject();
       load.addProperty("loadId", record.id);
-      load.addProperty("state", record.state.name().toLowerCase(Locale.ROOT));
+      load.addProperty("state", record.state.word());
       load.addProperty("timestamp", record.timestamp);
+      if (record.replaces != null) {
+        load.addProperty("from", Instant.ofEpochMilli(record.replaces.from()).toString());
+        load.addProperty("to", Instant.ofEpochMilli(record.replaces.to()).toString());
+      }
       load.addProperty("files", record.files);
       load.addProperty("firstFile", record.firstFile);
       addCounts(load, record.counts);
@@ -177,7 +195,7 @@ public final class JsonResults {
 
   private static JsonObject head(Outcome outcome) {
     JsonObject json = new JsonObject();
-    json.addProperty("status", outcome.status);
+    json.addProperty("status", outcome.status.word);
     add(json, "error", outcome.failure == null ? null : outcome.failure.getMessage());
     json.addProperty("table", outcome.table);
     add(json, "warnings", outcome.warnings.isEmpty() ? null : outcome.warnings);
@@ -185,9 +203,9 @@ public final class JsonResults {
   }
 
   private static JsonObject withRegions(JsonObject json, Outcome outcome) {
-    json.addProperty("skew", outcome.skew());
+    json.addProperty("skew", outcome.spread.skew());
     add(json, "seconds", outcome.seconds);
-    add(json, "regions", outcome.regions);
+    add(json, "regions", outcome.spread.regions);
     return json;
   }
 

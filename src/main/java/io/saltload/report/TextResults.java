@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.saltload.build.Counts;
 import io.saltload.key.ByteText;
-import io.saltload.load.Backfill;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
-import io.saltload.load.LoadRecord;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
+import io.saltload.load.Status;
 import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
 import io.saltload.table.KeyRange;
@@ -32,32 +33,32 @@ public final class TextResults {
 
   public static String load(LoadResult load) {
     StringBuilder text = new StringBuilder(regions(load));
-    if (load.counts.read > 0) {
-      text.append(counts(load.counts));
+    if (load.figures.counts.read > 0) {
+      text.append(counts(load.figures.counts));
     }
-    if (load.counts.rejected > 0) {
+    if (load.figures.counts.rejected > 0) {
       text.append(
           line(
               "Rejected: "
-                  + load.counts.rejectReasons.entrySet().stream()
+                  + load.figures.counts.rejectReasons.entrySet().stream()
                       .map(reason -> number(reason.getValue()) + " " + reason.getKey())
                       .collect(joining(", "))));
-      load.firstRejects.forEach(reject -> text.append(line("  " + reject)));
+      load.figures.firstRejects.forEach(reject -> text.append(line("  " + reject)));
     }
-    if (load.rejects != null) {
+    if (load.figures.rejects != null) {
       text.append(
           line(
               "The rejected records are in "
-                  + load.rejects
+                  + load.figures.rejects
                   + "; mend them there and load that folder with the same options"));
     }
-    if (!load.sampleKeys.isEmpty()) {
-      text.append(line("Sample keys: " + String.join("  ", load.sampleKeys)));
+    if (!load.figures.sampleKeys.isEmpty()) {
+      text.append(line("Sample keys: " + String.join("  ", load.figures.sampleKeys)));
     }
-    if (load.removed != null) {
+    if (load.figures.removed != null) {
       text.append(
           line(
-              number(load.removed)
+              number(load.figures.removed)
                   + " row(s) "
                   + (load.verified ? "were" : "would be")
                   + " removed from the window"));
@@ -66,22 +67,28 @@ public final class TextResults {
   }
 
   static String headline(LoadResult load) {
-    String rows = number(load.counts.loaded) + " rows";
+    String rows = number(load.figures.counts.loaded) + " rows";
     switch (load.status) {
-      case "loaded":
+      case LOADED:
         return "Loaded and verified "
             + rows
             + " in "
             + load.table
             + " (load "
-            + load.loadId
+            + load.figures.loadId
             + ")"
-            + superseded(load.superseded);
-      case "already-loaded":
-        return "Already loaded: " + rows + " in " + load.table + " (load " + load.loadId + ")";
-      case "dry-run":
+            + superseded(load.figures.superseded);
+      case ALREADY_LOADED:
+        return "Already loaded: "
+            + rows
+            + " in "
+            + load.table
+            + " (load "
+            + load.figures.loadId
+            + ")";
+      case DRY_RUN:
         return "Dry run: " + rows + " would load into " + load.table + "; nothing was changed";
-      case "empty":
+      case EMPTY:
         return "Nothing to load into " + load.table;
       default:
         return "The load into " + load.table + " failed";
@@ -97,14 +104,14 @@ public final class TextResults {
       return "Verification of " + result.table + " failed";
     }
     return result.loadId == null
-        ? number(result.rows())
+        ? number(result.spread.rows())
             + " rows in "
             + result.table
             + ", "
             + number(result.misplaced)
             + " misplaced"
         : "Verified "
-            + number(result.rows())
+            + number(result.spread.rows())
             + " rows of load "
             + result.loadId
             + " in "
@@ -116,28 +123,37 @@ public final class TextResults {
     return cells == 0 ? "" : "; later writes superseded " + number(cells) + " cell(s)";
   }
 
-  public static String backfill(Backfill backfill) {
+  public static String backfill(BackfillResult backfill) {
     Grid grid = new Grid(WINDOW_HEADER);
     backfill.windows.forEach(window -> grid.add(window(window)));
-    return grid + counts(backfill.counts) + line(headline(backfill));
+    return grid
+        + counts(backfill.counts)
+        + (backfill.removed == null
+            ? ""
+            : line(
+                number(backfill.removed)
+                    + " row(s) "
+                    + (backfill.status == Status.DRY_RUN ? "would be" : "were")
+                    + " removed from the range"))
+        + line(headline(backfill));
   }
 
-  static List<String> window(Backfill.Window window) {
+  static List<String> window(BackfillResult.Window window) {
     LoadResult load = window.result;
     return List.of(
         Instant.ofEpochMilli(window.span.from()).toString(),
-        load.status,
-        load.failure == null ? number(load.counts.loaded) : "",
-        number(load.counts.rejected),
-        Objects.toString(load.loadId, ""));
+        load.status.word,
+        load.failure == null ? number(load.figures.counts.loaded) : "",
+        number(load.figures.counts.rejected),
+        Objects.toString(load.figures.loadId, ""));
   }
 
-  static String headline(Backfill backfill) {
+  static String headline(BackfillResult backfill) {
     Map<String, Long> statuses =
         backfill.windows.stream()
             .collect(
                 Collectors.groupingBy(
-                    window -> window.result.status, TreeMap::new, Collectors.counting()));
+                    window -> window.result.status.word, TreeMap::new, Collectors.counting()));
     return backfill.windows.size()
         + " windows of "
         + backfill.table
@@ -162,7 +178,7 @@ public final class TextResults {
     }
     String verb =
         Map.of("created", "Created", "exists", "Already there:")
-            .getOrDefault(creation.status, "Dry run of");
+            .getOrDefault(creation.status.word, "Dry run of");
     return grid
         + line(
             verb + " " + creation.table + ", with " + salts.length + " regions, " + creation.keys);
@@ -185,7 +201,7 @@ public final class TextResults {
       grid.add(
           List.of(
               load.id,
-              load.state.name().toLowerCase(Locale.ROOT),
+              load.state.word(),
               Instant.ofEpochMilli(load.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
               number(load.counts.loaded),
               number(load.counts.rejected),
@@ -205,13 +221,14 @@ public final class TextResults {
   }
 
   private static String regions(Outcome outcome) {
-    if (outcome.regions.isEmpty()) {
+    if (outcome.spread.regions.isEmpty()) {
       return "";
     }
     long most =
-        Math.max(1, outcome.regions.stream().mapToLong(region -> region.rows).max().orElse(0));
+        Math.max(
+            1, outcome.spread.regions.stream().mapToLong(region -> region.rows).max().orElse(0));
     Grid grid = new Grid(List.of("REGION", "ROWS", ""));
-    outcome.regions.forEach(
+    outcome.spread.regions.forEach(
         region ->
             grid.add(
                 List.of(
@@ -220,7 +237,7 @@ public final class TextResults {
                     bar(region.rows / (double) most))));
     return grid
         + String.format(
-            Locale.ROOT, "Skew %.2f (the fullest region over the mean)%n", outcome.skew());
+            Locale.ROOT, "Skew %.2f (the fullest region over the mean)%n", outcome.spread.skew());
   }
 
   private static String counts(Counts counts) {

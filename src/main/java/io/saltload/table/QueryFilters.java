@@ -65,7 +65,9 @@ final class QueryFilters {
   /** Returns the family that a column's name starts with. A qualifier may hold a colon too. */
   static @Nullable String familyIn(String column, TableDescriptor table) {
     int colon = column.indexOf(':');
-    return colon > 0 && table.hasColumnFamily(column.substring(0, colon).getBytes(UTF_8))
+    return colon > 0
+            && (table.getColumnFamilyCount() == 0
+                || table.hasColumnFamily(column.substring(0, colon).getBytes(UTF_8)))
         ? column.substring(0, colon)
         : null;
   }

@@ -42,6 +42,14 @@ public final class SaltedTable implements AutoCloseable {
   private SaltedTable(RawTable raw, @Nullable Integer buckets) {
     this.raw = raw;
     name = raw.descriptor.getTableName();
+    if (buckets == null && raw.descriptor.getColumnFamilyCount() == 0) {
+      raw.close();
+      throw badOptions(
+          "The layout of table %s is in its descriptor, which HBase shows only with the right C"
+              + " (create) or A (admin). With R (read) alone, pass --buckets, which status shows to"
+              + " the table's owner",
+          name);
+    }
     layout = TableLayout.of(raw.descriptor, buckets, List.of());
   }
 
@@ -65,6 +73,11 @@ public final class SaltedTable implements AutoCloseable {
   /** Returns the table's buckets and id columns. */
   public KeyLayout layout() {
     return layout.keys();
+  }
+
+  /** Returns whether the table has no id columns, so that each id is a hash of its record. */
+  public boolean hasHashedIds() {
+    return layout.isStored() && layout.keys().idColumns().isEmpty();
   }
 
   /**
@@ -181,7 +194,7 @@ public final class SaltedTable implements AutoCloseable {
 
   private byte[] defaultFamily() {
     byte[] usual = Families.DEFAULT.getBytes(UTF_8);
-    return raw.descriptor.hasColumnFamily(usual)
+    return raw.descriptor.hasColumnFamily(usual) || raw.descriptor.getColumnFamilyCount() == 0
         ? usual
         : raw.descriptor.getColumnFamilies()[0].getName();
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.saltload.build.Digests;
 import io.saltload.build.Receipts;
 import io.saltload.key.ByteText;
-import io.saltload.key.KeyTime;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
@@ -46,12 +45,12 @@ public final class CompareMapper extends ScanMapper {
     for (Cell cell : cells) {
       found.put(Digests.column(cell), cell);
     }
-    long millis = KeyTime.of(key).orElseThrow();
-    boolean replaced = spec.replaced.stream().anyMatch(window -> window.contains(millis));
+    boolean withdrawn = spec.isWithdrawn(key);
+    findings.withdrawn += withdrawn && hasLoadsTimestamp(found.values()) ? 1 : 0;
     String fault = null;
     for (int i = 0; i < expected.cells(); i++) {
       Cell cell = found.remove(expected.column(i));
-      if (cell == null ? replaced : cell.getTimestamp() > spec.timestamp) {
+      if (withdrawn || (cell != null && cell.getTimestamp() > spec.timestamp)) {
         findings.superseded++;
       } else if (cell == null) {
         fault = cells.length == 0 ? "is missing" : "lacks a cell";

@@ -28,6 +28,10 @@ public final class DigestMapper extends ScanMapper {
     }
     if (cells > 0) {
       findings.tally.addRow(key, spec.regions.regionOf(key), cells, digest);
+      if (spec.isWithdrawn(key)) {
+        findings.withdrawn++;
+        findings.superseded += cells;
+      }
     }
   }
 }

@@ -13,6 +13,9 @@ public final class Findings {
   /** Cells of the load that a later write replaced. */
   public long superseded;
 
+  /** Rows of the load that still stand in a window where a later correction has withdrawn them. */
+  public long withdrawn;
+
   /** Rows that a correction takes out of its window. */
   public long removed;
 
@@ -24,6 +27,7 @@ public final class Findings {
     tally.add(other.tally);
     misplaced += other.misplaced;
     superseded += other.superseded;
+    withdrawn += other.withdrawn;
     removed += other.removed;
     newerCells += other.newerCells;
     faultyRows += other.faultyRows;

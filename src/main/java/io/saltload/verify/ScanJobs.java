@@ -36,11 +36,6 @@ public final class ScanJobs {
   /** About a minute's scanning, so that a small load does not start a container for each region. */
   private static final long CELLS_PER_TASK = 50_000_000;
 
-  /** Looks up the windows that later loads replaced. Asked only when digests differ. */
-  public interface LaterCorrections {
-    List<TimeWindow> windows() throws IOException;
-  }
-
   private final Configuration conf;
   private final Connection connection;
   private final TableName table;
@@ -75,12 +70,16 @@ public final class ScanJobs {
         wrong ? found.misplaced + " row(s) do not have the salt that their key should have" : null);
   }
 
-  /** Checks that the table holds what a build wrote, or later writes in its place. */
-  public Verdict prove(Evidence evidence, long timestamp, LaterCorrections corrections)
+  /**
+   * Checks that the table holds what a build wrote, or later writes in its place. Rows in the
+   * windows that later corrections have replaced may be there or not.
+   */
+  public Verdict prove(Evidence evidence, long timestamp, List<TimeWindow> replaced)
       throws IOException {
     Regions regions = Regions.of(connection, table);
     ScanSpec spec = new ScanSpec(table, regions.plan());
     spec.timestamp = timestamp;
+    spec.replaced = replaced;
     List<KeyRange> ranges =
         evidence.filledBuckets().stream().map(BucketSum::range).collect(toList());
 
@@ -94,7 +93,6 @@ public final class ScanJobs {
     if (difference == null) {
       return new Verdict(regions, summed, null);
     }
-    spec.replaced = corrections.windows();
     if (summed.newerCells == 0 && spec.replaced.isEmpty()) {
       return new Verdict(regions, summed, difference);
     }
@@ -149,29 +147,51 @@ public final class ScanJobs {
   public long countRemoved(
       KeyLayout keys, TimeWindow window, long timestamp, @Nullable Evidence uncommitted)
       throws IOException {
-    return sweep(keys, window, timestamp, uncommitted, false);
+    return sweep(
+        SweepMapper.Action.COUNT_REMOVED, rangesOf(keys, window), 0, timestamp, uncommitted);
+  }
+
+  /** Counts the window's rows that hold any cell older than the load. */
+  public long countOlder(TimeWindow window, long timestamp) throws IOException {
+    return sweep(
+        SweepMapper.Action.COUNT_OLDER,
+        rangesOf(new KeyLayout(KeyLayout.MAX_BUCKETS, List.of()), window),
+        0,
+        timestamp,
+        null);
   }
 
   /** Deletes the window's cells that are older than the load. Safe to repeat. */
   public void remove(KeyLayout keys, TimeWindow window, long timestamp) throws IOException {
-    sweep(keys, window, timestamp, null, true);
+    sweep(SweepMapper.Action.DELETE, rangesOf(keys, window), 0, timestamp, null);
+  }
+
+  /** Deletes the load's own cells in windows that later corrections replaced. Safe to repeat. */
+  public void withdraw(KeyLayout keys, List<TimeWindow> replaced, long timestamp)
+      throws IOException {
+    List<KeyRange> ranges =
+        replaced.stream().flatMap(window -> rangesOf(keys, window).stream()).collect(toList());
+    sweep(SweepMapper.Action.DELETE, ranges, timestamp, timestamp + 1, null);
+  }
+
+  private static List<KeyRange> rangesOf(KeyLayout keys, TimeWindow window) {
+    return IntStream.range(0, keys.buckets())
+        .mapToObj(bucket -> KeyRange.of(bucket, window))
+        .collect(toList());
   }
 
   private long sweep(
-      KeyLayout keys,
-      TimeWindow window,
-      long timestamp,
-      @Nullable Evidence uncommitted,
-      boolean delete)
+      SweepMapper.Action action,
+      List<KeyRange> ranges,
+      long oldest,
+      long before,
+      @Nullable Evidence uncommitted)
       throws IOException {
     Regions regions = Regions.of(connection, table);
     ScanSpec spec = new ScanSpec(table, regions.plan());
-    spec.timestamp = timestamp;
-    spec.delete = delete;
-    List<KeyRange> ranges =
-        IntStream.range(0, keys.buckets())
-            .mapToObj(bucket -> KeyRange.of(bucket, window))
-            .collect(toList());
+    spec.sweep = action;
+    spec.oldest = oldest;
+    spec.timestamp = before;
     return run(
             "replace",
             SweepMapper.class,

@@ -21,7 +21,6 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 /** A task that scans its key ranges through the region servers and reports its findings. */
 abstract class ScanMapper extends Mapper<NullWritable, Text, NullWritable, NullWritable> {
   static final String REPORT_PREFIX = "scan-";
-  private static final int HEARTBEAT_ROWS = 1024;
 
   final Findings findings = new Findings();
   ScanSpec spec;
@@ -64,16 +63,17 @@ abstract class ScanMapper extends Mapper<NullWritable, Text, NullWritable, NullW
   /** Visits the rows of an item's ranges, with each scan narrowed as given. */
   final void scan(ScanItem item, Narrowing narrowing, RowVisitor visitor)
       throws IOException, InterruptedException {
-    long rows = 0;
     for (KeyRange range : item.ranges) {
+      Jobs.heartbeat(task);
       // Rows read once should not push the table's hot blocks out of the cache.
-      try (ResultScanner scanner =
-          table.getScanner(narrowing.apply(range.scan().setCacheBlocks(false)))) {
+      // A cursor is how a server that has found nothing for a while shows that it is still looking.
+      Scan scan = range.scan().setCacheBlocks(false).setNeedCursorResult(true);
+      try (ResultScanner scanner = table.getScanner(narrowing.apply(scan))) {
         for (Result row = scanner.next(); row != null; row = scanner.next()) {
-          if (rows++ % HEARTBEAT_ROWS == 0) {
-            Jobs.heartbeat(task);
+          Jobs.heartbeat(task);
+          if (!row.isCursor()) {
+            visitor.visit(row);
           }
-          visitor.visit(row);
         }
       }
     }

@@ -1,6 +1,7 @@
 package io.saltload.verify;
 
 import io.saltload.key.KeyLayout;
+import io.saltload.key.KeyTime;
 import io.saltload.key.TimeWindow;
 import io.saltload.table.SplitPlan;
 import java.util.List;
@@ -18,14 +19,24 @@ final class ScanSpec {
   /** For a count: the layout that salts are checked against. */
   @Nullable KeyLayout keys;
 
-  /** For a comparison: the windows that later loads replaced. */
+  /** For a proof: the windows that later loads replaced. */
   List<TimeWindow> replaced = List.of();
 
-  /** For a sweep: whether to delete, or only to count. */
-  boolean delete;
+  /** For a sweep: what to do with the cells from {@code oldest} to before the timestamp. */
+  SweepMapper.Action sweep = SweepMapper.Action.COUNT_REMOVED;
+
+  long oldest;
 
   ScanSpec(TableName table, SplitPlan regions) {
     this.table = table.getNameAsString();
     this.regions = regions;
+  }
+
+  boolean isWithdrawn(byte[] key) {
+    if (replaced.isEmpty()) {
+      return false;
+    }
+    long millis = KeyTime.of(key).orElse(Long.MIN_VALUE);
+    return replaced.stream().anyMatch(window -> window.contains(millis));
   }
 }

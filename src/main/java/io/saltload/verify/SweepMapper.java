@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 
 /**
@@ -16,15 +17,29 @@ import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 public final class SweepMapper extends ScanMapper {
   private static final int DELETES_PER_BATCH = 1000;
 
+  enum Action {
+    /** Counts the rows that hold nothing but older cells. */
+    COUNT_REMOVED,
+    /** Counts the rows that hold any older cell. */
+    COUNT_OLDER,
+    DELETE
+  }
+
   private final List<Delete> deletes = new ArrayList<>();
 
   @Override
   void process(ScanItem item, Configuration conf) throws IOException, InterruptedException {
-    if (spec.delete) {
+    if (spec.sweep == Action.DELETE) {
       delete(item);
+    } else if (spec.sweep == Action.COUNT_OLDER) {
+      scan(item, this::older, row -> findings.removed++);
     } else {
       count(item, conf);
     }
+  }
+
+  private Scan older(Scan scan) throws IOException {
+    return scan.setTimeRange(spec.oldest, spec.timestamp).setFilter(Tables.keysOnly());
   }
 
   /** Before commit, as in a dry run, only the receipts know which rows the load would keep. */
@@ -49,7 +64,7 @@ public final class SweepMapper extends ScanMapper {
   private void delete(ScanItem item) throws IOException, InterruptedException {
     scan(
         item,
-        scan -> scan.setTimeRange(0, spec.timestamp).setFilter(Tables.keysOnly()),
+        this::older,
         row -> {
           // The marker covers what is older than the load, and nothing written since.
           deletes.add(new Delete(row.getRow(), spec.timestamp - 1));

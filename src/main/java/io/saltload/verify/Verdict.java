@@ -1,5 +1,6 @@
 package io.saltload.verify;
 
+import io.saltload.build.Spread;
 import io.saltload.table.Regions;
 import org.jspecify.annotations.Nullable;
 
@@ -15,5 +16,14 @@ public final class Verdict {
     this.regions = regions;
     this.findings = findings;
     this.mismatch = mismatch;
+  }
+
+  public Spread spread() {
+    return Spread.of(regions, findings.tally);
+  }
+
+  /** Returns the same findings with another account of what is wrong. */
+  public Verdict failing(String why) {
+    return new Verdict(regions, findings, why);
   }
 }

@@ -56,10 +56,8 @@ class MapperReducerTest {
             new InputFiles(conf, List.of(Sample.write(folder, "a.csv", csv).toString())).files());
     rules = new RowRules(conf, input, options, new KeyLayout(100, List.of("id")), survey);
     SplitPlan regions = SplitPlan.bySalts(100, 10);
-    Json.store(
-        taskConf,
-        new BuildSpec(
-            rules, survey.dialects(), 1, regions, regions, new Budget(1 << 28, 1 << 28, 1, 1)));
+    Json.store(taskConf, new BuildSpec(1, regions, regions, new Budget(1 << 28, 1 << 28, 1, 1)));
+    Json.store(taskConf, new ReadSpec(rules, survey.dialects()));
   }
 
   private TaskFiles files() throws IOException {

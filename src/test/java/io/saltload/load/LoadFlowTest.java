@@ -231,4 +231,11 @@ class LoadFlowTest {
             "the first starts at 2024-01-01T08:20:00Z")
         .doesNotContain("<script", "src=", "href=");
   }
+
+
+  @Test
+  void warnsOfANameThatLooksLikeAType() {
+    assertThat(Mini.load(table, input, "--dry-run --columns v=d:temp:double").ok().text("warnings")).contains("d:temp:double", "a name, not a type");
+  }
+
 }

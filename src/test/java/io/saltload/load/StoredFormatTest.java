@@ -1,13 +1,14 @@
 package io.saltload.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.gson.JsonObject;
 import io.saltload.cli.LocalBuild;
 import io.saltload.input.InputFiles;
-import io.saltload.job.Json;
 import io.saltload.key.KeyLayout;
+import io.saltload.ledger.DetailCodec;
+import io.saltload.ledger.RecordCodec;
 import io.saltload.table.TableLayout;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -42,10 +43,12 @@ class StoredFormatTest {
   @Test
   void ledgerCellsKeepEveryField() throws IOException {
     List<String> cells = Files.readAllLines(Paths.get("src/test/resources/ledger-format-1.jsonl"));
-    assertThat(Json.tree(Json.read(cells.get(0), LoadRecord.class)))
-        .isEqualTo(Json.read(cells.get(0), JsonObject.class));
-    assertThat(Json.tree(Json.read(cells.get(1), LoadRecord.Detail.class)))
-        .isEqualTo(Json.read(cells.get(1), JsonObject.class));
+    assertThat(
+            new String(RecordCodec.encode(RecordCodec.decode(cells.get(0).getBytes(UTF_8))), UTF_8))
+        .isEqualTo(cells.get(0));
+    assertThat(
+            new String(DetailCodec.encode(DetailCodec.decode(cells.get(1).getBytes(UTF_8))), UTF_8))
+        .isEqualTo(cells.get(1));
   }
 
   @Test

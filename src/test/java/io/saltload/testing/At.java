@@ -17,7 +17,9 @@ public final class At implements Progress {
 
   private final String moment;
   private final Action action;
+  private int passes;
   private boolean done;
+  private boolean dead;
 
   public At(String moment, Action action) {
     this.moment = moment;
@@ -30,6 +32,25 @@ public final class At implements Progress {
         () -> {
           throw new Death();
         });
+  }
+
+  public static At never() {
+    return new At("never", () -> {});
+  }
+
+  /** Lets the moment go by this many times first. */
+  public At afterPassing(int times) {
+    passes = times;
+    return this;
+  }
+
+  public boolean isNever() {
+    return moment.equals("never");
+  }
+
+  @Override
+  public Progress ofWindow() {
+    return this;
   }
 
   public boolean wasReached() {
@@ -47,13 +68,24 @@ public final class At implements Progress {
   }
 
   private void reach(String now) {
-    if (!done && now.equals(moment)) {
+    if (dead) {
+      throw new Death();
+    }
+    if (!done && now.equals(moment) && passes-- == 0) {
       done = true;
       try {
         action.run();
+      } catch (Death death) {
+        dead = true;
+        throw death;
       } catch (Exception e) {
         throw new AssertionError("The action " + moment + " failed", e);
       }
     }
+  }
+
+  @Override
+  public String toString() {
+    return isNever() ? "undisturbed" : "stops " + moment;
   }
 }

@@ -31,7 +31,10 @@ import org.apache.hadoop.hbase.util.Bytes;
 
 /** What the tests' clusters have in common, and how processes reach them. */
 public final class Clusters {
-  private Clusters() {}
+  /** The jar that the tests of a packaged jar run. -Djob.jar names another. */
+public static final File JOB_JAR = new File(System.getProperty("job.jar", "target/saltload.jar"));
+
+private Clusters() {}
 
   public static HBaseTestingUtility onLoopback() {
     HBaseTestingUtility hbase = new HBaseTestingUtility();

@@ -1,5 +1,7 @@
 package io.saltload.testing;
 
+import static java.util.stream.Collectors.toList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.job.Progress;
@@ -146,4 +148,11 @@ public final class Mini {
       return locator.getRegionLocation(key.getBytes(UTF_8), true).getRegion();
     }
   }
+
+
+  /** Returns each row of a {@link Sample}'s shape as {@code id=value}, sorted. */
+  public static List<String> values(String table) throws IOException {
+    return contents(table).values().stream().map(cells -> cells.get("d:id") + "=" + cells.get("d:v")).sorted().collect(toList());
+  }
+
 }

@@ -1,8 +1,7 @@
-package io.saltload.load;
+package io.saltload.build;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.Tally;
 import io.saltload.key.ByteText;
 import io.saltload.table.Regions;
 import java.util.LinkedHashMap;
@@ -18,7 +17,7 @@ public final class RegionRows {
   public final String server;
   public final long rows;
 
-  private RegionRows(String start, String end, String server, long rows) {
+  public RegionRows(String start, String end, String server, long rows) {
     this.start = start;
     this.end = end;
     this.server = server;
@@ -26,7 +25,7 @@ public final class RegionRows {
   }
 
   /** Adds two lists up. A region that has split between them stands beside its daughters. */
-  static List<RegionRows> sum(List<RegionRows> a, List<RegionRows> b) {
+  public static List<RegionRows> sum(List<RegionRows> a, List<RegionRows> b) {
     Map<List<String>, RegionRows> sums = new LinkedHashMap<>();
     Stream.concat(a.stream(), b.stream())
         .forEach(
@@ -40,7 +39,7 @@ public final class RegionRows {
     return List.copyOf(sums.values());
   }
 
-  static List<RegionRows> of(Regions regions, Tally tally) {
+  public static List<RegionRows> of(Regions regions, Tally tally) {
     return IntStream.range(0, regions.plan().regions())
         .mapToObj(
             i ->

@@ -24,14 +24,15 @@ import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** The job jar's entry point, and the only place that exits. */
-public final class Main {
+/** Runs a command line as a process. With {@code Main}, the only place that exits. */
+public final class Program {
   /** Above the hook that closes file systems, which killing a job may need. */
   private static final int HOOK_PRIORITY = FileSystem.SHUTDOWN_HOOK_PRIORITY + 20;
 
-  private Main() {}
+  private Program() {}
 
-  public static void main(String[] args) {
+  /** Runs a command line on the cluster that the configuration names. */
+  public static void runOnCluster(String[] args) {
     run(args, Platform.CLUSTER);
   }
 
@@ -54,9 +55,8 @@ public final class Main {
     if (!Oozie.isAction()) {
       exit(failure);
     }
-    // Oozie retries an exception but not an exit code, and only a cluster's failure is worth a
-    // retry.
-    if (failure.isPresent() && failure.get().kind() == SaltloadException.Kind.CLUSTER) {
+    // Oozie retries an exception but not an exit code.
+    if (failure.isPresent() && Oozie.isWorthRetrying(failure.get())) {
       throw failure.get();
     }
     if (failure.isPresent()) {

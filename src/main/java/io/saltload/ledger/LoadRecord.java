@@ -1,0 +1,123 @@
+package io.saltload.ledger;
+
+import io.saltload.build.Counts;
+import io.saltload.key.TimeWindow;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One write's entry in the ledger. Immutable. */
+public final class LoadRecord {
+  public final String id;
+  public final String hash;
+
+  /** The table's name, since a snapshot's clone has the same id. Release 0.1 did not store it. */
+  public final @Nullable String table;
+
+  /** The write's place in the table's order, and the timestamp of its cells. */
+  public final long timestamp;
+
+  public final WriteState state;
+  public final int files;
+  public final String firstFile;
+
+  /** The window in which a correction deletes older cells. */
+  public final @Nullable TimeWindow replaces;
+
+  /** The times of its rows, once it is built. */
+  public final @Nullable TimeWindow span;
+
+  /** The range of the correcting backfill that it is a window of. */
+  public final @Nullable TimeWindow range;
+
+  /** A hash of the other windows' files in which that backfill found records for this one. */
+  public final String lateFiles;
+
+  public final Counts counts;
+  public final long removed;
+  public final long superseded;
+  public final @Nullable String rejects;
+
+  /** The folders of HFiles that drivers have begun to commit, until the write is done. */
+  public final List<String> commits;
+
+  /** A record's fields while they are set. */
+  public static final class Builder {
+    public String id = "";
+    public String hash = "";
+    public @Nullable String table;
+    public long timestamp;
+    public WriteState state = WriteState.PLANNED;
+    public int files;
+    public String firstFile = "";
+    public @Nullable TimeWindow replaces;
+    public @Nullable TimeWindow span;
+    public @Nullable TimeWindow range;
+    public String lateFiles = "";
+    public Counts counts = new Counts();
+    public long removed;
+    public long superseded;
+    public @Nullable String rejects;
+    public List<String> commits = List.of();
+
+    public LoadRecord build() {
+      return new LoadRecord(this);
+    }
+  }
+
+  private LoadRecord(Builder fields) {
+    id = fields.id;
+    hash = fields.hash;
+    table = fields.table;
+    timestamp = fields.timestamp;
+    state = fields.state;
+    files = fields.files;
+    firstFile = fields.firstFile;
+    replaces = fields.replaces;
+    span = fields.span;
+    range = fields.range;
+    lateFiles = fields.lateFiles;
+    counts = fields.counts;
+    removed = fields.removed;
+    superseded = fields.superseded;
+    rejects = fields.rejects;
+    commits = fields.commits;
+  }
+
+  /** Returns a copy with some fields changed. */
+  public LoadRecord with(Consumer<Builder> change) {
+    Builder copy = new Builder();
+    copy.id = id;
+    copy.hash = hash;
+    copy.table = table;
+    copy.timestamp = timestamp;
+    copy.state = state;
+    copy.files = files;
+    copy.firstFile = firstFile;
+    copy.replaces = replaces;
+    copy.span = span;
+    copy.range = range;
+    copy.lateFiles = lateFiles;
+    copy.counts = counts;
+    copy.removed = removed;
+    copy.superseded = superseded;
+    copy.rejects = rejects;
+    copy.commits = commits;
+    change.accept(copy);
+    return copy.build();
+  }
+
+  public boolean hasReached(WriteState other) {
+    return state.hasReached(other);
+  }
+
+  /** Returns whether this write has rows, or deletes any, in a window. */
+  boolean touches(TimeWindow window) {
+    return extent().filter(window::overlaps).isPresent();
+  }
+
+  Optional<TimeWindow> extent() {
+    return Optional.ofNullable(replaces != null ? replaces : span);
+  }
+}

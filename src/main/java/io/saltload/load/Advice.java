@@ -1,0 +1,66 @@
+package io.saltload.load;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.Counts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Messages whose remedy depends on what it would do to the rows in the table. */
+final class Advice {
+  private static final int MOST_NAMED = 10;
+
+  private Advice() {}
+
+  /** To a correction, the options that allow for nothing would mean: delete the window. */
+  static SaltloadException nothingThere(String why, LoadOptions options) {
+    return new SaltloadException(
+        SaltloadException.Kind.NOTHING_THERE,
+        options.replace
+            ? "%s; no row was changed. Check the options and the delivery"
+            : "%s; check the options, or pass %s if that is fine",
+        why,
+        options.rows.range == null ? "--allow-empty" : "--allow-missing");
+  }
+
+  /** Says how to put a load's rows back, without sending anyone to overwrite later writes. */
+  static String loadAgain(List<String> laterWrites) {
+    return laterWrites.isEmpty()
+        ? "Run its command with --force to load it again"
+        : "Loading all of it again would undo the later writes "
+            + named(laterWrites)
+            + ", so load only the rows concerned, or repeat those writes after it";
+  }
+
+  static String overtaken(List<String> laterWrites) {
+    return "This was loaded before, and so changed nothing. Later writes overlap it and stay in"
+        + " force: "
+        + named(laterWrites)
+        + ". Only if they should be overwritten, pass --force";
+  }
+
+  private static String named(List<String> ids) {
+    return String.join(", ", ids.subList(0, Math.min(ids.size(), MOST_NAMED)))
+        + (ids.size() > MOST_NAMED ? " and " + (ids.size() - MOST_NAMED) + " more" : "");
+  }
+
+  static List<String> onCounts(Counts counts) {
+    List<String> warnings = new ArrayList<>();
+    if (counts.outsideWindow > counts.otherWindows) {
+      warnings.add(
+          String.format(
+              Locale.ROOT,
+              "%,d record(s) lie outside the window and were left out",
+              counts.outsideWindow - counts.otherWindows));
+    }
+    if (counts.ambiguousTimes > 0) {
+      warnings.add(
+          String.format(
+              Locale.ROOT,
+              "%,d record(s) have a local time that daylight saving skips or repeats; each took the"
+                  + " offset from before the change",
+              counts.ambiguousTimes));
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,55 @@
+package io.saltload.load;
+
+import io.saltload.verify.ScanJobs;
+import java.io.IOException;
+
+/** Builds a load in a scratch folder, to show what it would do. */
+final class DryRun {
+  /** Above every cell in the table, as a load planned now would be. */
+  private static final long TIMESTAMP = Long.MAX_VALUE - 1;
+
+  final CheckedBuild build;
+  final LoadFigures figures;
+
+  private DryRun(CheckedBuild build, LoadFigures figures) {
+    this.build = build;
+    this.figures = figures;
+  }
+
+  static DryRun of(Cluster cluster, LoadPlan plan, Steps steps) throws IOException {
+    Reading reading = plan.reading.orElseThrow();
+    LoadOptions options = plan.options;
+    return plan.work.withScratch(
+        scratch -> {
+          CheckedBuild build =
+              steps.call(
+                  "build",
+                  () ->
+                      reading.build(
+                          plan.target.descriptor,
+                          reading.regions.plan(),
+                          TIMESTAMP,
+                          scratch,
+                          steps.progress));
+          Long removed = options.replace ? Long.valueOf(0) : null;
+          if (options.replace
+              && plan.target.exists
+              && build.built.counts.rejected == 0
+              && !options.leavesWindow(build.built.counts)) {
+            ScanJobs scans =
+                new ScanJobs(
+                    cluster.conf, cluster.connection, options.table.name, scratch, steps.progress);
+            removed =
+                steps.call(
+                    "replace",
+                    () ->
+                        scans.countRemoved(
+                            reading.rules.keys,
+                            options.rows.window,
+                            TIMESTAMP,
+                            build.built.evidence));
+          }
+          return new DryRun(build, LoadFigures.ofDryRun(build, reading.regions, removed));
+        });
+  }
+}

@@ -1,0 +1,26 @@
+package io.saltload.load;
+
+import io.saltload.SaltloadException;
+import org.jspecify.annotations.Nullable;
+
+/** A status, and the failure behind it if there was one. */
+final class Ending {
+  final Status status;
+  final @Nullable SaltloadException failure;
+
+  private Ending(Status status, @Nullable SaltloadException failure) {
+    this.status = status;
+    this.failure = failure;
+  }
+
+  static Ending as(Status status) {
+    return new Ending(status, null);
+  }
+
+  static Ending by(Throwable cause) {
+    SaltloadException failure = Failures.explain(cause);
+    return new Ending(
+        failure.kind() == SaltloadException.Kind.MISMATCH ? Status.MISMATCH : Status.FAILED,
+        failure);
+  }
+}

@@ -1,0 +1,68 @@
+package io.saltload.load;
+
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LedgerEntry;
+import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.WriteState;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/** All that is found out before anything changes. Making one refuses whatever can be refused. */
+final class LoadPlan {
+  final LoadOptions options;
+  final Delivery delivery;
+  final WorkDir work;
+  final Target target;
+
+  /** The record of an earlier run that did it all. */
+  final Optional<LedgerEntry> finished;
+
+  /** Present if there is something to load. */
+  final Optional<Reading> reading;
+
+  LoadPlan(Cluster cluster, Ledgers ledgers, LoadOptions options, Delivery delivery, Steps steps)
+      throws IOException {
+    this.options = options;
+    this.delivery = delivery;
+    work = new WorkDir(cluster.conf, options.workDir, options.table.name);
+    work.requireOutside(cluster.conf, delivery.inputs);
+    target = Target.inspect(cluster, options.table, options.families());
+    delivery.warnings().forEach(steps::warn);
+    delivery.requireWhole(options);
+    delivery.requireClosed(cluster.conf);
+    finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(ledgers);
+    reading =
+        delivery.files().isEmpty() || finished.isPresent()
+            ? Optional.empty()
+            : read(cluster.conf, steps);
+  }
+
+  private Optional<LedgerEntry> finishedRun(Ledgers ledgers) throws IOException {
+    if (!target.exists || options.dryRun) {
+      return Optional.empty();
+    }
+    Ledger ledger = target.ledgerIn(ledgers);
+    ledger.completeReleasedRecords();
+    return new LoadName(target.layout, delivery, options)
+        .find(ledger)
+        .filter(entry -> entry.record.state == WriteState.DONE);
+  }
+
+  private Optional<Reading> read(Configuration conf, Steps steps) throws IOException {
+    new Preflight(conf, options, target).check(work).forEach(steps::warn);
+    Reading read = new Reading(conf, options, delivery, target);
+    if (read.survey.hasRecords()) {
+      read.announce(target, steps);
+      return Optional.of(read);
+    }
+    // A header alone can still say that a window is now empty.
+    if (options.mayEmptyWindow() && target.exists && !read.survey.files().isEmpty()) {
+      return Optional.of(read);
+    }
+    if (!options.mayFindNothing()) {
+      throw Advice.nothingThere("No record in " + String.join(", ", delivery.inputs), options);
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,77 @@
+package io.saltload.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.saltload.key.KeyLayout;
+import io.saltload.key.TimeWindow;
+import io.saltload.testing.Sample;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One made-up record. Few times and ids exist, so that writes often meet. */
+final class Datum {
+  static final int BUCKETS = 4;
+  static final int DAYS = 2;
+  static final long DAY = 86_400_000;
+  static final long SLOT = DAY / 4;
+  static final int SLOTS = 4 * DAYS;
+  private static final KeyLayout KEYS = new KeyLayout(BUCKETS, List.of("id"));
+
+  final long millis;
+  final String id;
+  final String column;
+  final String value;
+
+  Datum(int slot, String id, String column, String value) {
+    millis = timeOf(slot);
+    this.id = id;
+    this.column = column;
+    this.value = value;
+  }
+
+  static Datum draw(Random random, int slot, String column, String value) {
+    return new Datum(slot, random.nextBoolean() ? "a" : "b", column, value);
+  }
+
+  static long timeOf(int slot) {
+    return Sample.START + slot * SLOT;
+  }
+
+  String key() {
+    return new String(KEYS.key(millis, List.of(id)), UTF_8);
+  }
+
+  static String csv(String column, Collection<Datum> data) {
+    return data.stream()
+        .map(
+            datum -> Instant.ofEpochMilli(datum.millis) + "," + datum.id + "," + datum.value + "\n")
+        .collect(joining("", "t,id," + column + "\n", ""));
+  }
+
+  static Map<String, String> cellsOf(Stream<Datum> data) {
+    Map<String, String> cells = new TreeMap<>();
+    data.forEach(
+        datum -> {
+          cells.put(datum.key() + " d:t", Instant.ofEpochMilli(datum.millis).toString());
+          cells.put(datum.key() + " d:id", datum.id);
+          cells.put(datum.key() + " d:" + datum.column, datum.value);
+        });
+    return cells;
+  }
+
+  static Predicate<String> cellsIn(TimeWindow window) {
+    return cell -> window.contains(Long.parseLong(cell.substring(3, 16)));
+  }
+
+  @Override
+  public String toString() {
+    return key() + "=" + value;
+  }
+}

@@ -1,0 +1,77 @@
+package io.saltload.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** What a table should hold: its writes, applied in the order in which they were planned. */
+final class Model {
+  /** Stands for a cell that is not there. */
+  private static final String NONE = "(none)";
+
+  /** One write. A cell is named {@code ROW COLUMN}. */
+  static final class Write {
+    final Map<String, String> cells;
+    final Predicate<String> deletes;
+
+    Write(Map<String, String> cells, Predicate<String> deletes) {
+      this.cells = cells;
+      this.deletes = deletes;
+    }
+  }
+
+  private final List<Write> writes = new ArrayList<>();
+  private final Set<Write> unfinished = new HashSet<>();
+
+  void plan(Write write) {
+    writes.add(write);
+    unfinished.add(write);
+  }
+
+  void finish(Write write) {
+    unfinished.remove(write);
+  }
+
+  /**
+   * Checks every cell. With no write unfinished, each has exactly one right value. Otherwise the
+   * unfinished ones, apart from those just called verified, may have taken effect or not.
+   */
+  void check(Map<String, Map<String, String>> table, Set<Write> calledVerified) {
+    Map<String, String> actual = new TreeMap<>();
+    table.forEach(
+        (row, cells) -> cells.forEach((column, value) -> actual.put(row + " " + column, value)));
+    Set<String> cells = new TreeSet<>(actual.keySet());
+    writes.forEach(write -> cells.addAll(write.cells.keySet()));
+    for (String cell : cells) {
+      assertThat(actual.getOrDefault(cell, NONE))
+          .as("the cell %s", cell)
+          .isIn(allowed(cell, calledVerified));
+    }
+  }
+
+  private Set<String> allowed(String cell, Set<Write> calledVerified) {
+    Set<String> allowed = new TreeSet<>(Set.of(NONE));
+    // An unfinished write may commit after a later deletion, and has yet to take that back.
+    Set<String> mayReturn = new HashSet<>();
+    for (Write write : writes) {
+      String value = write.cells.get(cell);
+      if (value == null && !write.deletes.test(cell)) {
+        continue;
+      }
+      if (!unfinished.contains(write) || calledVerified.contains(write)) {
+        allowed.removeIf(older -> value != null || !mayReturn.contains(older));
+      } else if (value != null) {
+        mayReturn.add(value);
+      }
+      allowed.add(value == null ? NONE : value);
+    }
+    return allowed;
+  }
+}
