@@ -1,11 +1,6 @@
 package io.saltload;
 
-import java.time.temporal.ChronoUnit;
-import org.apache.commons.io.FileUtils;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,12 +13,16 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,9 +37,10 @@ class AirflowIT {
       new File(System.getProperty("airflow.prefix", "target/airflow")).getAbsoluteFile();
 
   /** Three whole hours have passed since, with no scheduler running. */
-private final Instant start = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(3, ChronoUnit.HOURS);
+  private final Instant start =
+      Instant.now().truncatedTo(ChronoUnit.HOURS).minus(3, ChronoUnit.HOURS);
 
-@TempDir File folder;
+  @TempDir File folder;
   private final Map<String, String> environment = new HashMap<>();
 
   private ProcessBuilder command(String program, List<String> words) {
@@ -72,26 +72,35 @@ private final Instant start = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(
         .ok();
   }
 
-
-private void writeFeeds() throws IOException {
-  // One more, in case an hour ends while the test runs.
-  for (int hour = 0; hour < 4; hour++) {
-    int minute = (int) ((start.toEpochMilli() - Sample.START) / 60_000) + 60 * hour;
-    FileUtils.write(fileOf(hour), Sample.minutes(minute, minute + 60, "v").csv(), UTF_8);
+  private void writeFeeds() throws IOException {
+    // One more, in case an hour ends while the test runs.
+    for (int hour = 0; hour < 4; hour++) {
+      int minute = (int) ((start.toEpochMilli() - Sample.START) / 60_000) + 60 * hour;
+      FileUtils.write(fileOf(hour), Sample.minutes(minute, minute + 60, "v").csv(), UTF_8);
+    }
+    File data = fileOf(0).getParentFile();
+    Sample.write(data, "bad.csv", "t,id\nnever,a\n");
+    String common = "time=t\nid=id\ninput=" + data;
+    Sample.write(
+        folder,
+        "feeds $USER/good.properties",
+        "table=good\nfrom=" + start + "\n" + common + "/{HH}.csv\n");
+    Sample.write(
+        folder,
+        "feeds $USER/bad.properties",
+        "table=bad\nfrom=" + start.plus(2, ChronoUnit.HOURS) + "\n" + common + "/bad.csv\n");
+    // The second hour's file is late: it arrives once a first try has missed it.
+    Files.move(fileOf(1).toPath(), new File(folder, "late.csv").toPath());
   }
-  File data = fileOf(0).getParentFile();
-  Sample.write(data, "bad.csv", "t,id\nnever,a\n");
-  String common = "time=t\nid=id\ninput=" + data;
-  Sample.write(folder, "feeds $USER/good.properties", "table=good\nfrom=" + start + "\n" + common + "/{HH}.csv\n");
-  Sample.write(folder, "feeds $USER/bad.properties", "table=bad\nfrom=" + start.plus(2, ChronoUnit.HOURS) + "\n" + common + "/bad.csv\n");
-  // The second hour's file is late: it arrives once a first try has missed it.
-  Files.move(fileOf(1).toPath(), new File(folder, "late.csv").toPath());
-}
 
-private File fileOf(int hour) {
-  // A shell would expand this folder's name.
-  return new File(folder, String.format("data $HOME `id`/%02d.csv", start.plus(hour, ChronoUnit.HOURS).atZone(ZoneOffset.UTC).getHour()));
-}
+  private File fileOf(int hour) {
+    // A shell would expand this folder's name.
+    return new File(
+        folder,
+        String.format(
+            "data $HOME `id`/%02d.csv",
+            start.plus(hour, ChronoUnit.HOURS).atZone(ZoneOffset.UTC).getHour()));
+  }
 
   private void configure(int port) {
     environment.putAll(
@@ -141,23 +150,33 @@ private File fileOf(int hour) {
               "dags reserialize",
               "dags unpause saltload_good",
               "dags unpause saltload_bad")) {
-Run.of(airflow(step)).ok();
+        Run.of(airflow(step)).ok();
       }
       services.add(serve("api-server --host 127.0.0.1 --workers 1 --port " + port));
       Clusters.await("the API server is up", () -> listens(port));
       services.add(serve("scheduler --skip-serve-logs"));
-      String tasks = "select dag_id, state, try_number from task_instance where run_id like 'scheduled%' order by dag_id, run_id";
-Clusters.await("a try misses the late file", () -> query(tasks).contains("saltload_good up_for_retry 1"));
-Files.move(new File(folder, "late.csv").toPath(), fileOf(1).toPath());
-awaitAllRuns(4);
-assertThat(query(tasks)).startsWith("saltload_bad failed 1").containsSequence("saltload_good success 1", "saltload_good success 2", "saltload_good success 1");
-assertThat(results("scheduled")).startsWith("loaded 60", "loaded 60", "loaded 60");
-assertThat(saltload("scan --table good --json --to " + start.plus(3, ChronoUnit.HOURS)).number("rows")).isEqualTo(180);
+      String tasks =
+          "select dag_id, state, try_number from task_instance where run_id like 'scheduled%' order"
+              + " by dag_id, run_id";
+      Clusters.await(
+          "a try misses the late file",
+          () -> query(tasks).contains("saltload_good up_for_retry 1"));
+      Files.move(new File(folder, "late.csv").toPath(), fileOf(1).toPath());
+      awaitAllRuns(4);
+      assertThat(query(tasks))
+          .startsWith("saltload_bad failed 1")
+          .containsSequence(
+              "saltload_good success 1", "saltload_good success 2", "saltload_good success 1");
+      assertThat(results("scheduled")).startsWith("loaded 60", "loaded 60", "loaded 60");
+      assertThat(
+              saltload("scan --table good --json --to " + start.plus(3, ChronoUnit.HOURS))
+                  .number("rows"))
+          .isEqualTo(180);
 
-Run.of(airflow("dags trigger saltload_good")).ok();
-Clusters.await("the manual run gives its result", () -> !results("manual").isEmpty());
-assertThat(results("manual")).singleElement().asString().endsWith("loaded 60");
-} finally {
+      Run.of(airflow("dags trigger saltload_good")).ok();
+      Clusters.await("the manual run gives its result", () -> !results("manual").isEmpty());
+      assertThat(results("manual")).singleElement().asString().endsWith("loaded 60");
+    } finally {
       services.forEach(
           service ->
               Stream.concat(service.descendants(), Stream.of(service.toHandle()))
@@ -167,17 +186,24 @@ assertThat(results("manual")).singleElement().asString().endsWith("loaded 60");
   }
 
   private void awaitAllRuns(int least) throws Exception {
-  Clusters.await("all runs end", () -> {
-    List<String> states = query("select state from task_instance");
-    return states.size() >= least && states.stream().allMatch(state -> state.matches("success|failed"));
-  });
-}
+    Clusters.await(
+        "all runs end",
+        () -> {
+          List<String> states = query("select state from task_instance");
+          return states.size() >= least
+              && states.stream().allMatch(state -> state.matches("success|failed"));
+        });
+  }
 
-private List<String> results(String kindOfRun) throws Exception {
-  return query("select json_extract(value, '$.status'), json_extract(value, '$.loaded') from xcom where run_id like '" + kindOfRun + "%' order by run_id");
-}
+  private List<String> results(String kindOfRun) throws Exception {
+    return query(
+        "select json_extract(value, '$.status'), json_extract(value, '$.loaded') from xcom where"
+            + " run_id like '"
+            + kindOfRun
+            + "%' order by run_id");
+  }
 
-private Process serve(String line) throws IOException {
+  private Process serve(String line) throws IOException {
     return airflow(line)
         .redirectErrorStream(true)
         .redirectOutput(new File("target/airflow-" + Run.words(line).get(0) + ".log"))

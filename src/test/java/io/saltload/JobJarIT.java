@@ -1,7 +1,5 @@
 package io.saltload;
 
-import io.saltload.testing.Yarn;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +11,7 @@ import io.saltload.testing.Mini;
 import io.saltload.testing.OozieLauncher;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.testing.Yarn;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -29,17 +28,14 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.jar.JarFile;
-import java.util.jar.JarOutputStream;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,15 +48,19 @@ import org.junit.jupiter.api.io.TempDir;
 class JobJarIT {
   @TempDir static File site;
   private static Yarn yarn;
-private final String table = Mini.newTable();
+  private final String table = Mini.newTable();
   private final Sample sample = Sample.minutes(0, 120, "v");
   @TempDir File folder;
 
-@BeforeAll static void start() throws IOException { yarn = new Yarn(site); }
+  @BeforeAll
+  static void start() throws IOException {
+    yarn = new Yarn(site);
+  }
 
-@AfterAll static void stop() { yarn.close(); }
-
-
+  @AfterAll
+  static void stop() {
+    yarn.close();
+  }
 
   @Test
   void holdsOnlyItsOwnClassesAndNoEmbeddedHBase() throws IOException {
@@ -75,8 +75,10 @@ private final String table = Mini.newTable();
 
   @Test
   void loadsOnYarnThroughARetriedTask() throws Exception {
-    File library = Yarn.library(new File(folder, "flaky.jar"), FlakyFileSystem.class, FlakyFileSystem.Failing.class);
-Sample.write(folder, "in/a", (sample.csv() + "never,s,1\n").replace(',', '\001'));
+    File library =
+        Yarn.library(
+            new File(folder, "flaky.jar"), FlakyFileSystem.class, FlakyFileSystem.Failing.class);
+    Sample.write(folder, "in/a", (sample.csv() + "never,s,1\n").replace(',', '\001'));
     Sample.write(folder, "in/_fail", "");
     Run run =
         Run.of(
@@ -147,19 +149,23 @@ Sample.write(folder, "in/a", (sample.csv() + "never,s,1\n").replace(',', '\001')
             + folder.toURI()
             + "{yyyy-MM-dd}.csv\n";
     assertThat(oozie(feed, "yarn").out).contains("The action returned");
-assertThat(oozie(feed + "replace=true", "local").out).contains("The action returned");
+    assertThat(oozie(feed + "replace=true", "local").out).contains("The action returned");
     Properties captured = new Properties();
     captured.load(new StringReader(Files.readString(new File(folder, "captured").toPath())));
     assertThat(captured)
         .containsEntry("status", "loaded")
         .containsEntry("loaded", "60")
-        .containsEntry("outsideWindow", "60").containsEntry("verified", "true").containsEntry("removed", "0").containsKey("loadId");
+        .containsEntry("outsideWindow", "60")
+        .containsEntry("verified", "true")
+        .containsEntry("removed", "0")
+        .containsKey("loadId");
     assertThat(yarn.applications.getApplications())
         .filteredOn(app -> app.getApplicationTags().contains("oozie-test"))
         .hasSize(2);
     assertThat(oozie(feed.replace("id=id", "id=v"), "local").out).contains("The action exited 2");
-    assertThat(oozie(feed.replace(".csv", ".late"), "local").out).contains("The action threw", "No input file");
-Faults.failAfter(table, Faults.Operation.SCAN, 0);
+    assertThat(oozie(feed.replace(".csv", ".late"), "local").out)
+        .contains("The action threw", "No input file");
+    Faults.failAfter(table, Faults.Operation.SCAN, 0);
     assertThat(oozie(feed + "force=true", "local").out)
         .contains("The action threw", "The same command resumes");
   }

@@ -57,7 +57,7 @@ class KerberosIT {
     kdc.createPrincipal(keytab("hbase"), "hbase/localhost", "HTTP/localhost");
     kdc.createPrincipal(keytab("loader"), "loader");
     kdc.createPrincipal(keytab("guest"), "guest");
-kdc.createPrincipal(keytab("reader"), "reader");
+    kdc.createPrincipal(keytab("reader"), "reader");
     hbase = Clusters.onLoopback();
     Configuration conf = hbase.getConfiguration();
     String service = "hbase/localhost@" + kdc.getRealm();
@@ -93,7 +93,7 @@ kdc.createPrincipal(keytab("reader"), "reader");
         Permission.Action.WRITE,
         Permission.Action.CREATE);
     AccessControlClient.grant(hbase.getConnection(), "feeds", "reader", Permission.Action.READ);
-FileSystem fs = hbase.getTestFileSystem();
+    FileSystem fs = hbase.getTestFileSystem();
     for (String user : List.of("loader", "guest")) {
       Path input = new Path("/user/" + user + "/a.csv");
       try (OutputStream out = fs.create(input)) {
@@ -142,16 +142,18 @@ FileSystem fs = hbase.getTestFileSystem();
     return new File(site, user + ".keytab");
   }
 
+  private static ProcessBuilder load(String table, String more, Object... values)
+      throws IOException {
+    return command(
+        "load --table " + table + " --regions 2 --input a.csv " + Sample.OPTIONS + " " + more,
+        values);
+  }
 
-private static ProcessBuilder load(String table, String more, Object... values) throws IOException {
-  return command("load --table " + table + " --regions 2 --input a.csv " + Sample.OPTIONS + " " + more, values);
-}
-
-private static ProcessBuilder command(String line, Object... values) throws IOException {
-  ProcessBuilder command = Clusters.hadoopJar(site, Clusters.JOB_JAR, Run.words(line, values));
-  command.command().add(1, "-Djava.security.krb5.conf=" + kdc.getKrb5conf());
-  return command;
-}
+  private static ProcessBuilder command(String line, Object... values) throws IOException {
+    ProcessBuilder command = Clusters.hadoopJar(site, Clusters.JOB_JAR, Run.words(line, values));
+    command.command().add(1, "-Djava.security.krb5.conf=" + kdc.getKrb5conf());
+    return command;
+  }
 
   @Test
   void loadsWithAKeytabAsAnotherUserThanHBase() throws Exception {
@@ -225,15 +227,15 @@ private static ProcessBuilder command(String line, Object... values) throws IOEx
         .contains("Access was refused", "/user/guest");
   }
 
+  @Test
+  void aUserWithOnlyTheReadRightReads() throws Exception {
+    Run.of(load("feeds:r", "--principal loader --keytab %", keytab("loader"))).ok();
+    String asReader = " --table feeds:r --json --principal reader --keytab " + keytab("reader");
+    String key = SAMPLE.rows.keySet().iterator().next();
 
-@Test
-void aUserWithOnlyTheReadRightReads() throws Exception {
-  Run.of(load("feeds:r", "--principal loader --keytab %", keytab("loader"))).ok();
-  String asReader = " --table feeds:r --json --principal reader --keytab " + keytab("reader");
-  String key = SAMPLE.rows.keySet().iterator().next();
-
-  assertThat(Run.of(command("get --key " + key + asReader)).ok().text("key")).isEqualTo(key);
-  assertThat(Run.of(command("scan" + asReader)).exits(2).text("error")).contains("right C", "--buckets");
-  assertThat(Run.of(command("scan --buckets 100" + asReader)).ok().number("rows")).isEqualTo(200);
-}
+    assertThat(Run.of(command("get --key " + key + asReader)).ok().text("key")).isEqualTo(key);
+    assertThat(Run.of(command("scan" + asReader)).exits(2).text("error"))
+        .contains("right C", "--buckets");
+    assertThat(Run.of(command("scan --buckets 100" + asReader)).ok().number("rows")).isEqualTo(200);
+  }
 }

@@ -51,7 +51,10 @@ enum Flag {
           + " window's older cells."),
   MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
   DRY_RUN("", "Show what would happen, and change nothing."),
-  ALLOW_EMPTY("", "Exit 0 when there is no file or no record. With --replace, files without a record empty the window."),
+  ALLOW_EMPTY(
+      "",
+      "Exit 0 when there is no file or no record. With --replace, files without a record empty the"
+          + " window."),
   NO_CREATE("", "Fail if the table does not exist."),
   WORK_DIR(
       "PATH",

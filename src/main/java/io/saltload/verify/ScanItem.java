@@ -1,7 +1,5 @@
 package io.saltload.verify;
 
-import java.io.Reader;
-
 import io.saltload.build.Receipts;
 import io.saltload.table.KeyRange;
 import java.io.IOException;

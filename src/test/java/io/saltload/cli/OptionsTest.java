@@ -69,7 +69,7 @@ class OptionsTest {
         "status --table;needs a value",
         "status --table a --table b;more than once",
         "get --table t;--key",
-"verify --table t --from 2024-01-01;it belongs to load, backfill",
+        "verify --table t --from 2024-01-01;it belongs to load, backfill",
         "load --table t --input a --time t --columns a=x,b=x;two columns"
       })
   void badOptionsExitTwoBeforeConnecting(String line, String message) {

@@ -106,13 +106,12 @@ class ReadCommandsTest {
         .isEqualTo("failed");
   }
 
-
   @Test
   void anIdFilterNeedsIdColumns() {
     String hashed = Mini.newTable();
     Mini.run("create --table % --regions 1", hashed).ok();
 
-    assertThat(Mini.run("scan --table % --id-value x", hashed).exits(2).err).contains("no id columns");
+    assertThat(Mini.run("scan --table % --id-value x", hashed).exits(2).err)
+        .contains("no id columns");
   }
-
 }

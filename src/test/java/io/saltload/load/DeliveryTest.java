@@ -1,27 +1,28 @@
 package io.saltload.load;
 
-import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.saltload.testing.Driver;
-import java.util.EnumSet;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import java.io.File;
-import org.apache.hadoop.fs.FileSystem;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import io.saltload.testing.Mini;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.hadoop.fs.Path;
-import io.saltload.testing.Run;
-import io.saltload.testing.Sample;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saltload.testing.Driver;
+import io.saltload.testing.Mini;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A write deletes only on the evidence of a whole delivery, and loads each record once. */
 class DeliveryTest {
@@ -36,12 +37,25 @@ class DeliveryTest {
 
   /** Writes a record for each {@code DAY:id=value}. */
   private void file(String name, String... records) throws IOException {
-    Sample.write(folder, name,
-        Arrays.stream(records).map(record -> "2024-01-0" + record.replace(":", "T08:00:00Z,").replace('=', ',') + "\n").collect(joining("", "t,id,v\n", "")));
+    Sample.write(
+        folder,
+        name,
+        Arrays.stream(records)
+            .map(
+                record -> "2024-01-0" + record.replace(":", "T08:00:00Z,").replace('=', ',') + "\n")
+            .collect(joining("", "t,id,v\n", "")));
   }
 
   private Run run(Driver driver, String command, String inputs, String more) {
-    return driver.run(command + " --table % --input " + inputs.replace("@", folder.toURI().toString()) + " " + Sample.OPTIONS + " " + more, table);
+    return driver.run(
+        command
+            + " --table % --input "
+            + inputs.replace("@", folder.toURI().toString())
+            + " "
+            + Sample.OPTIONS
+            + " "
+            + more,
+        table);
   }
 
   private Run run(String command, String inputs, String more) {
@@ -54,7 +68,8 @@ class DeliveryTest {
     "load,@east @west,--allow-empty",
     "backfill,@east/{yyyy-MM-dd}.csv @west/{yyyy-MM-dd}.csv,--allow-missing"
   })
-  void aCorrectionThatLacksAnInputChangesNoRow(String command, String inputs, String excuse) throws IOException {
+  void aCorrectionThatLacksAnInputChangesNoRow(String command, String inputs, String excuse)
+      throws IOException {
     String window = "--replace --from 2024-01-01 --to 2024-01-02 ";
     file("east/2024-01-01.csv", "1:east=1");
     file("west/2024-01-01.csv", "1:west=1");
@@ -63,7 +78,9 @@ class DeliveryTest {
     Files.delete(new File(folder, "west/2024-01-01.csv").toPath());
 
     for (String more : List.of("", excuse)) {
-      assertThat(run(command, inputs, window + more).exits(5).text("error")).contains("west").doesNotContain("--allow");
+      assertThat(run(command, inputs, window + more).exits(5).text("error"))
+          .contains("west")
+          .doesNotContain("--allow");
     }
 
     assertThat(Mini.values(table)).containsExactly("east=1", "west=1");
@@ -75,7 +92,11 @@ class DeliveryTest {
     run("load", "@old.csv", "").ok();
     file("2024-01-02.csv", "2:c=new");
 
-    assertThat(run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace").exits(5).each("windows", "status")).containsExactly("failed", "skipped");
+    assertThat(
+            run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace")
+                .exits(5)
+                .each("windows", "status"))
+        .containsExactly("failed", "skipped");
     run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace --allow-missing").ok();
 
     assertThat(Mini.values(table)).containsExactly("a=old", "c=new");
@@ -88,11 +109,13 @@ class DeliveryTest {
     run("backfill", "@{yyyy-MM-dd}.csv", RANGE).ok();
 
     Run correction = run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace").ok();
-    assertThat(List.of(correction.number("loaded"), correction.number("removed"))).containsExactly(3L, 0L);
+    assertThat(List.of(correction.number("loaded"), correction.number("removed")))
+        .containsExactly(3L, 0L);
     assertThat(Mini.values(table)).containsExactly("a=1", "b=1", "late=1");
 
     file("2024-01-02.csv", "2:b=1");
-    assertThat(run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace").ok().number("removed")).isEqualTo(1);
+    assertThat(run("backfill", "@{yyyy-MM-dd}.csv", RANGE + " --replace").ok().number("removed"))
+        .isEqualTo(1);
     assertThat(Mini.values(table)).containsExactly("a=1", "b=1");
   }
 
@@ -115,7 +138,8 @@ class DeliveryTest {
   void windowsThatShareAFileLoadEachRecordOnce() throws IOException {
     file("2024-01-01.csv", "1:a=1", "1:b=1");
 
-    Run run = run("backfill", "@{yyyy-MM-dd}.csv", "--from 2024-01-01 --to 2024-01-02 --every 4h").ok();
+    Run run =
+        run("backfill", "@{yyyy-MM-dd}.csv", "--from 2024-01-01 --to 2024-01-02 --every 4h").ok();
 
     assertThat(run.number("loaded")).isEqualTo(2);
     assertThat(run.each("windows", "loaded")).containsExactly("0", "0", "2", "0", "0", "0");
@@ -126,7 +150,8 @@ class DeliveryTest {
   void aSharedFileThatTheReleaseLoadedIsNotLoadedOverACorrection() throws IOException {
     String hours = "--from 2024-01-01 --to 2024-01-02 --every 12h --parallel 1";
     file("2024-01-01.csv", "1:a=1", "1:b=1");
-    assertThat(run(Driver.RELEASE, "backfill", "@{yyyy-MM-dd}.csv", hours).ok().number("loaded")).isEqualTo(4);
+    assertThat(run(Driver.RELEASE, "backfill", "@{yyyy-MM-dd}.csv", hours).ok().number("loaded"))
+        .isEqualTo(4);
     file("fix.csv", "1:a=2");
     run("load", "@fix.csv", "").ok();
 
@@ -145,7 +170,8 @@ class DeliveryTest {
       out.write("t,id,v\n2024-01-01,a,12".getBytes(UTF_8));
       ((HdfsDataOutputStream) out).hsync(EnumSet.of(HdfsDataOutputStream.SyncFlag.UPDATE_LENGTH));
 
-      assertThat(run("load", file.toString(), "").exits(1).text("error")).contains(file.toString(), "still open");
+      assertThat(run("load", file.toString(), "").exits(1).text("error"))
+          .contains(file.toString(), "still open");
       assertThat(Mini.values(table)).isEmpty();
       run(Driver.RELEASE, "load", file.toString(), "").ok();
       assertThat(Mini.values(table)).as("the release loads the cut value").containsExactly("a=12");

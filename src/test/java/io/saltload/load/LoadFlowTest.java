@@ -232,10 +232,9 @@ class LoadFlowTest {
         .doesNotContain("<script", "src=", "href=");
   }
 
-
   @Test
   void warnsOfANameThatLooksLikeAType() {
-    assertThat(Mini.load(table, input, "--dry-run --columns v=d:temp:double").ok().text("warnings")).contains("d:temp:double", "a name, not a type");
+    assertThat(Mini.load(table, input, "--dry-run --columns v=d:temp:double").ok().text("warnings"))
+        .contains("d:temp:double", "a name, not a type");
   }
-
 }

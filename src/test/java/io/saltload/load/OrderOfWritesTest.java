@@ -1,28 +1,29 @@
 package io.saltload.load;
 
-import org.apache.hadoop.hbase.client.Admin;
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.saltload.table.NewRow;
+import io.saltload.table.SaltedTable;
 import io.saltload.testing.At;
-import org.junit.jupiter.api.BeforeEach;
 import io.saltload.testing.Driver;
+import io.saltload.testing.Mini;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.saltload.testing.Mini;
-import io.saltload.table.NewRow;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.saltload.testing.Run;
-import io.saltload.table.SaltedTable;
-import io.saltload.testing.Sample;
-import org.apache.hadoop.hbase.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Histories that once lost rows or brought them back, each with the result that it must have. */
 class OrderOfWritesTest {
@@ -37,8 +38,12 @@ class OrderOfWritesTest {
 
   /** Writes a record on the first day for each {@code id=value}. */
   private URI file(String name, String... records) throws IOException {
-    return Sample.write(folder, name,
-        Arrays.stream(records).map(record -> "2024-01-01T08:00:00Z," + record.replace('=', ',') + "\n").collect(joining("", "t,id,v\n", "")));
+    return Sample.write(
+        folder,
+        name,
+        Arrays.stream(records)
+            .map(record -> "2024-01-01T08:00:00Z," + record.replace('=', ',') + "\n")
+            .collect(joining("", "t,id,v\n", "")));
   }
 
   private List<String> values() throws IOException {
@@ -46,11 +51,13 @@ class OrderOfWritesTest {
   }
 
   private Run load(Driver driver, At fate, URI input, String more) {
-    return driver.run(fate, Run.words("load --table % --input % " + Sample.OPTIONS + " " + more, table, input));
+    return driver.run(
+        fate, Run.words("load --table % --input % " + Sample.OPTIONS + " " + more, table, input));
   }
 
   private void kill(Driver driver, String moment, URI input, String more) {
-    assertThatThrownBy(() -> load(driver, At.dies(moment), input, more)).isInstanceOf(At.Death.class);
+    assertThatThrownBy(() -> load(driver, At.dies(moment), input, more))
+        .isInstanceOf(At.Death.class);
   }
 
   static List<Driver> firstDrivers() {
@@ -110,7 +117,8 @@ class OrderOfWritesTest {
     assertThat(values()).containsExactly("a=2", "b=1");
 
     Mini.run("verify --table % --load-id %", table, load).exits(4);
-    assertThat(Mini.run("verify --table % --load-id %", table, correction).exits(4).err).contains("cells from before it", "--force");
+    assertThat(Mini.run("verify --table % --load-id %", table, correction).exits(4).err)
+        .contains("cells from before it", "--force");
 
     Mini.load(table, fix, FIRST_DAY + " --force").ok();
     assertThat(values()).containsExactly("a=2");
@@ -132,7 +140,8 @@ class OrderOfWritesTest {
     put("a", "put");
     assertThat(values()).as("the release's load hides a later put").containsExactly("a=ahead");
 
-    assertThat(Mini.load(table, file("next.csv", "a=next"), "").ok().text("warnings")).contains("clock that was ahead");
+    assertThat(Mini.load(table, file("next.csv", "a=next"), "").ok().text("warnings"))
+        .contains("clock that was ahead");
     assertThat(values()).containsExactly("a=next");
   }
 
@@ -152,7 +161,9 @@ class OrderOfWritesTest {
     admin.cloneSnapshot(clone, TableName.valueOf(clone));
     URI after = file("after.csv", "b=1");
     load(first, At.never(), after, "").ok();
-    assertThat(Driver.RELEASE.run("status --table % --json", clone).each("loads", "state")).as("the release sees the original's loads").hasSize(2);
+    assertThat(Driver.RELEASE.run("status --table % --json", clone).each("loads", "state"))
+        .as("the release sees the original's loads")
+        .hasSize(2);
 
     assertThat(Mini.load(clone, after, "").ok().text("status")).isEqualTo("loaded");
     Mini.load(clone, file("fix.csv", "c=1"), FIRST_DAY).ok();

@@ -1,22 +1,23 @@
 package io.saltload.load;
 
-import org.apache.hadoop.hbase.client.Admin;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.saltload.testing.Driver;
 import io.saltload.testing.Faults;
-import java.io.File;
-import java.io.IOException;
-import java.util.List;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.hbase.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.File;
+import java.io.IOException;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Settings of a cluster that broke the release, which each test shows first. */
 class SetUpTest {
@@ -25,7 +26,10 @@ class SetUpTest {
   @TempDir File folder;
 
   private Run load(Driver driver, String name, String more) throws IOException {
-    return driver.run("load --table % --input % --regions 1 --buckets 2 " + Sample.OPTIONS + " " + more, name, sample.writeTo(folder, "a.csv"));
+    return driver.run(
+        "load --table % --input % --regions 1 --buckets 2 " + Sample.OPTIONS + " " + more,
+        name,
+        sample.writeTo(folder, "a.csv"));
   }
 
   @Test
@@ -46,7 +50,8 @@ class SetUpTest {
   /** S3A's committers are chosen by the same setting, under the scheme s3a. */
   @Test
   void aStoresOwnCommitterIsLeftAside() throws IOException {
-    String committer = "-Dmapreduce.outputcommitter.factory.scheme.hdfs=org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory";
+    String committer =
+        "-Dmapreduce.outputcommitter.factory.scheme.hdfs=org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory";
     load(Driver.RELEASE, table, committer).exits(1);
 
     load(Driver.ON_TIME, table, committer).ok();
@@ -59,7 +64,11 @@ class SetUpTest {
     String tracker = "hbase.store.file-tracker.impl";
     TableName name = TableName.valueOf(table);
     Admin admin = Mini.HBASE.getAdmin();
-    admin.createTable(TableDescriptorBuilder.newBuilder(name).setColumnFamily(ColumnFamilyDescriptorBuilder.of("d")).setValue(tracker, "FILE").build());
+    admin.createTable(
+        TableDescriptorBuilder.newBuilder(name)
+            .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
+            .setValue(tracker, "FILE")
+            .build());
     System.out.println("RELEASE FILE " + load(Driver.RELEASE, table, "-D" + tracker + "=FILE").out);
 
     load(Driver.ON_TIME, table, "--force -D" + tracker + "=FILE").ok();
@@ -72,7 +81,8 @@ class SetUpTest {
 
   @Test
   void aCodecThatIsMissingIsRefusedInThePlan() throws IOException {
-    assertThat(load(Driver.ON_TIME, table, "--compression zstd").exits(2).text("error")).contains("HADOOP_CLASSPATH", "hbase.io.compress.zstd.codec");
+    assertThat(load(Driver.ON_TIME, table, "--compression zstd").exits(2).text("error"))
+        .contains("HADOOP_CLASSPATH", "hbase.io.compress.zstd.codec");
     assertThat(Mini.exists(table)).isFalse();
   }
 
@@ -80,7 +90,8 @@ class SetUpTest {
   void aWorkFolderThatIsAFileIsABadOption() throws IOException {
     URI file = Sample.write(folder, "work", "");
     for (String workDir : List.of(file.toString(), file + "/below")) {
-      assertThat(load(Driver.ON_TIME, table, "--work-dir " + workDir).exits(2).text("error")).contains("--work-dir", "is a file");
+      assertThat(load(Driver.ON_TIME, table, "--work-dir " + workDir).exits(2).text("error"))
+          .contains("--work-dir", "is a file");
     }
   }
 }

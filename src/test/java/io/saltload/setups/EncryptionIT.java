@@ -1,31 +1,31 @@
 package io.saltload.setups;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.hadoop.hbase.util.Bytes;
-import io.saltload.testing.Clusters;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
-import io.saltload.testing.Driver;
-import java.io.File;
-import org.apache.hadoop.hbase.HBaseTestingUtility;
-import org.apache.hadoop.hbase.HConstants;
-import java.io.IOException;
-import java.io.InputStream;
-import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.fs.Path;
-import io.saltload.job.Progress;
-import io.saltload.testing.Run;
-import io.saltload.testing.Sample;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.hbase.TableName;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.job.Progress;
+import io.saltload.testing.Clusters;
+import io.saltload.testing.Driver;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An HBase with an encrypted family, on an HDFS with an encryption zone. */
 @Tag("platform")
@@ -38,7 +38,9 @@ class EncryptionIT {
   @BeforeAll
   static void start() throws Exception {
     Configuration conf = HBASE.getConfiguration();
-    conf.set(HConstants.CRYPTO_KEYPROVIDER_CONF_KEY, org.apache.hadoop.hbase.io.crypto.KeyProviderForTesting.class.getName());
+    conf.set(
+        HConstants.CRYPTO_KEYPROVIDER_CONF_KEY,
+        org.apache.hadoop.hbase.io.crypto.KeyProviderForTesting.class.getName());
     conf.set(HConstants.CRYPTO_MASTERKEY_NAME_CONF_KEY, "hbase");
     conf.set("hadoop.security.key.provider.path", "jceks://file" + keys + "/keys.jceks");
     conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
@@ -57,13 +59,25 @@ class EncryptionIT {
   }
 
   private Run load(Driver driver, String table, String more) throws IOException {
-    return driver.run(HBASE.getConfiguration(), Progress.SILENT,
-        Run.words("load --table % --input % --buckets 100 --regions 1 " + Sample.OPTIONS + " " + more, table, sample.writeTo(folder, "a.csv")));
+    return driver.run(
+        HBASE.getConfiguration(),
+        Progress.SILENT,
+        Run.words(
+            "load --table % --input % --buckets 100 --regions 1 " + Sample.OPTIONS + " " + more,
+            table,
+            sample.writeTo(folder, "a.csv")));
   }
 
   private static void createEncrypted(String table) throws IOException {
-    HBASE.getAdmin().createTable(TableDescriptorBuilder.newBuilder(TableName.valueOf(table))
-        .setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d")).setEncryptionType("AES").build()).build());
+    HBASE
+        .getAdmin()
+        .createTable(
+            TableDescriptorBuilder.newBuilder(TableName.valueOf(table))
+                .setColumnFamily(
+                    ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))
+                        .setEncryptionType("AES")
+                        .build())
+                .build());
   }
 
   /** Returns all the bytes of a table's HFiles. */
@@ -71,7 +85,12 @@ class EncryptionIT {
     TableName name = TableName.valueOf(table);
     HBASE.flush(name);
     StringBuilder bytes = new StringBuilder();
-    for (String file : HBASE.getMiniHBaseCluster().getRegions(name).get(0).getStoreFileList(new byte[][] {{'d'}})) {
+    for (String file :
+        HBASE
+            .getMiniHBaseCluster()
+            .getRegions(name)
+            .get(0)
+            .getStoreFileList(new byte[][] {{'d'}})) {
       try (InputStream in = HBASE.getTestFileSystem().open(new Path(file))) {
         bytes.append(new String(in.readAllBytes(), java.nio.charset.StandardCharsets.ISO_8859_1));
       }
@@ -86,7 +105,8 @@ class EncryptionIT {
     assertThat(stored("released")).contains("secret");
     createEncrypted("t");
 
-    assertThat(load(Driver.ON_TIME, "t", "").exits(2).text("error")).contains("encrypted", "--mode put");
+    assertThat(load(Driver.ON_TIME, "t", "").exits(2).text("error"))
+        .contains("encrypted", "--mode put");
     load(Driver.ON_TIME, "t", "--mode put").ok();
 
     assertThat(stored("t")).isNotEmpty().doesNotContain("secret");
@@ -97,7 +117,8 @@ class EncryptionIT {
   void aWorkFolderInAnotherZoneIsRefusedInThePlan() throws IOException {
     load(Driver.RELEASE, "zoned", "--work-dir /zone/work -Dhbase.client.retries.number=1").exits(1);
 
-    assertThat(load(Driver.ON_TIME, "zoned", "--work-dir /zone/work").exits(2).text("error")).contains("encryption zone", "--work-dir");
+    assertThat(load(Driver.ON_TIME, "zoned", "--work-dir /zone/work").exits(2).text("error"))
+        .contains("encryption zone", "--work-dir");
     load(Driver.ON_TIME, "zoned", "--work-dir /zone/work --mode put").ok();
 
     assertThat(Clusters.contents(HBASE.getConnection(), "zoned")).isEqualTo(sample.rows);

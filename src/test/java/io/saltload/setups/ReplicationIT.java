@@ -1,27 +1,28 @@
 package io.saltload.setups;
 
-import org.junit.jupiter.api.AfterAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.saltload.job.Progress;
 import io.saltload.testing.At;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Driver;
-import java.io.File;
-import org.apache.hadoop.hbase.HBaseTestingUtility;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import io.saltload.testing.Mini;
-import io.saltload.job.Progress;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
-import org.apache.hadoop.hbase.TableName;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.File;
+import java.io.IOException;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.TableName;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A table that replicates to a second cluster, which gets what is put and deleted but no HFile. */
 @Tag("platform")
@@ -36,7 +37,13 @@ class ReplicationIT {
   @BeforeAll
   static void start() throws Exception {
     PEER.startMiniCluster(1);
-    Mini.HBASE.getAdmin().addReplicationPeer("peer", org.apache.hadoop.hbase.replication.ReplicationPeerConfig.newBuilder().setClusterKey(PEER.getClusterKey()).build());
+    Mini.HBASE
+        .getAdmin()
+        .addReplicationPeer(
+            "peer",
+            org.apache.hadoop.hbase.replication.ReplicationPeerConfig.newBuilder()
+                .setClusterKey(PEER.getClusterKey())
+                .build());
   }
 
   @AfterAll
@@ -53,12 +60,19 @@ class ReplicationIT {
   }
 
   private void awaitPeer(Map<String, Map<String, String>> rows) throws Exception {
-    Clusters.await("the peer has " + rows.size() + " rows", () -> Clusters.contents(PEER.getConnection(), table).equals(rows));
+    Clusters.await(
+        "the peer has " + rows.size() + " rows",
+        () -> Clusters.contents(PEER.getConnection(), table).equals(rows));
   }
 
   @Test
   void theReleasesCorrectionEmptiesThePeer() throws Exception {
-    Driver.RELEASE.run("load --table % --input % " + Sample.OPTIONS + " " + CORRECT, table, correction.writeTo(folder, "fixed.csv")).ok();
+    Driver.RELEASE
+        .run(
+            "load --table % --input % " + Sample.OPTIONS + " " + CORRECT,
+            table,
+            correction.writeTo(folder, "fixed.csv"))
+        .ok();
 
     awaitPeer(Map.of());
     assertThat(Mini.contents(table)).isEqualTo(correction.rows);
@@ -77,8 +91,13 @@ class ReplicationIT {
 
   @Test
   void aCorrectionThatTheReleaseCommittedAsHFilesIsPutBeforeItDeletes() throws Exception {
-    List<String> words = Run.words("load --table % --input % " + Sample.OPTIONS + " " + CORRECT, table, correction.writeTo(folder, "fixed.csv"));
-    assertThatThrownBy(() -> Driver.RELEASE.run(At.dies("after verify"), words)).isInstanceOf(At.Death.class);
+    List<String> words =
+        Run.words(
+            "load --table % --input % " + Sample.OPTIONS + " " + CORRECT,
+            table,
+            correction.writeTo(folder, "fixed.csv"));
+    assertThatThrownBy(() -> Driver.RELEASE.run(At.dies("after verify"), words))
+        .isInstanceOf(At.Death.class);
     words.addAll(List.of("--mode", "put"));
 
     Driver.ON_TIME.run(Progress.SILENT, words).ok();
@@ -88,6 +107,7 @@ class ReplicationIT {
 
   @Test
   void aLoadWarns() throws IOException {
-    assertThat(Mini.load(table, correction.writeTo(folder, "more.csv"), "").ok().text("warnings")).contains("peers will not get", "--mode put");
+    assertThat(Mini.load(table, correction.writeTo(folder, "more.csv"), "").ok().text("warnings"))
+        .contains("peers will not get", "--mode put");
   }
 }

@@ -32,9 +32,9 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** What the tests' clusters have in common, and how processes reach them. */
 public final class Clusters {
   /** The jar that the tests of a packaged jar run. -Djob.jar names another. */
-public static final File JOB_JAR = new File(System.getProperty("job.jar", "target/saltload.jar"));
+  public static final File JOB_JAR = new File(System.getProperty("job.jar", "target/saltload.jar"));
 
-private Clusters() {}
+  private Clusters() {}
 
   public static HBaseTestingUtility onLoopback() {
     HBaseTestingUtility hbase = new HBaseTestingUtility();

@@ -61,11 +61,11 @@ public final class Driver extends ClassLoader {
   /** Runs a command on {@link Mini}. Only the starts and ends of steps reach {@code progress}. */
   public Run run(Progress progress, List<String> words) {
     return run(Mini.conf(), progress, words);
-}
+  }
 
-public Run run(Configuration base, Progress progress, List<String> words) {
-Configuration conf = new Configuration(base);
-conf.setClassLoader(this);
+  public Run run(Configuration base, Progress progress, List<String> words) {
+    Configuration conf = new Configuration(base);
+    conf.setClassLoader(this);
     StringWriter out = new StringWriter();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     ClassLoader outer = Thread.currentThread().getContextClassLoader();

@@ -1,8 +1,7 @@
 package io.saltload.testing;
 
-import static java.util.stream.Collectors.toList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.job.Progress;
 import java.io.IOException;
@@ -149,10 +148,11 @@ public final class Mini {
     }
   }
 
-
   /** Returns each row of a {@link Sample}'s shape as {@code id=value}, sorted. */
   public static List<String> values(String table) throws IOException {
-    return contents(table).values().stream().map(cells -> cells.get("d:id") + "=" + cells.get("d:v")).sorted().collect(toList());
+    return contents(table).values().stream()
+        .map(cells -> cells.get("d:id") + "=" + cells.get("d:v"))
+        .sorted()
+        .collect(toList());
   }
-
 }

@@ -1,22 +1,25 @@
 package io.saltload.testing;
 
-import java.util.Arrays;
-import org.apache.hadoop.conf.Configuration;
-import java.io.File;
-import java.io.FileOutputStream;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.jar.JarOutputStream;
-import java.util.List;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
-import java.nio.file.Paths;
-import org.apache.hadoop.yarn.client.api.YarnClient;
-import java.util.zip.ZipEntry;
 import static java.util.stream.Collectors.joining;
 
-/** A YARN beside {@link Mini} whose containers get only Hadoop's jars, and the job jar to run on it. */
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.List;
+import java.util.jar.JarOutputStream;
+import java.util.zip.ZipEntry;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+
+/**
+ * A YARN beside {@link Mini} whose containers get only Hadoop's jars, and the job jar to run on it.
+ */
 public final class Yarn implements AutoCloseable {
   public final File site;
   public final File jar;
@@ -60,7 +63,6 @@ public final class Yarn implements AutoCloseable {
     applications.init(client);
     applications.start();
   }
-
 
   public ProcessBuilder command(String line, Object... values) throws IOException {
     return Clusters.hadoopJar(site, jar, Run.words(line, values));
