@@ -3,6 +3,7 @@ package io.saltload.verify;
 import io.saltload.build.Receipts;
 import io.saltload.table.KeyRange;
 import java.io.IOException;
+import java.io.Reader;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,9 +1,6 @@
 package io.saltload.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
 import io.saltload.cli.Cli;
@@ -26,6 +23,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** What one command printed, and its exit code. */
 public final class Run {
@@ -120,7 +120,8 @@ public final class Run {
   }
 
   public String text(String field) {
-    return json().get(field).getAsString();
+    JsonElement value = json().get(field);
+return value.isJsonArray() && value.getAsJsonArray().size() != 1 ? value.toString() : value.getAsString();
   }
 
   public long number(String field) {
