@@ -125,6 +125,12 @@
       <version>3.17.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.26.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>3.7.0</version>
@@ -354,6 +360,7 @@
                   <include>commons-io:commons-io</include>
                   <include>org.apache.commons:commons-text</include>
                   <include>org.apache.commons:commons-lang3</include>
+                  <include>org.apache.commons:commons-compress</include>
                   <include>de.siegmar:fastcsv</include>
                   <include>com.fasterxml.jackson.core:jackson-core</include>
                   <include>com.google.code.gson:gson</include>
@@ -395,6 +402,10 @@
                   <shadedPattern>io.saltload.shaded.lang3</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.compress</pattern>
+                  <shadedPattern>io.saltload.shaded.compress</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>de.siegmar.fastcsv</pattern>
                   <shadedPattern>io.saltload.shaded.fastcsv</shadedPattern>
                 </relocation>
@@ -422,6 +433,34 @@
               </transformers>
             </configuration>
           </execution>
+          <!-- After the job jar, which is made from the whole artifact. -->
+          <execution>
+            <id>library-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.saltload:saltload</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.saltload:saltload</artifact>
+                  <includes>
+                    <include>META-INF/**</include>
+                    <include>io/saltload/*.class</include>
+                    <include>io/saltload/internal/**</include>
+                    <include>io/saltload/key/**</include>
+                    <include>io/saltload/table/**</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -438,6 +477,8 @@
           <argLine>${test.jvm}</argLine>
           <!-- Kerberos and YARN both leave static state behind. -->
           <reuseForks>false</reuseForks>
+          <!-- The artifact holds only the library. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
           <execution>
@@ -479,6 +520,36 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/releases/saltload-0.1.0.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includes>
+                  <include>io.saltload.SaltloadException</include>
+                  <include>io.saltload.key</include>
+                  <include>io.saltload.table</include>
+                </includes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -22,7 +22,7 @@ from airflow.exceptions import AirflowException, AirflowFailException
 from airflow.sdk import DAG, BaseOperator
 from airflow.timetables.interval import CronDataIntervalTimetable
 
-BAD_OPTIONS_OR_DATA = (2, 3)
+BAD_OPTIONS_DATA_OR_BUG = (2, 3, 6)
 HOUR = timedelta(hours=1)
 
 
@@ -80,7 +80,7 @@ class SaltloadOperator(BaseOperator):
                 self.on_kill()
                 raise
         code = self._process.returncode
-        if code in BAD_OPTIONS_OR_DATA:
+        if code in BAD_OPTIONS_DATA_OR_BUG:
             # No retry can mend these.
             raise AirflowFailException(f"Saltload exited {code}: {last_line}")
         if code != 0:

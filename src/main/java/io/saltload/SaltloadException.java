@@ -1,6 +1,8 @@
 package io.saltload;
 
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that Saltload can explain. Its message names the cause and the remedy. */
@@ -18,7 +20,9 @@ public final class SaltloadException extends RuntimeException {
     /** The table does not hold what it should. */
     MISMATCH(4),
     /** There is no file, record or row to work on. */
-    NOTHING_THERE(5);
+    NOTHING_THERE(5),
+    /** Saltload itself is at fault, and would be again. The cause has the stack trace. */
+    BUG(6);
 
     private final int exitCode;
 
@@ -33,12 +37,29 @@ public final class SaltloadException extends RuntimeException {
   }
 
   private final Kind kind;
+  private final String format;
+  private final transient @Nullable Object[] values;
 
   /** Creates a failure whose message is {@code format} filled with {@code values}. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a run-time dependency.
   public SaltloadException(Kind kind, String format, @Nullable Object... values) {
     super(String.format(Locale.ROOT, format, values));
     this.kind = kind;
+    this.format = format;
+    this.values = values.clone();
+  }
+
+  /** Returns this failure with each value in its message put through {@code wording}. */
+  public SaltloadException reworded(UnaryOperator<Object> wording) {
+    SaltloadException copy =
+        new SaltloadException(
+            kind,
+            format,
+            Arrays.stream(values)
+                .map(value -> value == null ? null : wording.apply(value))
+                .toArray());
+    copy.initCause(getCause());
+    return copy;
   }
 
   /** Returns a failure of kind {@link Kind#BAD_OPTIONS}. */

@@ -2,11 +2,21 @@ package io.saltload;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.saltload.key.KeyLayout;
+import io.saltload.key.KeyTime;
+import io.saltload.key.TimeWindow;
+import io.saltload.table.KeyRange;
+import java.io.File;
+import java.io.IOException;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -15,11 +25,13 @@ class ArchitectureTest {
       List.of(
           "internal",
           "key",
-          "input",
           "table",
-          "job",
-          "build",
-          "verify",
+          "platform",
+          "source",
+          "mapping",
+          "proof",
+          "hfile",
+          "retract",
           "ledger",
           "load",
           "report",
@@ -34,10 +46,13 @@ class ArchitectureTest {
         .containsExactlyInAnyOrderElementsOf(ORDER);
     for (int i = 0; i < ORDER.size() - 1; i++) {
       String[] below =
-          ORDER.stream().skip(i + 1L).map(name -> "io.saltload." + name).toArray(String[]::new);
+          ORDER.stream()
+              .skip(i + 1L)
+              .map(name -> "io.saltload." + name + "..")
+              .toArray(String[]::new);
       noClasses()
           .that()
-          .resideInAPackage("io.saltload." + ORDER.get(i))
+          .resideInAPackage("io.saltload." + ORDER.get(i) + "..")
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(below)
@@ -53,7 +68,11 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "io.saltload.key", "java..", "org.apache.commons.codec..", "org.jspecify..")
+            "io.saltload.key",
+            "io.saltload.internal",
+            "java..",
+            "org.apache.commons.codec..",
+            "org.jspecify..")
         .check(MAIN);
   }
 
@@ -78,6 +97,62 @@ class ArchitectureTest {
             "org.apache.hadoop.hbase.io..",
             "org.apache.hadoop.hbase.regionserver")
         .check(MAIN);
+  }
+
+  @Test
+  void onlyPlatformUsesHBasesPrivateApi() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.saltload.platform")
+        .should()
+        .dependOnClassesThat(
+            DescribedPredicate.describe(
+                "are private to HBase",
+                (JavaClass type) ->
+                    type.getPackageName().startsWith("org.apache.hadoop.hbase")
+                        && type.getAnnotations().stream()
+                            .anyMatch(
+                                mark -> mark.getRawType().getSimpleName().endsWith("Private"))))
+        .check(MAIN);
+  }
+
+  @Test
+  void onePlaceKnowsTheKindsOfSource() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.saltload.source.text")
+        .and()
+        .doNotHaveSimpleName("Sources")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.saltload.source.text")
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyAKeyFormatKnowsWhereAKeyHasItsTime() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.saltload.key")
+        .and()
+        .doNotHaveSimpleName("KeyRange")
+        .should()
+        .callMethod(KeyTime.class, "of", byte[].class)
+        .orShould()
+        .callMethod(KeyLayout.class, "bound", int.class, long.class)
+        .orShould()
+        .callMethod(KeyRange.class, "of", int.class, TimeWindow.class)
+        .check(MAIN);
+  }
+
+  @Test
+  void theLibrarysMessagesNameNoOption() throws IOException {
+    for (String folder : List.of("internal", "key", "table")) {
+      for (File source :
+          FileUtils.listFiles(new File("src/main/java/io/saltload", folder), null, true)) {
+        assertThat(source).content(UTF_8).doesNotContainPattern("[\" ]--[a-z]+[ ,;\"]");
+      }
+    }
   }
 
   @Test

@@ -3,7 +3,7 @@ package io.saltload.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import io.saltload.job.Json;
+import io.saltload.platform.Json;
 import io.saltload.report.Grid;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
-import io.saltload.job.Slots;
 import io.saltload.key.KeyLayout;
+import io.saltload.platform.BareHFileWriter;
+import io.saltload.platform.CellMaker;
+import io.saltload.platform.LocalRunner;
+import io.saltload.table.Column;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,11 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
-import org.apache.hadoop.hbase.io.hfile.CacheConfig;
-import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
-import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
 
 /** The least that any loader must spend: ready-made cells, appended to HBase's own writer. */
 final class FloorTrial {
@@ -49,7 +48,7 @@ final class FloorTrial {
    * Cells are made a batch at a time, off the clock; the figure is the slowest thread's writing.
    */
   JsonObject run() throws IOException {
-    int threads = Slots.count(conf);
+    int threads = LocalRunner.count(conf);
     ExecutorService pool = Executors.newFixedThreadPool(threads, Futures.daemons("floor"));
     List<Future<Long>> times =
         IntStream.range(0, threads)
@@ -80,18 +79,11 @@ final class FloorTrial {
             .mapToInt(i -> i)
             .toArray();
     long timestamp = System.currentTimeMillis();
-    StoreFileWriter writer =
-        new StoreFileWriter.Builder(conf, CacheConfig.DISABLED, folder.getFileSystem(conf))
-            .withOutputDir(folder)
-            .withBloomType(family.getBloomFilterType())
-            .withFileContext(
-                new HFileContextBuilder()
-                    .withCompression(family.getCompressionType())
-                    .withDataBlockEncoding(family.getDataBlockEncoding())
-                    .withBlockSize(family.getBlocksize())
-                    .withIncludesTags(true)
-                    .build())
-            .build();
+    List<CellMaker> makers =
+        names.stream()
+            .map(name -> new CellMaker(new Column(family.getNameAsString(), name), timestamp))
+            .collect(toList());
+    BareHFileWriter writer = new BareHFileWriter(conf, family, folder);
     List<Cell> batch = new ArrayList<>();
     long nanos = 0;
     for (int salt = firstSalt; salt < endSalt; salt++) {
@@ -100,13 +92,8 @@ final class FloorTrial {
           byte[] key = data.key(row);
           List<String> values = data.values(row);
           for (int i : order) {
-            batch.add(
-                new KeyValue(
-                    key,
-                    family.getName(),
-                    names.get(i).getBytes(UTF_8),
-                    timestamp,
-                    values.get(i).getBytes(UTF_8)));
+            byte[] value = values.get(i).getBytes(UTF_8);
+            batch.add(makers.get(i).make(key, value, 0, value.length));
           }
           nanos += batch.size() >= BATCH_CELLS ? append(writer, batch) : 0;
         }
@@ -118,7 +105,7 @@ final class FloorTrial {
     return nanos + System.nanoTime() - start;
   }
 
-  private static long append(StoreFileWriter writer, List<Cell> batch) throws IOException {
+  private static long append(BareHFileWriter writer, List<Cell> batch) throws IOException {
     long start = System.nanoTime();
     for (Cell cell : batch) {
       writer.append(cell);

@@ -1,20 +1,19 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.job.Slots;
+import io.saltload.platform.HFileCells;
+import io.saltload.platform.LocalRunner;
+import io.saltload.platform.StockTools;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.io.hfile.CacheConfig;
-import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.mapreduce.HFileOutputFormat2;
 import org.apache.hadoop.hbase.mapreduce.ImportTsv;
 import org.apache.hadoop.hbase.mapreduce.RowCounter;
 import org.apache.hadoop.hbase.mapreduce.TsvImporterTextMapper;
-import org.apache.hadoop.hbase.tool.BulkLoadHFilesTool;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
@@ -32,7 +31,7 @@ final class PeerTrial {
       boolean whole)
       throws Exception {
     Configuration conf = new Configuration(base);
-    Slots.share(conf);
+    LocalRunner.share(conf);
     conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20);
     conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 20);
     conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
@@ -50,7 +49,10 @@ final class PeerTrial {
           "whole",
           result.get("build").getAsDouble()
               + timed(
-                  conf, new BulkLoadHFilesTool(conf), output.toString(), table.getNameAsString())
+                  conf,
+                  StockTools.completeBulkLoad(conf),
+                  output.toString(),
+                  table.getNameAsString())
               + timed(conf, new RowCounter(), table.getNameAsString()));
     }
     return result;
@@ -68,9 +70,8 @@ final class PeerTrial {
     FileSystem fs = folder.getFileSystem(conf);
     long cells = 0;
     for (FileStatus file : fs.listStatus(folder)) {
-      try (HFile.Reader reader =
-          HFile.createReader(fs, file.getPath(), CacheConfig.DISABLED, true, conf)) {
-        cells += reader.getEntries();
+      try (HFileCells written = new HFileCells(conf, file.getPath())) {
+        cells += written.count();
       }
     }
     return cells;

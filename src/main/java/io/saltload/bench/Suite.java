@@ -1,7 +1,7 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.load.TableOptions;
+import io.saltload.load.options.TableOptions;
 import java.io.File;
 import java.io.IOException;
 import java.util.EnumSet;

@@ -1,11 +1,11 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.job.Json;
-import io.saltload.load.Cluster;
+import io.saltload.internal.TableAdmin;
 import io.saltload.local.Home;
 import io.saltload.local.Launcher;
-import io.saltload.table.Tables;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Json;
 import java.io.File;
 import java.io.IOException;
 import org.apache.commons.io.FileUtils;
@@ -60,7 +60,7 @@ public final class Trial {
       case FLOOR:
         return new FloorTrial(
                 cluster.conf,
-                Tables.require(cluster.connection, table).getColumnFamilies()[0],
+                TableAdmin.require(cluster.connection, table).getColumnFamilies()[0],
                 data)
             .run();
       case READ:

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.Names;
-import io.saltload.input.TimeInference;
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
 import io.saltload.key.TimeWindow;
+import io.saltload.source.Names;
+import io.saltload.source.time.TimeInference;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -89,7 +89,7 @@ final class Arguments {
       if (!line.getArgList().isEmpty()) {
         throw badOptions(
             "%s belongs to no option; quote a value that holds spaces, or see --help",
-            ByteText.quote(line.getArgList().get(0)));
+            Printable.quote(line.getArgList().get(0)));
       }
       return line;
     } catch (UnrecognizedOptionException e) {
@@ -188,7 +188,7 @@ final class Arguments {
     if (!text.matches("\\d{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
       throw badOptions(
           "Cannot use %s %s; pass a whole number from %d to %d",
-          flag, ByteText.quote(text), least, most);
+          flag, Printable.quote(text), least, most);
     }
     return Integer.valueOf(text);
   }
@@ -204,7 +204,7 @@ final class Arguments {
                         () ->
                             badOptions(
                                 "Cannot use %s %s; pass %s",
-                                flag, ByteText.quote(text), flag.value)));
+                                flag, Printable.quote(text), flag.value)));
   }
 
   private ZoneId parseZone() {
@@ -213,7 +213,7 @@ final class Arguments {
     } catch (DateTimeException e) {
       throw badOptions(
           "Cannot use --zone %s; pass a name such as America/Denver, or an offset such as -07:00",
-          ByteText.quote(text(Flag.ZONE, "")));
+          Printable.quote(text(Flag.ZONE, "")));
     }
   }
 

@@ -4,10 +4,10 @@ import static io.saltload.SaltloadException.badOptions;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
-import io.saltload.job.Progress;
-import io.saltload.key.ByteText;
-import io.saltload.load.Cluster;
-import io.saltload.load.Failures;
+import io.saltload.internal.Printable;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Failures;
+import io.saltload.platform.Progress;
 import io.saltload.report.JsonResults;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -57,7 +57,10 @@ public final class Cli {
       out.write(json ? "" : reply.text);
       out.flush();
       if (reply.failure != null) {
-        err.println("Error: " + ByteText.tame(String.valueOf(reply.failure.getMessage())));
+        if (reply.failure.kind() == SaltloadException.Kind.BUG) {
+          err.print(Printable.tame(ExceptionUtils.getStackTrace(reply.failure), "\t\n"));
+        }
+        err.println("Error: " + Printable.tame(String.valueOf(reply.failure.getMessage())));
       }
       out.write(json ? JsonResults.line(reply.json) + "\n" : "");
       out.flush();
@@ -94,7 +97,7 @@ public final class Cli {
                 () ->
                     badOptions(
                         "There is no command %s; %s",
-                        ByteText.quote(words.get(0)),
+                        Printable.quote(words.get(0)),
                         Help.nearest(
                             words.get(0), Arrays.stream(Command.values()).map(Command::word))));
     if (words.contains("--help") || words.equals(List.of(command.word(), "-h"))) {

@@ -3,7 +3,7 @@ package io.saltload.cli;
 import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ final class JobFile {
                             badOptions(
                                 "%s has the unknown option %s; %s",
                                 file,
-                                ByteText.quote(name.toString()),
+                                Printable.quote(name.toString()),
                                 Help.nearest(
                                     name.toString(),
                                     Arrays.stream(Flag.values()).map(Flag::word))));
@@ -56,7 +56,7 @@ final class JobFile {
                     : value.toString().strip();
             if (flag.isSwitch() && !text.matches("(?i)true|false|")) {
               throw badOptions(
-                  "%s sets %s to %s; write true or false", file, name, ByteText.quote(text));
+                  "%s sets %s to %s; write true or false", file, name, Printable.quote(text));
             }
             if (!(flag.isSwitch() && text.equalsIgnoreCase("false"))) {
               options.computeIfAbsent(flag, unused -> new ArrayList<>()).add(text);

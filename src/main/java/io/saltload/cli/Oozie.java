@@ -46,11 +46,13 @@ final class Oozie {
   }
 
   /**
-   * The cluster may recover, a late file arrive and a rerun mend a commit. Options and data stay.
+   * The cluster may recover, a late file arrive and a rerun mend a commit. Options, data and bugs
+   * stay.
    */
   static boolean isWorthRetrying(SaltloadException failure) {
     return failure.kind() != SaltloadException.Kind.BAD_OPTIONS
-        && failure.kind() != SaltloadException.Kind.BAD_DATA;
+        && failure.kind() != SaltloadException.Kind.BAD_DATA
+        && failure.kind() != SaltloadException.Kind.BUG;
   }
 
   static void capture(JsonObject result) throws IOException {

@@ -3,20 +3,20 @@ package io.saltload.cli;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.Column;
-import io.saltload.build.RowOptions;
-import io.saltload.input.Format;
-import io.saltload.input.InputOptions;
-import io.saltload.input.TimeReader;
-import io.saltload.key.ByteText;
+import io.saltload.internal.FamilySettings;
+import io.saltload.internal.Printable;
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyLayout;
-import io.saltload.load.LoadOptions;
-import io.saltload.load.RejectBudget;
-import io.saltload.load.SplitAlgorithms;
-import io.saltload.load.TableOptions;
-import io.saltload.table.Families;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.options.RejectBudget;
+import io.saltload.load.options.TableOptions;
+import io.saltload.mapping.RowOptions;
+import io.saltload.platform.SplitAlgorithms;
+import io.saltload.source.Format;
+import io.saltload.source.InputOptions;
+import io.saltload.source.time.TimeReader;
+import io.saltload.table.Column;
 import io.saltload.table.SplitPlan;
-import io.saltload.table.Tables;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class OptionReader {
 
   static TableOptions table(Arguments args) {
     args.require(Flag.TABLE);
-    TableOptions table = new TableOptions(Tables.name(args.text(Flag.TABLE, "")));
+    TableOptions table = new TableOptions(TableAdmin.name(args.text(Flag.TABLE, "")));
     table.buckets = args.number(Flag.BUCKETS, 1, KeyLayout.MAX_BUCKETS);
     table.idColumns = args.has(Flag.ID) ? args.names(Flag.ID) : null;
     table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
@@ -47,15 +47,16 @@ final class OptionReader {
     table.families = args.all(Flag.FAMILY);
     table.noCreate = args.has(Flag.NO_CREATE);
     Map<String, String> settings = new HashMap<>();
-    for (String setting : Families.SETTINGS) {
+    for (String setting : FamilySettings.SETTINGS) {
       Optional.ofNullable(args.text(Flag.named(setting).orElseThrow()))
           .ifPresent(value -> settings.put(setting, value));
     }
     table.familySettings = settings;
     // Parsed here only so that a bad setting is refused before anything connects.
-    Stream.concat(Stream.of(Families.DEFAULT), table.families.stream())
-        .forEach(family -> Families.parse(family, settings));
-    if (table.families.stream().map(Families::nameOf).distinct().count() < table.families.size()) {
+    Stream.concat(Stream.of(FamilySettings.DEFAULT), table.families.stream())
+        .forEach(family -> FamilySettings.parse(family, settings));
+    if (table.families.stream().map(FamilySettings::nameOf).distinct().count()
+        < table.families.size()) {
       throw badOptions("--family names one family twice; give each once");
     }
     return table;
@@ -111,7 +112,7 @@ final class OptionReader {
     if (load.loadId != null && !load.loadId.matches("\\w[\\w.:+=@-]{0,199}")) {
       throw badOptions(
           "Cannot use --load-id %s; use up to 200 letters, digits and _ . : + = @ -",
-          ByteText.quote(load.loadId));
+          Printable.quote(load.loadId));
     }
     if (load.replace && !(args.has(Flag.FROM) && args.has(Flag.TO))) {
       throw badOptions(
@@ -146,7 +147,7 @@ final class OptionReader {
     }
     throw badOptions(
         "Cannot use --encoding %s; pass a name such as UTF-8, windows-1252, ISO-8859-1 or UTF-16",
-        ByteText.quote(name));
+        Printable.quote(name));
   }
 
   private static Character delimiter(String typed) {
@@ -162,14 +163,17 @@ final class OptionReader {
       throw badOptions(
           "Cannot use --delimiter %s; pass one character other than a quote or line break, or \\t"
               + " or \\u0001",
-          ByteText.quote(typed));
+          Printable.quote(typed));
     }
     return text.charAt(0);
   }
 
   private static void rows(Arguments args, RowOptions rows) {
     rows.family =
-        args.all(Flag.FAMILY).stream().findFirst().map(Families::nameOf).orElse(Families.DEFAULT);
+        args.all(Flag.FAMILY).stream()
+            .findFirst()
+            .map(FamilySettings::nameOf)
+            .orElse(FamilySettings.DEFAULT);
     rows.skipEmptyCells = args.has(Flag.SKIP_EMPTY_CELLS);
     rows.onConflict =
         args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.job.Jobs;
+import io.saltload.platform.Jobs;
 import io.saltload.report.ConsoleProgress;
 import java.io.BufferedWriter;
 import java.io.File;

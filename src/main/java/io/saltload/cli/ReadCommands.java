@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
-import io.saltload.job.Progress;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.key.RowId;
 import io.saltload.key.TimeWindow;
-import io.saltload.load.Cluster;
-import io.saltload.load.TableOptions;
+import io.saltload.load.options.TableOptions;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
 import io.saltload.report.JsonResults;
 import io.saltload.report.RowPrinter;
 import io.saltload.report.TextResults;
@@ -66,7 +67,7 @@ final class ReadCommands {
       try (RawTable table = RawTable.open(cluster.connection, name)) {
         TableRow row =
             table
-                .get(key, columns)
+                .getColumns(key, columns)
                 .orElseThrow(
                     () ->
                         new SaltloadException(
@@ -106,7 +107,7 @@ final class ReadCommands {
       try {
         new RowId().add(value.getBytes(UTF_8), 0, value.getBytes(UTF_8).length);
       } catch (IllegalArgumentException e) {
-        throw badOptions("Cannot use --id-value %s: %s", ByteText.quote(value), e.getMessage());
+        throw badOptions("Cannot use --id-value %s: %s", Printable.quote(value), e.getMessage());
       }
     }
     return values;

@@ -1,16 +1,16 @@
 package io.saltload.cli;
 
 import io.saltload.key.TimeWindow;
-import io.saltload.load.Backfill;
-import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
 import io.saltload.load.Load;
-import io.saltload.load.LoadOptions;
 import io.saltload.load.LoadResult;
-import io.saltload.load.TableOptions;
 import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
-import io.saltload.load.Windows;
+import io.saltload.load.backfill.Backfill;
+import io.saltload.load.backfill.BackfillResult;
+import io.saltload.load.backfill.Windows;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.options.TableOptions;
 import io.saltload.report.HtmlReport;
 import io.saltload.report.JsonResults;
 import io.saltload.report.TextResults;

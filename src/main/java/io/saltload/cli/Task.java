@@ -1,7 +1,7 @@
 package io.saltload.cli;
 
-import io.saltload.job.Progress;
-import io.saltload.load.Cluster;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
 import java.io.IOException;
 
 /** A command whose options have been checked, ready to run once there is a connection. */

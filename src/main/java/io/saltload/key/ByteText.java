@@ -2,6 +2,7 @@ package io.saltload.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.internal.Printable;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -13,9 +14,9 @@ import java.util.regex.Pattern;
 /**
  * Bytes as text that is safe on a terminal and parses back: what is not text becomes {@code \xNN}.
  */
+@SuppressWarnings("InlineMeSuggester") // The delegates' targets are not for users.
 public final class ByteText {
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
-  private static final int LONGEST_QUOTE = 80;
 
   private ByteText() {}
 
@@ -28,9 +29,9 @@ public final class ByteText {
     while (in.hasRemaining()) {
       CoderResult result = decoder.decode(in, text.clear(), true);
       // Only a backslash that would parse as an escape needs one, so a\|b prints as it is.
-      printed.append(tame(ESCAPE.matcher(text.flip()).replaceAll("\\\\x5Cx$1")));
+      printed.append(Printable.tame(ESCAPE.matcher(text.flip()).replaceAll("\\\\x5Cx$1")));
       if (result.isError()) {
-        escape(in.get(), printed);
+        Printable.escape(in.get(), printed);
       }
     }
     return printed.toString();
@@ -50,45 +51,43 @@ public final class ByteText {
     return bytes.toByteArray();
   }
 
-  /** Returns the text with every character that could drive a terminal escaped. */
+  /**
+   * Returns the text with every character that could drive a terminal escaped.
+   *
+   * @deprecated It serves only the command line.
+   */
+  @Deprecated
   public static String tame(String text) {
     return tame(text, "");
   }
 
-  /** Like {@link #tame(String)}, but leaves the characters in {@code keep} as they are. */
+  /**
+   * Like {@link #tame(String)}, but leaves the characters in {@code keep} as they are.
+   *
+   * @deprecated It serves only the command line.
+   */
+  @Deprecated
   public static String tame(String text, String keep) {
-    StringBuilder tamed = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (drivesTerminal(c) && keep.indexOf(c) < 0) {
-        for (byte b : String.valueOf(c).getBytes(UTF_8)) {
-          escape(b, tamed);
-        }
-      } else {
-        tamed.append(c);
-      }
-    }
-    return tamed.toString();
-  }
-
-  /** Returns the text tamed, shortened and in quotes, for a message. */
-  public static String quote(String text) {
-    boolean cut = text.codePointCount(0, text.length()) > LONGEST_QUOTE;
-    return '"'
-        + tame(cut ? text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "..." : text)
-        + '"';
+    return Printable.tame(text, keep);
   }
 
   /**
-   * Returns whether this is a control character, a line separator or a change of text direction.
+   * Returns the text tamed, shortened and in quotes.
+   *
+   * @deprecated It serves only the command line.
    */
-  public static boolean drivesTerminal(char c) {
-    return Character.isISOControl(c)
-        || (c >= 0x2028 && c <= 0x202E)
-        || (c >= 0x2066 && c <= 0x2069);
+  @Deprecated
+  public static String quote(String text) {
+    return Printable.quote(text);
   }
 
-  private static void escape(byte b, StringBuilder out) {
-    out.append(String.format("\\x%02X", b));
+  /**
+   * Returns whether a terminal would act on this character.
+   *
+   * @deprecated It serves only the command line.
+   */
+  @Deprecated
+  public static boolean drivesTerminal(char c) {
+    return Printable.drivesTerminal(c);
   }
 }

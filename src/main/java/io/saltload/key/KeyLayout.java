@@ -2,10 +2,12 @@ package io.saltload.key;
 
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
-/** How a table's row keys are made: the number of salt buckets and the id columns. Immutable. */
+/**
+ * How a table's row keys are made: their format, the number of salt buckets and the id columns.
+ * Immutable.
+ */
 public final class KeyLayout {
   /** The most buckets that two digits can name, and the default. */
   public static final int MAX_BUCKETS = 100;
@@ -16,16 +18,28 @@ public final class KeyLayout {
   /** The longest key, in bytes. */
   public static final int MAX_KEY_BYTES = 4096;
 
+  private final KeyFormat format;
   private final int buckets;
   private final List<String> idColumns;
 
-  /** Creates a layout. With no id columns, a row's id is a hash of its content. */
+  /** Creates a time-first layout. With no id columns, a row's id is a hash of its content. */
   public KeyLayout(int buckets, List<String> idColumns) {
+    this(KeyFormat.TIME_FIRST, buckets, idColumns);
+  }
+
+  /** Creates a layout in any format. */
+  public KeyLayout(KeyFormat format, int buckets, List<String> idColumns) {
     if (buckets < 1 || buckets > MAX_BUCKETS) {
       throw new IllegalArgumentException("Buckets must be from 1 to 100, not " + buckets);
     }
+    this.format = format;
     this.buckets = buckets;
     this.idColumns = List.copyOf(idColumns);
+  }
+
+  /** Returns the order of a key's parts. */
+  public KeyFormat format() {
+    return format;
   }
 
   /** Returns the number of salt buckets. */
@@ -45,15 +59,11 @@ public final class KeyLayout {
 
   /** Returns the key of the row with this time and id. */
   public byte[] key(long millis, RowId id) {
-    int length = SALT_LENGTH + KeyTime.length(millis) + 1 + id.length();
-    if (length > MAX_KEY_BYTES) {
+    byte[] key = format.unsalted(millis, id);
+    if (key.length > MAX_KEY_BYTES) {
       throw new IllegalArgumentException(
-          "the key would be " + length + " bytes, over the limit of 4 KiB");
+          "the key would be " + key.length + " bytes, over the limit of 4 KiB");
     }
-    byte[] key = new byte[length];
-    int timeEnd = KeyTime.write(millis, key, SALT_LENGTH);
-    key[timeEnd] = '-';
-    id.copyTo(key, timeEnd + 1);
     writeSalt(bucketFor(key), key);
     return key;
   }
@@ -65,8 +75,7 @@ public final class KeyLayout {
   }
 
   private int bucketFor(byte[] key) {
-    int hash = MurmurHash3.hash32x86(key, SALT_LENGTH, key.length - SALT_LENGTH, 0);
-    return (hash & Integer.MAX_VALUE) % buckets;
+    return (format.hash(key) & Integer.MAX_VALUE) % buckets;
   }
 
   /** Returns the salt that a key starts with, or -1 if it does not start with {@code SS-}. */
@@ -98,7 +107,10 @@ public final class KeyLayout {
     return end;
   }
 
-  /** Returns the bound in a bucket that rows before this time sort below, and all others not. */
+  /**
+   * Returns the time-first bound in a bucket that rows before this time sort below, and all others
+   * not.
+   */
   public static byte[] bound(int bucket, long millis) {
     if (millis <= KeyTime.MIN_MILLIS) {
       return bucketStart(bucket);
@@ -121,6 +133,7 @@ public final class KeyLayout {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof KeyLayout
+        && format.version() == ((KeyLayout) other).format.version()
         && buckets == ((KeyLayout) other).buckets
         && idColumns.equals(((KeyLayout) other).idColumns);
   }

@@ -2,6 +2,8 @@ package io.saltload.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -75,5 +77,25 @@ public final class RowId {
   @Override
   public String toString() {
     return new String(bytes, 0, length, UTF_8);
+  }
+
+  /** Returns the values of the id that stands in a key from {@code start} to before {@code end}. */
+  static List<String> valuesIn(byte[] key, int start, int end) {
+    List<String> values = new ArrayList<>();
+    ByteArrayOutputStream value = new ByteArrayOutputStream();
+    int at = start;
+    while (at < end) {
+      byte b = key[at++];
+      if (b == '|') {
+        values.add(value.toString(UTF_8));
+        value.reset();
+      } else {
+        value.write(b == '\\' && at < end ? key[at++] : b);
+      }
+    }
+    if (start < end) {
+      values.add(value.toString(UTF_8));
+    }
+    return values;
   }
 }

@@ -12,11 +12,11 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.saltload.build.BucketSum;
-import io.saltload.build.Evidence;
-import io.saltload.build.RegionRows;
-import io.saltload.build.Spread;
-import io.saltload.build.Timeline;
+import io.saltload.proof.BucketSum;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.RegionRows;
+import io.saltload.proof.Spread;
+import io.saltload.proof.Timeline;
 import io.saltload.table.SplitPlan;
 import java.net.URI;
 import java.util.List;
@@ -31,10 +31,10 @@ public final class DetailCodec {
 
   public static byte[] encode(LoadDetail detail) {
     JsonObject partitions = new JsonObject();
-    partitions.add("splits", array(splitsOf(detail.evidence.partitions), StoredJson::base64));
+    partitions.add("splits", array(splitsOf(detail.digest.partitions), StoredJson::base64));
     JsonObject evidence = new JsonObject();
-    evidence.addProperty("folder", detail.evidence.folder().toUri().toString());
-    evidence.add("buckets", array(detail.evidence.buckets, DetailCodec::bucketJson));
+    evidence.addProperty("folder", detail.digest.folder().toUri().toString());
+    evidence.add("buckets", array(detail.digest.buckets, DetailCodec::bucketJson));
     evidence.add("partitions", partitions);
     JsonObject json = new JsonObject();
     json.add("evidence", evidence);
@@ -47,7 +47,7 @@ public final class DetailCodec {
     JsonObject json = parse(stored);
     JsonObject evidence = json.getAsJsonObject("evidence");
     return new LoadDetail(
-        new Evidence(
+        new LoadDigest(
             new Path(URI.create(evidence.get("folder").getAsString())),
             list(evidence, "buckets", bucket -> bucket(bucket.getAsJsonObject())),
             SplitPlan.of(

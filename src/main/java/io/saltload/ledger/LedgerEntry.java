@@ -3,7 +3,11 @@ package io.saltload.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.build.Evidence;
+import io.saltload.key.KeyFormat;
+import io.saltload.key.TimeWindow;
+import io.saltload.proof.BucketSum;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Tally;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +27,7 @@ public final class LedgerEntry {
     detail = result.getValue(LedgerTable.FAMILY, LedgerTable.DETAIL);
     LoadRecord read = RecordCodec.decode(stored);
     completed = read.table == null && detail != null;
-    record = completed ? complete(read, DetailCodec.decode(requireNonNull(detail)).evidence) : read;
+    record = completed ? complete(read, DetailCodec.decode(requireNonNull(detail)).digest) : read;
   }
 
   private LedgerEntry(LedgerEntry whole) {
@@ -35,13 +39,23 @@ public final class LedgerEntry {
   }
 
   /** Release 0.1 stored no table or span, but built in {@code TABLE/LOAD/ATTEMPT/ROUND}. */
-  private static LoadRecord complete(LoadRecord released, Evidence evidence) {
-    String folder = evidence.folder().getParent().getParent().getParent().getName();
+  private static LoadRecord complete(LoadRecord released, LoadDigest digest) {
+    String folder = digest.folder().getParent().getParent().getParent().getName();
     return released.with(
         record -> {
           record.table = folder.replace('+', ':');
-          record.span = evidence.span();
+          record.span = spanOf(digest);
         });
+  }
+
+  /** That release's keys were all time-first. */
+  private static TimeWindow spanOf(LoadDigest digest) {
+    Tally ends = new Tally();
+    for (BucketSum bucket : digest.filledBuckets()) {
+      ends.addRow(KeyFormat.TIME_FIRST, bucket.firstKey(), 0, 0, 0);
+      ends.addRow(KeyFormat.TIME_FIRST, bucket.lastKey(), 0, 0, 0);
+    }
+    return ends.span();
   }
 
   /** Returns the build's details, which a load has from the state BUILT on. */

@@ -2,8 +2,7 @@ package io.saltload.ledger;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.table.SplitPlan;
-import io.saltload.table.Tables;
+import io.saltload.internal.TableAdmin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,7 @@ final class LedgerTable {
   }
 
   private boolean exists() throws IOException {
-    if (!seen && Tables.find(connection, name).isPresent()) {
+    if (!seen && TableAdmin.find(connection, name).isPresent()) {
       seen = true;
     }
     return seen;
@@ -54,13 +53,13 @@ final class LedgerTable {
 
   void create() throws IOException {
     if (!exists()) {
-      Tables.create(
+      TableAdmin.create(
           connection,
           TableDescriptorBuilder.newBuilder(name)
               .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
               .setValue(FORMAT_KEY, Integer.toString(RecordCodec.FORMAT))
               .build(),
-          SplitPlan.of(List.of()));
+          new byte[0][]);
     }
   }
 

@@ -1,15 +1,15 @@
 package io.saltload.ledger;
 
-import io.saltload.build.Evidence;
-import io.saltload.build.Spread;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Spread;
 
 /** What is too large for a list of all writes to carry, and so has a cell of its own. */
 public final class LoadDetail {
-  public final Evidence evidence;
+  public final LoadDigest digest;
   public final Spread spread;
 
-  public LoadDetail(Evidence evidence, Spread spread) {
-    this.evidence = evidence;
+  public LoadDetail(LoadDigest digest, Spread spread) {
+    this.digest = digest;
     this.spread = spread;
   }
 }

@@ -1,7 +1,7 @@
 package io.saltload.ledger;
 
-import io.saltload.build.Counts;
 import io.saltload.key.TimeWindow;
+import io.saltload.mapping.Counts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -13,7 +13,7 @@ import static io.saltload.ledger.StoredJson.window;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
-import io.saltload.build.Counts;
+import io.saltload.mapping.Counts;
 import java.util.Objects;
 
 /**

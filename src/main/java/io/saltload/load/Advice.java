@@ -1,19 +1,20 @@
 package io.saltload.load;
 
 import io.saltload.SaltloadException;
-import io.saltload.build.Counts;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.mapping.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** Messages whose remedy depends on what it would do to the rows in the table. */
-final class Advice {
+public final class Advice {
   private static final int MOST_NAMED = 10;
 
   private Advice() {}
 
   /** To a correction, the options that allow for nothing would mean: delete the window. */
-  static SaltloadException nothingThere(String why, LoadOptions options) {
+  public static SaltloadException nothingThere(String why, LoadOptions options) {
     return new SaltloadException(
         SaltloadException.Kind.NOTHING_THERE,
         options.replace
@@ -32,7 +33,7 @@ final class Advice {
             + ", so load only the rows concerned, or repeat those writes after it";
   }
 
-  static String overtaken(List<String> laterWrites) {
+  public static String overtaken(List<String> laterWrites) {
     return "This was loaded before, and so changed nothing. Later writes overlap it and stay in"
         + " force: "
         + named(laterWrites)
@@ -44,7 +45,7 @@ final class Advice {
         + (ids.size() > MOST_NAMED ? " and " + (ids.size() - MOST_NAMED) + " more" : "");
   }
 
-  static List<String> onCounts(Counts counts) {
+  public static List<String> onCounts(Counts counts) {
     List<String> warnings = new ArrayList<>();
     if (counts.outsideWindow > counts.otherWindows) {
       warnings.add(

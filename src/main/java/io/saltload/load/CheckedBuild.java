@@ -2,10 +2,12 @@ package io.saltload.load;
 
 import static io.saltload.SaltloadException.badData;
 
-import io.saltload.build.Built;
-import io.saltload.build.Counts;
-import io.saltload.build.RowOptions;
-import io.saltload.input.SourceFile;
+import io.saltload.hfile.BuildResult;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.plan.WorkDir;
+import io.saltload.mapping.Counts;
+import io.saltload.mapping.RowOptions;
+import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +16,11 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A finished build with its rejects set aside, and whether it may be committed. */
-final class CheckedBuild {
+public final class CheckedBuild {
   /** Copying is serial, and a load that fails with this many has one cause, not a million. */
   private static final long REJECTS_KEPT_ON_FAILURE = 1_000_000;
 
-  final Built built;
+  final BuildResult built;
   final List<String> firstRejects;
 
   /** The folder of rejects, if there is one. */
@@ -26,7 +28,7 @@ final class CheckedBuild {
 
   private final LoadOptions options;
 
-  CheckedBuild(Configuration conf, LoadOptions options, Built built, Path attempt)
+  public CheckedBuild(Configuration conf, LoadOptions options, BuildResult built, Path attempt)
       throws IOException {
     this.built = built;
     this.options = options;

@@ -2,9 +2,12 @@ package io.saltload.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.input.SourceFile;
-import io.saltload.job.Progress;
-import io.saltload.job.Settings;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.HFileCells;
+import io.saltload.platform.Progress;
+import io.saltload.platform.Settings;
+import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,13 +18,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
-import org.apache.hadoop.hbase.KeyValueUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.Put;
-import org.apache.hadoop.hbase.io.hfile.CacheConfig;
-import org.apache.hadoop.hbase.io.hfile.HFile;
-import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 
 /**
@@ -88,17 +87,14 @@ final class Commit {
   }
 
   private static void replay(Cluster cluster, TableName table, Path file) throws IOException {
-    try (HFile.Reader reader =
-            HFile.createReader(
-                file.getFileSystem(cluster.conf), file, CacheConfig.DISABLED, true, cluster.conf);
-        HFileScanner cells = reader.getScanner(cluster.conf, false, false);
+    try (HFileCells cells = new HFileCells(cluster.conf, file);
         BufferedMutator puts = cluster.connection.getBufferedMutator(table)) {
-      for (boolean more = cells.seekTo(); more; ) {
-        Put put = new Put(CellUtil.cloneRow(cells.getCell()));
+      for (boolean more = cells.next(); more; ) {
+        Put put = new Put(CellUtil.cloneRow(cells.cell()));
         do {
-          put.add(KeyValueUtil.copyToNewKeyValue(cells.getCell()));
+          put.add(cells.copy());
           more = cells.next();
-        } while (more && CellUtil.matchingRows(cells.getCell(), put.getRow()));
+        } while (more && CellUtil.matchingRows(cells.cell(), put.getRow()));
         puts.mutate(put);
       }
     }

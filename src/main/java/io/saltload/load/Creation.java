@@ -2,13 +2,17 @@ package io.saltload.load;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.build.Spread;
-import io.saltload.job.Progress;
+import io.saltload.internal.FamilySettings;
+import io.saltload.internal.Imbalance;
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyLayout;
-import io.saltload.table.Families;
+import io.saltload.load.options.TableOptions;
+import io.saltload.load.plan.TargetTable;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
+import io.saltload.proof.Spread;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.TableLayout;
-import io.saltload.table.Tables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,15 +37,17 @@ public final class Creation extends Outcome {
    */
   public static Creation run(
       Cluster cluster, TableOptions options, boolean dryRun, Progress progress) throws IOException {
-    Optional<TableDescriptor> existing = Tables.find(cluster.connection, options.name);
+    Optional<TableDescriptor> existing = TableAdmin.find(cluster.connection, options.name);
     if (existing.isPresent() && TableLayout.storedIn(existing.get()).isEmpty()) {
       throw badOptions(
           "Table %s exists without a Saltload layout, and is never altered; choose another name",
           options.name);
     }
-    Target target =
-        Target.inspect(
-            cluster, options, options.families.isEmpty() ? Set.of(Families.DEFAULT) : Set.of());
+    TargetTable target =
+        TargetTable.inspect(
+            cluster,
+            options,
+            options.families.isEmpty() ? Set.of(FamilySettings.DEFAULT) : Set.of());
     List<String> differences = new ArrayList<>(target.unheededOptions());
     if (target.restatesIds()) {
       differences.add("the id columns");
@@ -53,7 +59,8 @@ public final class Creation extends Outcome {
     }
     SplitPlan splits = target.regions().plan();
     Steps steps = new Steps(progress);
-    splits.imbalance(target.layout.keys().buckets()).ifPresent(steps::warn);
+    int buckets = target.layout.keys().buckets();
+    Imbalance.of(splits.salts(buckets), buckets).ifPresent(steps::warn);
     if (!dryRun) {
       target.establish(splits);
     }

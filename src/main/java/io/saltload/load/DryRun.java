@@ -1,6 +1,12 @@
 package io.saltload.load;
 
-import io.saltload.verify.ScanJobs;
+import io.saltload.key.KeyLayout;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.plan.LoadPlan;
+import io.saltload.load.plan.Reading;
+import io.saltload.platform.Cluster;
+import io.saltload.proof.ScanJobs;
+import io.saltload.retract.Retraction;
 import java.io.IOException;
 
 /** Builds a load in a scratch folder, to show what it would do. */
@@ -36,20 +42,20 @@ final class DryRun {
               && plan.target.exists
               && build.built.counts.rejected == 0
               && !options.leavesWindow(build.built.counts)) {
-            ScanJobs scans =
-                new ScanJobs(
-                    cluster.conf, cluster.connection, options.table.name, scratch, steps.progress);
+            KeyLayout keys = reading.rules.keys;
+            Retraction retraction =
+                new Retraction(
+                    new ScanJobs(
+                        cluster, options.table.name, keys.format(), scratch, steps.progress),
+                    keys);
             removed =
                 steps.call(
                     "replace",
                     () ->
-                        scans.countRemoved(
-                            reading.rules.keys,
-                            options.rows.window,
-                            TIMESTAMP,
-                            build.built.evidence));
+                        retraction.countRemoved(
+                            options.rows.window, TIMESTAMP, build.built.digest));
           }
-          return new DryRun(build, LoadFigures.ofDryRun(build, reading.regions, removed));
+          return new DryRun(build, LoadFigures.ofDryRun(build, reading, removed));
         });
   }
 }

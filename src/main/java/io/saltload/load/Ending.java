@@ -1,10 +1,11 @@
 package io.saltload.load;
 
 import io.saltload.SaltloadException;
+import io.saltload.platform.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** A status, and the failure behind it if there was one. */
-final class Ending {
+public final class Ending {
   final Status status;
   final @Nullable SaltloadException failure;
 
@@ -13,11 +14,11 @@ final class Ending {
     this.failure = failure;
   }
 
-  static Ending as(Status status) {
+  public static Ending as(Status status) {
     return new Ending(status, null);
   }
 
-  static Ending by(Throwable cause) {
+  public static Ending by(Throwable cause) {
     SaltloadException failure = Failures.explain(cause);
     return new Ending(
         failure.kind() == SaltloadException.Kind.MISMATCH ? Status.MISMATCH : Status.FAILED,

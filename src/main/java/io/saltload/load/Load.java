@@ -2,24 +2,24 @@ package io.saltload.load;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.job.Progress;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.Ledgers;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.plan.Delivery;
+import io.saltload.load.plan.LoadPlan;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a load: plan, presplit, record the plan, deliver, settle. A backfill may pause it
- * before the last, which is the only step that deletes.
+ * One run of a load: plans it, hands it to the driver, and gathers its result, on failure too. A
+ * backfill may pause it before it settles, which is the only part that deletes.
  */
 public final class Load {
-  /** Further ahead of HBase's clock than this, a timestamp hides other writers' cells for long. */
-  private static final long CLOCK_TOLERANCE_MILLIS = 60_000;
 
   private final Cluster cluster;
   private final Ledgers ledgers;
@@ -31,9 +31,9 @@ public final class Load {
   private List<String> timeFormats = List.of();
   private List<String> laterWrites = List.of();
   private boolean verified;
-  private @Nullable Settlement settlement;
+  private @Nullable LoadDriver unsettled;
 
-  Load(Cluster cluster, Ledgers ledgers, LoadOptions options, Progress progress) {
+  public Load(Cluster cluster, Ledgers ledgers, LoadOptions options, Progress progress) {
     this.cluster = cluster;
     this.ledgers = ledgers;
     this.options = options;
@@ -50,7 +50,7 @@ public final class Load {
   }
 
   /** Goes as far as the proof. */
-  void deliver(Steps.Step<Delivery> listing) {
+  public void deliver(Steps.Step<Delivery> listing) {
     attempt(
         () -> {
           LoadPlan plan =
@@ -68,39 +68,29 @@ public final class Load {
   }
 
   /** Deletes what a verified load displaces, and marks it done. */
-  void settle() {
-    Settlement due = settlement;
-    if (due != null) {
-      settlement = null;
-      attempt(() -> figures = figures.settledAs(due.run(steps).record));
+  public void settle() {
+    LoadDriver driver = unsettled;
+    unsettled = null;
+    if (driver != null) {
+      attempt(
+          () -> {
+            driver.finish();
+            figures = figures.settledAs(driver.write().record());
+          });
     }
   }
 
   private Status write(LoadPlan plan) throws IOException {
-    Target target =
-        steps.call(
-            "presplit", () -> plan.target.establish(plan.reading.orElseThrow().regions.plan()));
-    Ledger ledger = target.ledgerIn(ledgers);
-    LedgerEntry entry =
-        steps.call(
-            "plan", () -> new LoadName(target.layout, plan.delivery, options).record(ledger));
-    if (entry.record.timestamp > ledger.now() + CLOCK_TOLERANCE_MILLIS) {
-      steps.warn(
-          "An earlier load took its timestamp from a clock that was ahead, so this one has "
-              + Instant.ofEpochMilli(entry.record.timestamp)
-              + " to come after it. Until then, its cells hide those that others put");
-    }
-    LoadDriver driver = new LoadDriver(cluster, plan, target, ledger, entry, steps);
-    Optional<LedgerEntry> proved;
+    LoadDriver driver = LoadDriver.begin(cluster, ledgers, plan, steps);
     try {
-      proved = driver.run();
+      verified = driver.deliver(plan);
     } finally {
-      figures = driver.figures();
+      figures = driver.write().figures();
     }
-    if (proved.isPresent()) {
-      verified = true;
-      laterWrites = ledger.history().laterWrites(proved.get().record);
-      settlement = new Settlement(cluster, target, ledger, plan.work, proved.get());
+    if (verified) {
+      laterWrites = driver.write().laterWrites();
+      driver.write().shed();
+      unsettled = driver;
     }
     return figures.counts.loaded == 0 ? Status.EMPTY : Status.LOADED;
   }
@@ -112,7 +102,13 @@ public final class Load {
     laterWrites = ledger.history().laterWrites(finished.record);
     steps.run(
         "verify",
-        () -> Probe.requirePresent(cluster.connection, options.table.name, finished, ledger));
+        () ->
+            Probe.requirePresent(
+                cluster.connection,
+                options.table.name,
+                plan.target.layout.keys().format(),
+                finished,
+                ledger));
     plan.work.tidy(cluster.conf, finished);
     boolean didNothing = figures.counts.loaded == 0 && !options.replace;
     if (didNothing) {
@@ -138,19 +134,19 @@ public final class Load {
     }
   }
 
-  void fail(Throwable cause) {
+  public void fail(Throwable cause) {
     ending = Ending.by(cause);
     verified = false;
-    settlement = null;
+    unsettled = null;
   }
 
   /** Lets go of the rows by region and time, of which a long backfill keeps only the sum. */
-  void shed() {
+  public void shed() {
     figures = figures.withoutSpread();
   }
 
   /** The windows of one backfill are no later writes to each other. */
-  LoadResult result(Set<String> siblings, boolean warnOfLaterWrites) {
+  public LoadResult result(Set<String> siblings, boolean warnOfLaterWrites) {
     List<String> others =
         laterWrites.stream().filter(id -> !siblings.contains(id)).collect(toList());
     if (warnOfLaterWrites && ending.status == Status.ALREADY_LOADED && !others.isEmpty()) {

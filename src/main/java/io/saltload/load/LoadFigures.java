@@ -2,25 +2,25 @@ package io.saltload.load;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.BucketSum;
-import io.saltload.build.Counts;
-import io.saltload.build.Evidence;
-import io.saltload.build.Spread;
 import io.saltload.key.ByteText;
-import io.saltload.key.KeyTime;
+import io.saltload.key.KeyFormat;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadDetail;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.WriteState;
-import io.saltload.table.Regions;
-import io.saltload.verify.Verdict;
+import io.saltload.load.plan.Reading;
+import io.saltload.mapping.Counts;
+import io.saltload.proof.BucketSum;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Spread;
+import io.saltload.proof.Verdict;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a load, however far it came. Immutable. */
 public final class LoadFigures {
-  static final LoadFigures NONE = new LoadFigures(null, null, null, Spread.NONE, null);
+  static final LoadFigures NONE = new LoadFigures(null, null, null, Spread.NONE, null, List.of());
   private static final int SAMPLE_KEYS = 5;
 
   public final @Nullable String loadId;
@@ -41,15 +41,16 @@ public final class LoadFigures {
       @Nullable CheckedBuild build,
       @Nullable Verdict verdict,
       Spread tried,
-      @Nullable Long wouldRemove) {
+      @Nullable Long wouldRemove,
+      List<String> sampleKeys) {
     loadId = entry == null ? null : entry.record.id;
     firstRejects = build == null ? List.of() : build.firstRejects;
-    sampleKeys = entry == null && build != null ? sampleKeys(build.built.evidence) : List.of();
+    this.sampleKeys = sampleKeys;
     if (entry != null && entry.record.hasReached(WriteState.VERIFIED)) {
       LoadRecord record = entry.record;
       LoadDetail detail = entry.detail();
       counts = record.counts;
-      cells = detail.evidence.cells();
+      cells = detail.digest.cells();
       superseded = verdict == null ? record.superseded : verdict.findings.superseded;
       removed =
           record.replaces != null && record.state == WriteState.DONE
@@ -59,7 +60,7 @@ public final class LoadFigures {
       spread = verdict == null ? detail.spread : verdict.spread();
     } else {
       counts = build == null ? new Counts() : build.built.counts;
-      cells = build == null ? 0 : build.built.evidence.cells();
+      cells = build == null ? 0 : build.built.digest.cells();
       superseded = verdict == null ? 0 : verdict.findings.superseded;
       removed = wouldRemove;
       rejects = build == null ? null : build.rejects;
@@ -86,11 +87,18 @@ public final class LoadFigures {
         build,
         verdict,
         build == null ? Spread.NONE : new Spread(List.of(), build.built.tally.timeline),
-        null);
+        null,
+        List.of());
   }
 
-  static LoadFigures ofDryRun(CheckedBuild build, Regions regions, @Nullable Long wouldRemove) {
-    return new LoadFigures(null, build, null, Spread.of(regions, build.built.tally), wouldRemove);
+  static LoadFigures ofDryRun(CheckedBuild build, Reading reading, @Nullable Long wouldRemove) {
+    return new LoadFigures(
+        null,
+        build,
+        null,
+        Spread.of(reading.regions, build.built.tally),
+        wouldRemove,
+        sampleKeys(reading.rules.keys.format(), build.built.digest));
   }
 
   /** Returns these figures with what a finished correction has removed. */
@@ -102,10 +110,10 @@ public final class LoadFigures {
     return new LoadFigures(this, removed, Spread.NONE);
   }
 
-  private static List<String> sampleKeys(Evidence evidence) {
-    return evidence.filledBuckets().stream()
+  private static List<String> sampleKeys(KeyFormat keys, LoadDigest digest) {
+    return digest.filledBuckets().stream()
         .map(BucketSum::firstKey)
-        .sorted(Comparator.comparingLong(key -> KeyTime.of(key).orElseThrow()))
+        .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElseThrow()))
         .limit(SAMPLE_KEYS)
         .map(ByteText::print)
         .collect(toList());

@@ -1,7 +1,7 @@
 package io.saltload.load;
 
 import io.saltload.SaltloadException;
-import io.saltload.build.Spread;
+import io.saltload.proof.Spread;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
@@ -19,7 +19,7 @@ public abstract class Outcome {
 
   public final Spread spread;
 
-  Outcome(TableName table, Ending ending, Steps steps, Spread spread) {
+  public Outcome(TableName table, Ending ending, Steps steps, Spread spread) {
     this.table = table.getNameAsString();
     status = ending.status;
     failure = ending.failure;

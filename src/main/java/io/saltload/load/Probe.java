@@ -1,14 +1,14 @@
 package io.saltload.load;
 
 import io.saltload.SaltloadException;
-import io.saltload.build.BucketSum;
 import io.saltload.key.ByteText;
-import io.saltload.key.KeyTime;
+import io.saltload.key.KeyFormat;
 import io.saltload.key.TimeWindow;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.proof.BucketSum;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +25,10 @@ final class Probe {
 
   /** Refuses a load of which a row is gone though no correction removed it. */
   static void requirePresent(
-      Connection connection, TableName name, LedgerEntry finished, Ledger ledger)
+      Connection connection, TableName name, KeyFormat keys, LedgerEntry finished, Ledger ledger)
       throws IOException {
     LoadRecord write = finished.record;
-    List<BucketSum> buckets = finished.detail().evidence.filledBuckets();
+    List<BucketSum> buckets = finished.detail().digest.filledBuckets();
     List<Get> gets = new ArrayList<>();
     for (int i = 0; i < buckets.size(); i += 1 + buckets.size() / BUCKETS) {
       for (byte[] key : List.of(buckets.get(i).firstKey(), buckets.get(i).lastKey())) {
@@ -41,7 +41,7 @@ final class Probe {
       History history = ledger.history();
       List<TimeWindow> withdrawn = history.withdrawals(write);
       for (int i = 0; i < found.length; i++) {
-        long millis = KeyTime.of(gets.get(i).getRow()).orElseThrow();
+        long millis = keys.timeOf(gets.get(i).getRow()).orElseThrow();
         if (!found[i] && withdrawn.stream().noneMatch(window -> window.contains(millis))) {
           throw new SaltloadException(
               SaltloadException.Kind.MISMATCH,

@@ -1,6 +1,6 @@
 package io.saltload.load;
 
-import io.saltload.job.Progress;
+import io.saltload.platform.Progress;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -10,24 +10,24 @@ import java.util.Map;
 import java.util.Set;
 
 /** Announces and times an operation's steps, and keeps its warnings. */
-final class Steps {
-  interface Step<T> {
+public final class Steps {
+  public interface Step<T> {
     T run() throws IOException;
   }
 
-  interface Action {
+  public interface Action {
     void run() throws IOException;
   }
 
-  final Progress progress;
+  public final Progress progress;
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  Steps(Progress progress) {
+  public Steps(Progress progress) {
     this.progress = progress;
   }
 
-  <T> T call(String name, Step<T> step) throws IOException {
+  public <T> T call(String name, Step<T> step) throws IOException {
     progress.started(name);
     long start = System.nanoTime();
     T value;
@@ -43,7 +43,7 @@ final class Steps {
     return value;
   }
 
-  void run(String name, Action action) throws IOException {
+  public void run(String name, Action action) throws IOException {
     call(
         name,
         () -> {
@@ -52,7 +52,7 @@ final class Steps {
         });
   }
 
-  void warn(String message) {
+  public void warn(String message) {
     if (warnings.add(message)) {
       progress.warn(message);
     }

@@ -1,10 +1,11 @@
 package io.saltload.load;
 
+import io.saltload.internal.TableAdmin;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.platform.Cluster;
 import io.saltload.table.Regions;
 import io.saltload.table.TableLayout;
-import io.saltload.table.Tables;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
@@ -19,7 +20,7 @@ public final class TableStatus {
   public final List<LoadRecord> loads;
 
   public TableStatus(Cluster cluster, TableName table) throws IOException {
-    descriptor = Tables.require(cluster.connection, table);
+    descriptor = TableAdmin.require(cluster.connection, table);
     layout = TableLayout.storedIn(descriptor).orElse(null);
     regions = Regions.of(cluster.connection, table).plan().regions();
     loads = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).history().writes;

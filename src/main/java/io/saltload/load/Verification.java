@@ -3,18 +3,25 @@ package io.saltload.load;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
-import io.saltload.build.Spread;
-import io.saltload.job.Progress;
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
+import io.saltload.internal.TableAdmin;
+import io.saltload.key.KeyLayout;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.WriteState;
+import io.saltload.load.options.TableOptions;
+import io.saltload.load.plan.WorkDir;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
+import io.saltload.proof.FullProof;
+import io.saltload.proof.RowCount;
+import io.saltload.proof.ScanJobs;
+import io.saltload.proof.Spread;
+import io.saltload.proof.Verdict;
+import io.saltload.retract.Retraction;
 import io.saltload.table.TableLayout;
-import io.saltload.table.Tables;
-import io.saltload.verify.ScanJobs;
-import io.saltload.verify.Verdict;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
@@ -47,22 +54,26 @@ public final class Verification extends Outcome {
       Progress progress) {
     Steps steps = new Steps(progress);
     try {
-      TableDescriptor descriptor = Tables.require(cluster.connection, table.name);
+      TableDescriptor descriptor = TableAdmin.require(cluster.connection, table.name);
       TableLayout layout =
           table.buckets == null
               ? TableLayout.storedIn(descriptor).orElse(null)
               : TableLayout.of(descriptor, table.buckets, List.of());
+      KeyLayout keys =
+          layout != null ? layout.keys() : new KeyLayout(KeyLayout.MAX_BUCKETS, List.of());
       Ledger ledger = new Ledger(cluster.connection, table.name, TableLayout.idOf(descriptor));
       Verdict verdict =
           new WorkDir(cluster.conf, workDir, table.name)
               .withScratch(
                   scratch -> {
                     ScanJobs scans =
-                        new ScanJobs(
-                            cluster.conf, cluster.connection, table.name, scratch, progress);
+                        new ScanJobs(cluster, table.name, keys.format(), scratch, progress);
                     return steps.call(
                         "verify",
-                        () -> loadId == null ? count(scans, layout) : prove(scans, ledger, loadId));
+                        () ->
+                            loadId == null
+                                ? RowCount.of(scans, layout)
+                                : prove(scans, keys, ledger, loadId));
                   });
       Ending ending =
           verdict.mismatch != null
@@ -75,16 +86,8 @@ public final class Verification extends Outcome {
     }
   }
 
-  private static Verdict count(ScanJobs scans, @Nullable TableLayout layout) throws IOException {
-    Verdict verdict = scans.count(layout);
-    return verdict.mismatch == null
-        ? verdict
-        : verdict.failing(
-            verdict.mismatch
-                + "; get cannot find them. Look for a writer that salts in another way");
-  }
-
-  private static Verdict prove(ScanJobs scans, Ledger ledger, String loadId) throws IOException {
+  private static Verdict prove(ScanJobs scans, KeyLayout keys, Ledger ledger, String loadId)
+      throws IOException {
     LedgerEntry entry =
         ledger
             .byId(loadId)
@@ -92,7 +95,7 @@ public final class Verification extends Outcome {
                 () ->
                     badOptions(
                         "The table has no load %s; status lists its loads",
-                        ByteText.quote(loadId)));
+                        Printable.quote(loadId)));
     LoadRecord write = entry.record;
     if (write.state == WriteState.PLANNED) {
       throw new SaltloadException(
@@ -100,7 +103,7 @@ public final class Verification extends Outcome {
           "Load %s never finished its build, so none of it is in the table; run its command again",
           loadId);
     }
-    Verdict verdict = Proof.of(scans, ledger, write, entry.detail().evidence);
+    Verdict verdict = ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest);
     History history = ledger.history();
     String remedy =
         write.state == WriteState.DONE
@@ -116,7 +119,10 @@ public final class Verification extends Outcome {
               + " of its row(s) stand in a window that a later correction has replaced. Finish the"
               + " writes that status shows as unfinished, or else verify that correction");
     }
-    long older = write.replaces == null ? 0 : scans.countOlder(write.replaces, write.timestamp);
+    long older =
+        write.replaces == null
+            ? 0
+            : new Retraction(scans, keys).countOlder(write.replaces, write.timestamp);
     return older == 0
         ? verdict
         : verdict.failing(

@@ -1,7 +1,7 @@
 package io.saltload.report;
 
-import io.saltload.build.Timeline;
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
+import io.saltload.proof.Timeline;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ final class Charts {
   private Charts() {}
 
   static String escape(String text) {
-    return StringEscapeUtils.escapeHtml4(ByteText.tame(text));
+    return StringEscapeUtils.escapeHtml4(Printable.tame(text));
   }
 
   /** Returns one labelled bar for each value, or bare columns if there are too many to label. */

@@ -1,7 +1,7 @@
 package io.saltload.report;
 
-import io.saltload.job.Progress;
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
+import io.saltload.platform.Progress;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,7 +80,7 @@ public final class ConsoleProgress implements Progress {
 
   @Override
   public void note(String message) {
-    err.println((bar == null ? "" : clearLine()) + ByteText.tame(message));
+    err.println((bar == null ? "" : clearLine()) + Printable.tame(message));
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.saltload.report;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.ByteText;
+import io.saltload.internal.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,7 +22,7 @@ public final class Grid {
   }
 
   public void add(List<String> row) {
-    rows.add(row.stream().map(ByteText::tame).collect(toList()));
+    rows.add(row.stream().map(Printable::tame).collect(toList()));
   }
 
   @Override

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.build.Counts;
-import io.saltload.build.RegionRows;
-import io.saltload.load.BackfillResult;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.Verification;
+import io.saltload.load.backfill.BackfillResult;
+import io.saltload.mapping.Counts;
+import io.saltload.proof.RegionRows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

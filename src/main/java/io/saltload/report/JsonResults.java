@@ -5,19 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
-import io.saltload.build.Counts;
-import io.saltload.job.Json;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.ledger.LoadRecord;
-import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
+import io.saltload.load.backfill.BackfillResult;
+import io.saltload.mapping.Counts;
+import io.saltload.platform.Json;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
-import io.saltload.table.TableLayout;
 import io.saltload.table.TableRow;
 import java.time.Instant;
 import java.util.Arrays;
@@ -118,7 +118,7 @@ public final class JsonResults {
     json.addProperty("table", status.descriptor.getTableName().getNameAsString());
     if (status.layout != null) {
       JsonObject layout = new JsonObject();
-      layout.addProperty("format", TableLayout.FORMAT);
+      layout.addProperty("format", status.layout.version());
       layout.addProperty("buckets", status.layout.keys().buckets());
       add(layout, "idColumns", status.layout.keys().idColumns());
       layout.addProperty("tableId", status.layout.tableId());
@@ -184,7 +184,7 @@ public final class JsonResults {
     StringBuilder line = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (ByteText.drivesTerminal(c)) {
+      if (Printable.drivesTerminal(c)) {
         line.append(String.format("\\u%04x", (int) c));
       } else {
         line.append(c);

@@ -6,8 +6,9 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonObject;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import io.saltload.job.Json;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
+import io.saltload.platform.Json;
 import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.io.Writer;
@@ -130,7 +131,7 @@ public enum RowPrinter {
   private static String forSpreadsheet(byte[] value) {
     String text = new String(value, UTF_8);
     return Arrays.equals(text.getBytes(UTF_8), value)
-        ? ByteText.tame(text, "\t\n")
+        ? Printable.tame(text, "\t\n")
         : ByteText.print(value);
   }
 

@@ -2,16 +2,17 @@ package io.saltload.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.build.Counts;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.ledger.LoadRecord;
-import io.saltload.load.BackfillResult;
 import io.saltload.load.Creation;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.Status;
 import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
+import io.saltload.load.backfill.BackfillResult;
+import io.saltload.mapping.Counts;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import java.time.Instant;
@@ -264,6 +265,6 @@ public final class TextResults {
   }
 
   private static String line(String text) {
-    return ByteText.tame(text) + "\n";
+    return Printable.tame(text) + "\n";
   }
 }

@@ -3,6 +3,9 @@ package io.saltload.table;
 import io.saltload.key.KeyLayout;
 import io.saltload.key.TimeWindow;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Scan;
 
 /** Row keys from {@code start}, inclusive, to {@code end}, exclusive. An empty end is unbounded. */
@@ -19,7 +22,22 @@ public final class KeyRange {
     this.end = end.clone();
   }
 
-  /** Returns the keys of one bucket within a window of time. */
+  /** Returns all keys of one bucket. */
+  public static KeyRange ofBucket(int bucket) {
+    return new KeyRange(KeyLayout.bucketStart(bucket), KeyLayout.bucketEnd(bucket));
+  }
+
+  /** Returns a range for each bucket, in order, which together hold every row of a window. */
+  public static List<KeyRange> of(KeyLayout keys, TimeWindow window) {
+    return IntStream.range(0, keys.buckets())
+        .mapToObj(
+            bucket ->
+                new KeyRange(
+                    keys.format().start(bucket, window), keys.format().end(bucket, window)))
+        .collect(Collectors.toList());
+  }
+
+  /** Returns the time-first keys of one bucket within a window of time. */
   public static KeyRange of(int bucket, TimeWindow window) {
     return new KeyRange(
         KeyLayout.bound(bucket, window.from()), KeyLayout.bound(bucket, window.to()));

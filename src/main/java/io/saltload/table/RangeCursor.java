@@ -78,7 +78,7 @@ final class RangeCursor {
                 .withStartRow(range.end(), range.end().length == 0)
                 .withStopRow(range.start(), true)
             : range.scan();
-    scan.setFilter(source.filter)
+    scan.setFilter(source.decoder.filter)
         .setLimit(rows)
         .setCaching(rows)
         .setMaxResultSize(2 * batchBytes)

@@ -2,6 +2,7 @@ package io.saltload.table;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.internal.Argument;
 import io.saltload.key.ByteText;
 import io.saltload.key.TimeWindow;
 import java.time.Instant;
@@ -56,7 +57,8 @@ public final class RowQuery {
   /** Starts after the row with this key, as {@link TableRow#key} or {@link Page#next} gave it. */
   public RowQuery after(String cursor) {
     if (cursor.isEmpty()) {
-      throw badOptions("--after is empty; pass the last key of the page before");
+      throw badOptions(
+          "Cannot page, as %s is empty; pass the last key of the page before", Argument.CURSOR);
     }
     return with(copy -> copy.after = ByteText.parse(cursor));
   }

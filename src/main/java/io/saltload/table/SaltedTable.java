@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
+import io.saltload.internal.Argument;
+import io.saltload.internal.FamilySettings;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.key.ContentId;
 import io.saltload.key.KeyLayout;
@@ -14,11 +17,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -46,9 +51,9 @@ public final class SaltedTable implements AutoCloseable {
       raw.close();
       throw badOptions(
           "The layout of table %s is in its descriptor, which HBase shows only with the right C"
-              + " (create) or A (admin). With R (read) alone, pass --buckets, which status shows to"
-              + " the table's owner",
-          name);
+              + " (create) or A (admin). With R (read) alone, pass %s, which status shows to the"
+              + " table's owner",
+          name, Argument.BUCKETS);
     }
     layout = TableLayout.of(raw.descriptor, buckets, List.of());
   }
@@ -110,7 +115,7 @@ public final class SaltedTable implements AutoCloseable {
 
   /** Returns the row with this time and id. */
   public Optional<TableRow> get(Instant time, String... idValues) throws IOException {
-    return raw.get(key(time, idValues));
+    return raw.get(key(time, idValues), layout.decoder(RowQuery.all(), raw.descriptor));
   }
 
   /**
@@ -122,12 +127,13 @@ public final class SaltedTable implements AutoCloseable {
     byte[] after = query.after;
     if (after != null && KeyLayout.saltOf(after) < 0) {
       throw badOptions(
-          "--after %s is not a salted key; pass the last key of the page before",
-          ByteText.quote(ByteText.print(after)));
+          "Cannot page, as %s %s is not a salted key; pass the last key of the page before",
+          Argument.CURSOR, Printable.quote(ByteText.print(after)));
     }
+    List<KeyRange> whole = KeyRange.of(layout.keys(), query.window);
     List<KeyRange> ranges = new ArrayList<>();
-    for (int bucket = 0; bucket < layout.keys().buckets(); bucket++) {
-      KeyRange range = KeyRange.of(bucket, query.window);
+    for (int bucket = 0; bucket < whole.size(); bucket++) {
+      KeyRange range = whole.get(bucket);
       if (after != null) {
         // Under random salts another bucket may hold the same time and id; the salt orders those.
         boolean tieComesLater =
@@ -138,7 +144,7 @@ public final class SaltedTable implements AutoCloseable {
       }
       ranges.add(range);
     }
-    return raw.merge(query, ranges);
+    return raw.merge(query, layout.decoder(query, raw.descriptor), ranges);
   }
 
   /**
@@ -162,20 +168,18 @@ public final class SaltedTable implements AutoCloseable {
       throw new IllegalArgumentException("The row at " + row.time + " has no cell");
     }
     Map<String, String> byQualifier = new HashMap<>();
-    List<Consumer<Put>> cells = new ArrayList<>();
+    SortedMap<Column, String> columns = new TreeMap<>();
     row.cells.forEach(
         (column, value) -> {
-          String family = QueryFilters.familyIn(column, raw.descriptor);
-          String qualifier = family == null ? column : column.substring(family.length() + 1);
-          if (byQualifier.putIfAbsent(qualifier, value) != null) {
+          ColumnPick pick = new ColumnPick(column, raw.descriptor);
+          if (byQualifier.putIfAbsent(pick.qualifier, value) != null) {
             byQualifier.put(column, value);
           }
-          cells.add(
-              put ->
-                  put.addColumn(
-                      family == null ? defaultFamily() : family.getBytes(UTF_8),
-                      qualifier.getBytes(UTF_8),
-                      value.getBytes(UTF_8)));
+          columns.put(
+              new Column(
+                  pick.family == null ? defaultFamily() : pick.family.getBytes(UTF_8),
+                  pick.qualifier.getBytes(UTF_8)),
+              value);
         });
     boolean byContent = row.idValues.isEmpty() && layout.keys().idColumns().isEmpty();
     if (!byContent) {
@@ -188,12 +192,19 @@ public final class SaltedTable implements AutoCloseable {
                 .key(
                     row.time.toEpochMilli(),
                     byContent ? ContentId.of(byQualifier) : RowId.of(row.idValues)));
-    cells.forEach(cell -> cell.accept(put));
+    CellFormat.Encoder encoder = layout.cells().encoderFor(List.copyOf(columns.keySet()));
+    encoder.encode(
+        new TextValues(columns.values()),
+        (cell, bytes, offset, length) ->
+            put.addColumn(
+                encoder.cells().get(cell).familyBytes(),
+                encoder.cells().get(cell).qualifierBytes(),
+                Arrays.copyOfRange(bytes, offset, offset + length)));
     return put;
   }
 
   private byte[] defaultFamily() {
-    byte[] usual = Families.DEFAULT.getBytes(UTF_8);
+    byte[] usual = FamilySettings.DEFAULT.getBytes(UTF_8);
     return raw.descriptor.hasColumnFamily(usual) || raw.descriptor.getColumnFamilyCount() == 0
         ? usual
         : raw.descriptor.getColumnFamilies()[0].getName();
@@ -203,10 +214,11 @@ public final class SaltedTable implements AutoCloseable {
     List<String> columns = layout.keys().idColumns();
     if (layout.isStored() ? values.size() != Math.max(1, columns.size()) : values.isEmpty()) {
       throw badOptions(
-          "An id in table %s is %s, but %d value(s) were given; pass --id-value once for each",
+          "An id in table %s is %s, but %d value(s) were given; pass %s once for each",
           name,
           columns.isEmpty() ? "the last part of the key" : "made of " + String.join(", ", columns),
-          values.size());
+          values.size(),
+          Argument.ID_VALUE);
     }
   }
 

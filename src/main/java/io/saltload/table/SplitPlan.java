@@ -3,6 +3,9 @@ package io.saltload.table;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.internal.Argument;
+import io.saltload.internal.Imbalance;
+import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyLayout;
 import io.saltload.key.TimeWindow;
@@ -40,7 +43,7 @@ public final class SplitPlan {
       if (i > 0 && Arrays.equals(sorted[i - 1], sorted[i])) {
         throw badOptions(
             "The split key %s is repeated; give each once",
-            ByteText.quote(ByteText.print(sorted[i])));
+            Printable.quote(ByteText.print(sorted[i])));
       }
     }
     return new SplitPlan(sorted);
@@ -64,10 +67,16 @@ public final class SplitPlan {
             .collect(toList()));
   }
 
+  /** Like {@link #bySaltsAndTimes(KeyLayout, int, long[])}, for time-first keys. */
+  public static SplitPlan bySaltsAndTimes(int buckets, int regions, long[] sampledMillis) {
+    return bySaltsAndTimes(new KeyLayout(buckets, List.of()), regions, sampledMillis);
+  }
+
   /**
    * Cuts every bucket at quantiles of the sampled times. Too few distinct times give fewer regions.
    */
-  public static SplitPlan bySaltsAndTimes(int buckets, int regions, long[] sampledMillis) {
+  public static SplitPlan bySaltsAndTimes(KeyLayout layout, int regions, long[] sampledMillis) {
+    int buckets = layout.buckets();
     requireRegions(regions, MAX_REGIONS, "the limit");
     long[] times = Arrays.stream(sampledMillis).sorted().toArray();
     SortedSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
@@ -79,7 +88,7 @@ public final class SplitPlan {
       for (int part = 1; part < parts && times.length > 0; part++) {
         long cut = times[(int) ((long) part * times.length / parts)];
         if (cut > times[0]) {
-          keys.add(KeyLayout.bound(bucket, cut));
+          keys.add(layout.format().start(bucket, new TimeWindow(cut, TimeWindow.ALL.to())));
         }
       }
     }
@@ -109,7 +118,7 @@ public final class SplitPlan {
   private static void requireRegions(int regions, long most, String why) {
     if (regions < 1 || regions > most) {
       throw badOptions(
-          "Cannot make %d regions: pass --regions from 1 to %d, %s", regions, most, why);
+          "Cannot make %d regions: pass %s from 1 to %d, %s", regions, Argument.REGIONS, most, why);
     }
   }
 
@@ -152,31 +161,21 @@ public final class SplitPlan {
   public double[] salts(int buckets) {
     double[] salts = new double[regions()];
     for (int bucket = 0; bucket < buckets; bucket++) {
-      List<KeyRange> parts = cut(KeyRange.of(bucket, TimeWindow.ALL));
+      List<KeyRange> parts = cut(KeyRange.ofBucket(bucket));
       parts.forEach(part -> salts[regionOf(part.start())] += 1.0 / parts.size());
     }
     return salts;
   }
 
-  /** Returns what is wrong with the spread of salted keys over these regions, if anything is. */
+  /**
+   * Returns what is wrong with the spread of salted keys over these regions, if anything is.
+   *
+   * @deprecated It serves only the command line.
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester") // The delegates' targets are not for users.
   public Optional<String> imbalance(int buckets) {
-    double[] salts = salts(buckets);
-    long empty = Arrays.stream(salts).filter(held -> held == 0).count();
-    double fullest = Arrays.stream(salts).max().orElseThrow() / buckets;
-    if (empty == 0 && (regions() == 1 ? buckets == 1 : fullest * regions() <= 2)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        regions() == 1
-            ? "The table has one region, which takes 100% of the rows; pre-split it on salts to"
-                + " spread them"
-            : String.format(
-                Locale.ROOT,
-                "The regions are uneven for salted keys: %d of %d will stay empty, and the fullest"
-                    + " takes %.0f%% of the rows; splits on salts spread them evenly",
-                empty,
-                regions(),
-                100 * fullest));
+    return Imbalance.of(salts(buckets), buckets);
   }
 
   /** Returns the boundaries in the form that {@link #parse} reads. */
@@ -184,7 +183,8 @@ public final class SplitPlan {
     return Arrays.stream(splits).map(ByteText::print).collect(toList());
   }
 
-  byte[][] keys() {
-    return splits;
+  /** Returns the boundaries. */
+  public byte[][] keys() {
+    return Arrays.stream(splits).map(byte[]::clone).toArray(byte[][]::new);
   }
 }

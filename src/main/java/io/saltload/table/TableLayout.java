@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
+import io.saltload.internal.Argument;
+import io.saltload.internal.Printable;
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -26,7 +28,10 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A table's key layout: the one stored in its descriptor, or one stated for a table without. */
+/**
+ * A table's keys and cell format: the one stored in its descriptor, or one stated for a table
+ * without.
+ */
 public final class TableLayout {
   /** The version of the row key and of the stored layout. */
   public static final int FORMAT = 1;
@@ -38,10 +43,12 @@ public final class TableLayout {
   private static final int SAMPLED_ROWS_PER_SALT = 3;
 
   private final KeyLayout keys;
+  private final CellFormat cells;
   private final String tableId;
   private final boolean stored;
 
-  private TableLayout(KeyLayout keys, String tableId, boolean stored) {
+  private TableLayout(KeyLayout keys, CellFormat cells, String tableId, boolean stored) {
+    this.cells = cells;
     this.keys = keys;
     this.tableId = tableId;
     this.stored = stored;
@@ -49,7 +56,12 @@ public final class TableLayout {
 
   /** Returns the layout for a new table, with a new random id. */
   public static TableLayout create(KeyLayout keys) {
-    return new TableLayout(keys, UUID.randomUUID().toString(), true);
+    return create(keys, CellFormat.COLUMNS);
+  }
+
+  /** Returns the layout for a new table with this cell format, and a new random id. */
+  public static TableLayout create(KeyLayout keys, CellFormat cells) {
+    return new TableLayout(keys, cells, UUID.randomUUID().toString(), true);
   }
 
   /** Returns the layout in a descriptor, if it has one. */
@@ -73,6 +85,7 @@ public final class TableLayout {
     return Optional.of(
         new TableLayout(
             new KeyLayout(Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns),
+            CellFormat.COLUMNS,
             table.getValue(TABLE_ID_KEY),
             true));
   }
@@ -88,15 +101,16 @@ public final class TableLayout {
     if (stored.isEmpty()) {
       if (buckets == null) {
         throw badOptions(
-            "Table %s has no Saltload layout; pass --buckets to state how many salts its keys have",
-            table.getTableName());
+            "Table %s has no Saltload layout; pass %s to state how many salts its keys have",
+            table.getTableName(), Argument.BUCKETS);
       }
-      return new TableLayout(new KeyLayout(buckets, statedIdColumns), idOf(table), false);
+      return new TableLayout(
+          new KeyLayout(buckets, statedIdColumns), CellFormat.COLUMNS, idOf(table), false);
     }
     if (buckets != null && buckets != stored.get().keys.buckets()) {
       throw badOptions(
-          "Table %s has %d buckets, not %d; leave out --buckets, or use another table",
-          table.getTableName(), stored.get().keys.buckets(), buckets);
+          "Table %s has %d buckets, not %d; leave out %s, or use another table",
+          table.getTableName(), stored.get().keys.buckets(), buckets, Argument.BUCKETS);
     }
     return stored.get();
   }
@@ -113,6 +127,20 @@ public final class TableLayout {
   /** Returns how keys are made. */
   public KeyLayout keys() {
     return keys;
+  }
+
+  /** Returns how columns are stored. */
+  public CellFormat cells() {
+    return cells;
+  }
+
+  /** Returns the stored format: the lowest one whose readers read this table rightly. */
+  public int version() {
+    return Math.max(keys.format().version(), cells.version());
+  }
+
+  RowDecoder decoder(RowQuery query, TableDescriptor table) {
+    return new RowDecoder(keys.format(), cells, query, table);
   }
 
   /** Returns the table's id. */
@@ -132,7 +160,8 @@ public final class TableLayout {
 
   /** Returns this layout with other id columns. */
   public TableLayout withIdColumns(List<String> columns) {
-    return new TableLayout(new KeyLayout(keys.buckets(), columns), tableId, stored);
+    return new TableLayout(
+        new KeyLayout(keys.format(), keys.buckets(), columns), cells, tableId, stored);
   }
 
   /** Returns a copy of the descriptor that holds this layout. */
@@ -140,7 +169,7 @@ public final class TableLayout {
     String ids =
         keys.idColumns().stream().map(id -> URLEncoder.encode(id, UTF_8)).collect(joining(","));
     return TableDescriptorBuilder.newBuilder(table)
-        .setValue(FORMAT_KEY, Integer.toString(FORMAT))
+        .setValue(FORMAT_KEY, Integer.toString(version()))
         .setValue(BUCKETS_KEY, Integer.toString(keys.buckets()))
         .setValue(ID_COLUMNS_KEY, ids.isEmpty() ? null : ids)
         .setValue(TABLE_ID_KEY, tableId)
@@ -155,18 +184,21 @@ public final class TableLayout {
     try (Table table = connection.getTable(name)) {
       for (int salt = 0; salt < KeyLayout.MAX_BUCKETS; salt++) {
         Scan scan =
-            KeyRange.of(salt, TimeWindow.ALL)
+            KeyRange.ofBucket(salt)
                 .scan()
-                .setFilter(Tables.keysOnly())
+                .setFilter(TableAdmin.keysOnly())
                 .setLimit(SAMPLED_ROWS_PER_SALT);
         try (ResultScanner rows = table.getScanner(scan)) {
           for (Result row = rows.next(); row != null; row = rows.next()) {
             if (!keys.isWellPlaced(row.getRow())) {
               throw badOptions(
                   "Table %s holds keys such as %s whose salt is not Saltload's for %d buckets, so a"
-                      + " load would double rows and a get would miss them. Check --buckets; scan"
+                      + " load would double rows and a get would miss them. Check %s; scan"
                       + " and verify still work",
-                  name, ByteText.quote(ByteText.print(row.getRow())), keys.buckets());
+                  name,
+                  Printable.quote(ByteText.print(row.getRow())),
+                  keys.buckets(),
+                  Argument.BUCKETS);
             }
           }
         }

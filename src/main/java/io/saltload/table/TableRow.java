@@ -3,68 +3,84 @@ package io.saltload.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.key.ByteText;
-import io.saltload.key.KeyTime;
+import io.saltload.key.KeyFormat;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.client.Result;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A row that was read: its key, and the latest value of each column. */
 public final class TableRow {
-  private final Result result;
+  private final byte[] key;
+  private final KeyFormat keys;
 
-  TableRow(Result result) {
-    this.result = result;
+  /** Decodes when asked, since a merge or a count looks only at keys. */
+  private final Supplier<SortedMap<Column, byte[]>> decoder;
+
+  private volatile @Nullable SortedMap<Column, byte[]> decoded;
+
+  TableRow(byte[] key, KeyFormat keys, Supplier<SortedMap<Column, byte[]>> decoder) {
+    this.key = key;
+    this.keys = keys;
+    this.decoder = decoder;
+  }
+
+  private SortedMap<Column, byte[]> columns() {
+    SortedMap<Column, byte[]> columns = decoded;
+    if (columns == null) {
+      columns = decoder.get();
+      decoded = columns;
+    }
+    return columns;
   }
 
   /** Returns the key as text, with {@code \xNN} for bytes that are not. It serves as a cursor. */
   public String key() {
-    return ByteText.print(result.getRow());
+    return ByteText.print(key);
   }
 
   /** Returns the key's bytes. */
   public byte[] keyBytes() {
-    return result.getRow().clone();
+    return key.clone();
   }
 
   /** Returns the time in the key, or nothing for a key that is not salted. */
   public Optional<Instant> time() {
-    OptionalLong millis = KeyTime.of(result.getRow());
+    OptionalLong millis = keys.timeOf(key);
     return millis.isPresent()
         ? Optional.of(Instant.ofEpochMilli(millis.getAsLong()))
         : Optional.empty();
   }
 
+  /**
+   * Returns the id in the key, as {@link SaltedTable#get} takes it: a value for each id column, or
+   * else the hash. A key that is not salted has none.
+   */
+  public List<String> id() {
+    return keys.idOf(key);
+  }
+
   /** Returns the values by {@code family:qualifier}, in HBase's order. */
   public Map<String, byte[]> cells() {
     Map<String, byte[]> cells = new LinkedHashMap<>();
-    for (Cell cell : result.rawCells()) {
-      cells.put(
-          ByteText.print(CellUtil.cloneFamily(cell))
-              + ":"
-              + ByteText.print(CellUtil.cloneQualifier(cell)),
-          CellUtil.cloneValue(cell));
-    }
+    columns().forEach((column, value) -> cells.put(column.toString(), value.clone()));
     return cells;
   }
 
   /** Returns the UTF-8 value of {@code family:qualifier}, or of a bare qualifier in any family. */
   public Optional<String> text(String column) {
-    byte[] wanted = column.getBytes(UTF_8);
-    for (Cell cell : result.rawCells()) {
-      if (CellUtil.matchingQualifier(cell, wanted)
-          || Arrays.equals(
-              CellUtil.makeColumn(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell)),
-              wanted)) {
-        return Optional.of(new String(CellUtil.cloneValue(cell), UTF_8));
-      }
-    }
-    return Optional.empty();
+    return columns().entrySet().stream()
+        .filter(
+            cell ->
+                column.equals(cell.getKey().qualifier())
+                    || column.equals(cell.getKey().family() + ":" + cell.getKey().qualifier()))
+        .findFirst()
+        .map(cell -> new String(cell.getValue(), UTF_8));
   }
 
   @Override

@@ -3,20 +3,21 @@ package io.saltload.cli;
 import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
-import io.saltload.build.BuildJob;
-import io.saltload.build.Built;
-import io.saltload.build.Counts;
-import io.saltload.build.Manifest;
-import io.saltload.build.RowRules;
-import io.saltload.input.InputFiles;
-import io.saltload.input.Survey;
-import io.saltload.job.Json;
-import io.saltload.job.Progress;
+import io.saltload.hfile.BuildJob;
+import io.saltload.hfile.BuildResult;
+import io.saltload.internal.FamilySettings;
 import io.saltload.key.KeyLayout;
-import io.saltload.load.LoadOptions;
+import io.saltload.load.options.LoadOptions;
 import io.saltload.local.DiskFileSystem;
-import io.saltload.table.Families;
+import io.saltload.mapping.Counts;
+import io.saltload.mapping.RowRules;
+import io.saltload.platform.Json;
+import io.saltload.platform.Progress;
+import io.saltload.proof.Manifest;
+import io.saltload.source.InputFiles;
+import io.saltload.source.InputSample;
 import io.saltload.table.SplitPlan;
+import io.saltload.table.TableLayout;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Run;
 import java.io.File;
@@ -47,7 +48,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 public final class LocalBuild {
   public final Map<String, Map<String, String>> rows = new TreeMap<>();
   public final Counts counts;
-  public final Built built;
+  public final BuildResult built;
   public final List<String> timeFormats;
   public final File rejects;
 
@@ -55,31 +56,38 @@ public final class LocalBuild {
   public final List<List<String>> files = new ArrayList<>();
 
   public LocalBuild(File scratch, Object input, String line, Object... values) throws IOException {
+    this(scratch, input, Run.words(line, values));
+  }
+
+  public LocalBuild(File scratch, Object input, List<String> more) throws IOException {
     Configuration conf = conf();
     File work = Files.createTempDirectory(scratch.toPath(), ".work").toFile();
     conf.set("hadoop.tmp.dir", work + "/tmp");
     conf.set("mapreduce.jobtracker.staging.root.dir", work + "/staging");
     List<String> words = Run.words("--table t --input %", input);
-    words.addAll(Run.words(line, values));
-    LoadOptions options =
-        OptionReader.load(new Arguments(Command.LOAD, GenericOptions.apply(words, conf), conf));
-    Survey survey = new Survey(conf, options.input, new InputFiles(conf, options.inputs).files());
+    words.addAll(more);
+    LoadOptions options = options(words, conf);
+    InputSample sample =
+        new InputSample(conf, options.input, new InputFiles(conf, options.inputs).files());
     RowRules rules =
         new RowRules(
             conf,
             options.input,
             options.rows,
-            new KeyLayout(100, Objects.requireNonNullElse(options.table.idColumns, List.of())),
-            survey);
+            TableLayout.create(
+                new KeyLayout(
+                    Objects.requireNonNullElse(options.table.buckets, 100),
+                    Objects.requireNonNullElse(options.table.idColumns, List.of()))),
+            sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)
-            .setColumnFamily(Families.parse("d", Map.of()))
+            .setColumnFamily(FamilySettings.parse("d", Map.of()))
             .build();
     built =
         new BuildJob(
                 conf,
-                survey,
+                sample.heads,
                 rules,
                 table,
                 Objects.requireNonNullElse(options.table.splits, SplitPlan.bySalts(100, 1)),
@@ -89,9 +97,13 @@ public final class LocalBuild {
     FileSystem fs = FileSystem.getLocal(conf);
     rejects = new File(work, "rejects");
     built.writeRejects(fs, new Path(rejects.toURI()), Long.MAX_VALUE);
-    for (Path file : Manifest.intactFiles(fs, built.evidence.hfiles()).orElseThrow()) {
+    for (Path file : Manifest.intactFiles(fs, built.digest.hfiles()).orElseThrow()) {
       read(conf, fs, file);
     }
+  }
+
+  public static LoadOptions options(List<String> words, Configuration conf) {
+    return OptionReader.load(new Arguments(Command.LOAD, GenericOptions.apply(words, conf), conf));
   }
 
   public static Configuration conf() {

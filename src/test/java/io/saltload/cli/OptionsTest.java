@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.load.LoadOptions;
+import io.saltload.load.options.LoadOptions;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -136,5 +136,26 @@ class OptionsTest {
                     new javax.xml.transform.stream.StreamSource(
                         new StringReader(xml.replace("<action", "<act/><action")))))
         .hasMessageContaining("act");
+  }
+
+  @Test
+  void anUnreachableClusterIsNamedByItsRegistry() throws IOException {
+    try (java.net.ServerSocket silent =
+        new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
+      String server = "localhost:" + silent.getLocalPort();
+      Run run =
+          Run.inProcess(
+              LocalBuild.conf(),
+              null,
+              Run.words(
+                  "status --table t -Dsaltload.connect.timeout.seconds=1"
+                      + " -Dhbase.client.registry.impl=org.apache.hadoop.hbase.client.RpcConnectionRegistry"
+                      + " -D %",
+                  "hbase.client.bootstrap.servers=" + server));
+
+      assertThat(run.exits(1).err)
+          .contains("through the servers " + server)
+          .doesNotContain("ZooKeeper");
+    }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.saltload.internal.Printable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +93,20 @@ class KeyLayoutTest {
       }
       String printed = ByteText.print(bytes);
       assertThat(ByteText.parse(printed)).as(printed).isEqualTo(bytes);
-      assertThat(printed.chars()).noneMatch(c -> ByteText.drivesTerminal((char) c.intValue()));
+      assertThat(printed.chars()).noneMatch(c -> Printable.drivesTerminal((char) c.intValue()));
     }
     assertThat(ByteText.print("Zürich|a\\|b".getBytes(UTF_8))).isEqualTo("Zürich|a\\|b");
+  }
+
+  @Test
+  void aKeyGivesBackItsTimeAndId() {
+    for (long millis : new long[] {-1, 0, 1_700_000_000_000L}) {
+      List<String> id = List.of("a|b", "c\\", "é-1");
+      byte[] key = new KeyLayout(7, List.of("x", "y", "z")).key(millis, id);
+
+      assertThat(KeyFormat.TIME_FIRST.timeOf(key)).hasValue(millis);
+      assertThat(KeyFormat.TIME_FIRST.idOf(key)).isEqualTo(id);
+    }
+    assertThat(KeyFormat.TIME_FIRST.idOf("plain".getBytes(UTF_8))).isEmpty();
   }
 }

@@ -3,6 +3,7 @@ package io.saltload.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.key.TimeWindow;
+import io.saltload.load.backfill.Windows;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;

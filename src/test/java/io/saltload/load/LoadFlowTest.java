@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.platform.Progress;
 import io.saltload.table.TableLayout;
 import io.saltload.testing.At;
 import io.saltload.testing.Mini;
@@ -43,7 +44,7 @@ class LoadFlowTest {
             List.of(run.text("status"), run.text("verified"), run.text("read"), run.text("loaded")))
         .containsExactly("loaded", "true", "500", "500");
     assertThat(run.json().getAsJsonObject("seconds").keySet())
-        .contains("plan", "build", "commit", "verify");
+        .containsExactly("plan", "presplit", "build", "commit", "verify");
     assertThat(run.each("regions", "rows"))
         .isEqualTo(
             IntStream.range(0, 10)
@@ -77,7 +78,8 @@ class LoadFlowTest {
     At commit =
         new At("before commit", () -> assertThat(Mini.hfiles(table)).hasSizeGreaterThan(32));
     Run run = Mini.load(commit, table, input, "--buckets 100 -Dmapreduce.job.reduces=36").ok();
-    assertThat(run.json().get("warnings").toString()).contains("one region");
+    assertThat(commit.wasReached()).isTrue();
+    assertThat(run.text("warnings")).contains("one region");
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
     assertThat(TableLayout.storedIn(Mini.table(table).getDescriptor())).isEmpty();
   }
@@ -236,5 +238,26 @@ class LoadFlowTest {
   void warnsOfANameThatLooksLikeAType() {
     assertThat(Mini.load(table, input, "--dry-run --columns v=d:temp:double").ok().text("warnings"))
         .contains("d:temp:double", "a name, not a type");
+  }
+
+  @Test
+  void aBugKeepsItsTraceAndInvitesNoRetry() {
+    Run run =
+        Mini.load(
+                new Progress() {
+                  @Override
+                  public void started(String step) {
+                    throw new NullPointerException("at " + step);
+                  }
+                },
+                table,
+                input,
+                "")
+            .exits(6);
+
+    assertThat(run.text("error"))
+        .contains("NullPointerException: at plan", "will not help")
+        .doesNotContain("resumes");
+    assertThat(run.err).contains("\tat io.saltload.load.Steps.call");
   }
 }

@@ -3,7 +3,7 @@ package io.saltload.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.job.Progress;
+import io.saltload.platform.Progress;
 import io.saltload.testing.At;
 import io.saltload.testing.Faults;
 import io.saltload.testing.Mini;
@@ -150,7 +150,14 @@ class RerunTest {
   @ParameterizedTest
   @ValueSource(strings = {"before presplit", "before build", "before commit", "before verify"})
   void aSecondDriverMayOvertakeTheFirst(String moment) throws IOException {
-    assertThat(load(new At(moment, () -> load(null).ok())).ok().text("verified")).isEqualTo("true");
+    At overtake =
+        new At(moment, () -> assertThat(load(null).ok().text("status")).isEqualTo("loaded"));
+
+    assertThat(load(overtake).ok().text("verified")).isEqualTo("true");
+
+    assertThat(overtake.wasReached()).isTrue();
+    assertThat(Mini.run("status --table % --json", table).each("loads", "state"))
+        .containsExactly("done");
     assertLoaded();
   }
 

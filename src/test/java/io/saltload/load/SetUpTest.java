@@ -10,16 +10,27 @@ import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Settings of a cluster that broke the release, which each test shows first. */
+/**
+ * Settings of a cluster that a load must cope with. Where they broke the release, a test shows it.
+ */
 class SetUpTest {
   private final String table = Mini.newTable();
   private final Sample sample = Sample.minutes(0, 50, "v");
@@ -51,12 +62,35 @@ class SetUpTest {
   @Test
   void aStoresOwnCommitterIsLeftAside() throws IOException {
     String committer =
-        "-Dmapreduce.outputcommitter.factory.scheme.hdfs=org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory";
+        "-Dmapreduce.outputcommitter.factory.scheme.hdfs=" + UniqueNames.class.getName();
     load(Driver.RELEASE, table, committer).exits(1);
 
     load(Driver.ON_TIME, table, committer).ok();
 
     assertThat(Mini.contents(table)).hasSize(50);
+  }
+
+  /** Adds a suffix to the name of each file, as S3A's staging committers do. */
+  public static final class UniqueNames extends PathOutputCommitterFactory {
+    @Override
+    public PathOutputCommitter createOutputCommitter(Path output, TaskAttemptContext task)
+        throws IOException {
+      return new FileOutputCommitter(output, task) {
+        @Override
+        public void commitTask(TaskAttemptContext done) throws IOException {
+          FileSystem fs = output.getFileSystem(done.getConfiguration());
+          List<Path> written = new ArrayList<>();
+          for (RemoteIterator<LocatedFileStatus> files = fs.listFiles(getWorkPath(), true);
+              files.hasNext(); ) {
+            written.add(files.next().getPath());
+          }
+          for (Path file : written) {
+            fs.rename(file, file.suffix("-" + done.getJobID()));
+          }
+          super.commitTask(done);
+        }
+      };
+    }
   }
 
   @Test
@@ -69,7 +103,7 @@ class SetUpTest {
             .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
             .setValue(tracker, "FILE")
             .build());
-    System.out.println("RELEASE FILE " + load(Driver.RELEASE, table, "-D" + tracker + "=FILE").out);
+    load(Driver.RELEASE, table, "-D" + tracker + "=FILE").ok();
 
     load(Driver.ON_TIME, table, "--force -D" + tracker + "=FILE").ok();
 

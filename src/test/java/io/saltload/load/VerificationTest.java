@@ -2,7 +2,7 @@ package io.saltload.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.job.Progress;
+import io.saltload.platform.Progress;
 import io.saltload.testing.At;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;

@@ -61,8 +61,7 @@ class YarnIT {
             classPath,
             load.command().get(classPath)
                 + ":"
-                + Yarn.library(new File(folder, "codec.jar"), ServersCodec.class));
-
+                + Yarn.library(new File(folder, "codec.jar"), ServersCodec.class, YarnIT.class));
     Run.of(load).ok();
 
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);

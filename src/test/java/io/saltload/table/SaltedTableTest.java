@@ -142,12 +142,15 @@ class SaltedTableTest {
       table.put(NewRow.at(Instant.EPOCH, "ab", "c").set("v", "first").set("m:w", "other"));
       String second = table.put(NewRow.at(Instant.EPOCH, "a", "bc").set("v", "second"));
       assertThat(table.get(Instant.EPOCH, "ab", "c").orElseThrow().text("d:v")).hasValue("first");
+      assertThat(table.get(Instant.EPOCH, "a", "bc").orElseThrow().id()).containsExactly("a", "bc");
       assertThat(table.get(Instant.EPOCH, "a", "b")).isEmpty();
       assertThat(keys(table, RowQuery.all().id("a", "bc"))).containsExactly(second);
       assertThat(table.page(RowQuery.all().columns("W"), 5).rows())
           .singleElement()
           .satisfies(row -> assertThat(row.cells()).containsOnlyKeys("m:w"));
-      assertThatThrownBy(() -> table.get(Instant.EPOCH, "ab")).hasMessageContaining("made of a, b");
+      assertThatThrownBy(() -> table.get(Instant.EPOCH, "ab"))
+          .hasMessageContaining("made of a, b")
+          .hasMessageNotContaining("--");
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.ByteText;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
@@ -124,7 +125,7 @@ class SplitsTest {
             + " m:versions=5,ttl=30d,compression=gz,block-encoding=prefix,bloom=rowcol,block-cache=false"
             + " --json";
     assertThat(Mini.run(create).ok().text("status")).isEqualTo("created");
-    TableDescriptor table = Tables.require(Mini.connection(), TableName.valueOf("fresh:t"));
+    TableDescriptor table = TableAdmin.require(Mini.connection(), TableName.valueOf("fresh:t"));
     ColumnFamilyDescriptor m = table.getColumnFamily(Bytes.toBytes("m"));
     assertThat(
             List.of(

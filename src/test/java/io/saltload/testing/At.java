@@ -1,6 +1,6 @@
 package io.saltload.testing;
 
-import io.saltload.job.Progress;
+import io.saltload.platform.Progress;
 
 /**
  * Acts once, when a load's step starts or finishes: {@code "before commit"}, {@code "after build"}.

@@ -1,13 +1,17 @@
 package io.saltload.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
 import io.saltload.cli.Cli;
 import io.saltload.cli.LocalBuild;
 import io.saltload.cli.Platform;
-import io.saltload.job.Json;
-import io.saltload.job.Progress;
+import io.saltload.platform.Json;
+import io.saltload.platform.Progress;
 import io.saltload.report.ConsoleProgress;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -23,9 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What one command printed, and its exit code. */
 public final class Run {
@@ -121,7 +122,9 @@ public final class Run {
 
   public String text(String field) {
     JsonElement value = json().get(field);
-return value.isJsonArray() && value.getAsJsonArray().size() != 1 ? value.toString() : value.getAsString();
+    return value.isJsonArray() && value.getAsJsonArray().size() != 1
+        ? value.toString()
+        : value.getAsString();
   }
 
   public long number(String field) {

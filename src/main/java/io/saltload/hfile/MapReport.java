@@ -1,0 +1,48 @@
+package io.saltload.hfile;
+
+import io.saltload.key.KeyLayout;
+import io.saltload.mapping.Counts;
+import io.saltload.source.SliceReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+
+/** What one mapper read. */
+final class MapReport {
+  static final String PREFIX = "map-";
+
+  /** Where a slice's records began and ended, so that the driver can check that slices meet. */
+  static final class Extent {
+    final int slice;
+    final long firstOffset;
+    final long endOffset;
+    final long lines;
+
+    Extent(SliceReader finished) {
+      slice = finished.slice().index;
+      firstOffset = finished.firstOffset();
+      endOffset = finished.offset();
+      lines = finished.linesBefore();
+    }
+  }
+
+  final Counts counts = new Counts();
+  final List<Extent> extents = new ArrayList<>();
+
+  /** The digest of the rows that it sent, by bucket. */
+  final long[] sent = new long[KeyLayout.MAX_BUCKETS];
+
+  @Nullable String rejectsFile;
+
+  /** For a {@link WindowCensus}: the windows that each slice has records in. */
+  final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();
+
+  /** Returns a name that sorts as the slices do. */
+  static String name(String prefix, int firstSlice) {
+    return String.format(Locale.ROOT, "%s%010d", prefix, firstSlice);
+  }
+}

@@ -1,0 +1,81 @@
+package io.saltload.hfile;
+
+import io.saltload.hfile.shuffle.Chunk;
+import io.saltload.hfile.shuffle.RowSorter;
+import io.saltload.key.TimeWindow;
+import io.saltload.mapping.Counts;
+import io.saltload.mapping.RowBytes;
+import io.saltload.platform.Json;
+import io.saltload.source.BadRecordException;
+import io.saltload.source.FileSlice;
+import io.saltload.source.RejectedRecord;
+import io.saltload.source.SliceReader;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import org.apache.hadoop.io.BytesWritable;
+import org.jspecify.annotations.Nullable;
+
+/** Puts each record under its salted key, and emits sorted chunks of rows. */
+public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
+  private RowSorter sorter;
+  private RowDigester digester;
+  private TimeWindow window = TimeWindow.ALL;
+  private @Nullable DataOutputStream rejects;
+
+  @Override
+  protected void setup(Context context) throws IOException, InterruptedException {
+    super.setup(context);
+    digester = new RowDigester(rules);
+    BuildSpec spec = Json.stored(context.getConfiguration(), BuildSpec.class);
+    sorter =
+        new RowSorter(spec.partitions, spec.memory, chunk -> context.write(chunk.head(), chunk));
+  }
+
+  @Override
+  void begin(FileSlice slice) {
+    window = rules.options.parts.getOrDefault(slice.file.uri, rules.options.window);
+  }
+
+  @Override
+  void accept(SliceReader reader) throws IOException, InterruptedException {
+    Counts counts = report.counts;
+    try {
+      long millis = encoder.timeOf(reader.fields());
+      if (window.contains(millis)) {
+        byte[] row =
+            encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore());
+        report.sent[RowBytes.bucket(row)] += digester.digest(row);
+        sorter.add(row);
+        counts.ambiguousTimes += encoder.timeWasAmbiguous() ? 1 : 0;
+      } else {
+        TimeWindow range = rules.options.range;
+        counts.outsideWindow++;
+        counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;
+      }
+    } catch (BadRecordException reject) {
+      keep(new RejectedRecord(reader, reject));
+    }
+  }
+
+  private void keep(RejectedRecord record) throws IOException {
+    if (rejects == null) {
+      report.rejectsFile = MapReport.name("rejects-", record.slice);
+      rejects = files.create(report.rejectsFile);
+    }
+    record.write(rejects);
+    report.counts.rejected++;
+    report.counts.rejectReasons.merge(record.reason, 1L, Long::sum);
+  }
+
+  @Override
+  void end() throws IOException, InterruptedException {
+    sorter.flush();
+  }
+
+  @Override
+  protected void cleanup(Context context) throws IOException {
+    if (rejects != null) {
+      rejects.close();
+    }
+  }
+}

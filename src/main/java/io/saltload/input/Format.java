@@ -1,8 +1,0 @@
-package io.saltload.input;
-
-/** A file format. */
-public enum Format {
-  CSV,
-  TSV,
-  JSONL
-}

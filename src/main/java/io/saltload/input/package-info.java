@@ -1,5 +1,0 @@
-/** Internal. Turns files into records: formats, headers, times and rejects. */
-@NullMarked
-package io.saltload.input;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,38 @@
+package io.saltload.load;
+
+import io.saltload.key.TimeWindow;
+import io.saltload.ledger.LedgerEntry;
+import io.saltload.ledger.LoadDetail;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.mapping.Counts;
+import io.saltload.proof.Spread;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** HFiles that are ready to commit, with what the ledger is to say of them. */
+final class Build {
+  final LoadDetail detail;
+  final Counts counts;
+  private final @Nullable String rejects;
+  private final @Nullable TimeWindow span;
+
+  Build(CheckedBuild own) {
+    detail = new LoadDetail(own.built.digest, new Spread(List.of(), own.built.tally.timeline));
+    counts = own.built.counts;
+    rejects = own.rejects;
+    span = own.built.tally.span();
+  }
+
+  Build(LedgerEntry offered) {
+    detail = offered.detail();
+    counts = offered.record.counts;
+    rejects = offered.record.rejects;
+    span = offered.record.span;
+  }
+
+  void describeIn(LoadRecord.Builder record) {
+    record.counts = counts;
+    record.rejects = rejects;
+    record.span = span;
+  }
+}

@@ -1,0 +1,61 @@
+package io.saltload.load;
+
+import io.saltload.ledger.WriteState;
+import io.saltload.load.plan.LoadPlan;
+import io.saltload.mapping.Counts;
+import io.saltload.table.Regions;
+import io.saltload.table.SplitPlan;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Makes a load's HFiles, or finds those of an earlier run. */
+final class BuildStep {
+  private BuildStep() {}
+
+  /** A build that a larger budget let through is made again, to be refused with its rejects. */
+  static Optional<Build> leftOver(LoadContext load, RecordedWrite write) throws IOException {
+    Counts counts = write.record().counts;
+    boolean usable =
+        write.record().state == WriteState.BUILT
+            && CheckedBuild.refusal(load.options, counts) == null
+            && counts.loaded > 0
+            && load.intactFiles(write.digest()).isPresent();
+    return usable ? Optional.of(new Build(write.entry())) : Optional.empty();
+  }
+
+  /**
+   * Builds in a new folder. A load's first build is offered in the ledger, for any driver to
+   * commit.
+   */
+  static Build run(LoadContext load, LoadPlan plan, RecordedWrite write) throws IOException {
+    Path attempt = load.work.newAttempt(write.record().id);
+    boolean keep = false;
+    try {
+      SplitPlan regions = Regions.of(load.cluster.connection, load.options.table.name).plan();
+      CheckedBuild own =
+          plan.reading
+              .orElseThrow()
+              .build(
+                  load.target.descriptor,
+                  regions,
+                  write.record().timestamp,
+                  attempt,
+                  load.steps.progress);
+      write.note(own);
+      own.requireAcceptable();
+      Build build = new Build(own);
+      load.options.requireRows(build.counts);
+      keep = !load.options.leavesWindow(build.counts);
+      if (keep) {
+        write.advance(WriteState.BUILT, build::describeIn, build.detail);
+      }
+      return build;
+    } finally {
+      if (!keep) {
+        load.work.fs.delete(attempt, true);
+        load.work.removeIfEmpty(attempt.getParent());
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.saltload.load;
+
+import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.load.plan.Delivery;
+import io.saltload.proof.LoadDigest;
+import io.saltload.source.SourceFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** Says in the ledger that rows may appear, and then makes them. */
+final class CommitStep {
+  private CommitStep() {}
+
+  /**
+   * Returns false if it must not: an offered build's files move as they load, so only one driver
+   * may commit those.
+   */
+  static boolean run(LoadContext load, Delivery delivery, RecordedWrite write, Build build)
+      throws IOException {
+    LoadDigest digest = build.detail.digest;
+    boolean offered = write.digest().folder().equals(digest.folder());
+    Optional<List<Path>> files = load.intactFiles(digest);
+    delivery.requireUnchanged(load.cluster.conf);
+    load.target.requireUnchanged();
+    do {
+      write.refresh();
+      if ((offered && write.record().state != WriteState.BUILT) || write.isOvertaken()) {
+        return false;
+      }
+      if (files.isEmpty()) {
+        throw new IOException(
+            "An HFile in "
+                + SourceFile.shown(digest.hfiles())
+                + " has vanished or changed since it was built");
+      }
+    } while (!write.ledger.tryChange(write.entry(), record -> claim(record, build), build.detail));
+    write.refresh();
+    Commit.run(
+        load.cluster,
+        load.options.table.name,
+        load.options.mode,
+        files.orElseThrow(),
+        load.steps.progress);
+    return true;
+  }
+
+  private static void claim(LoadRecord.Builder record, Build build) {
+    build.describeIn(record);
+    record.state =
+        record.state.hasReached(WriteState.COMMITTING) ? record.state : WriteState.COMMITTING;
+    record.commits =
+        Stream.concat(
+                record.commits.stream(), Stream.of(build.detail.digest.hfiles().toUri().toString()))
+            .collect(Collectors.toList());
+  }
+}

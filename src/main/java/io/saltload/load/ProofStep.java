@@ -1,0 +1,33 @@
+package io.saltload.load;
+
+import io.saltload.key.TimeWindow;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.proof.Claim;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Proof;
+import io.saltload.proof.Verdict;
+import java.io.IOException;
+import java.util.List;
+
+/** Proves a write in the light of the corrections that came after it. */
+final class ProofStep {
+  private ProofStep() {}
+
+  static Verdict run(Proof proof, Ledger ledger, LoadRecord write, LoadDigest digest)
+      throws IOException {
+    List<TimeWindow> withdrawn = ledger.history().withdrawals(write);
+    while (true) {
+      Verdict verdict = proof.check(new Claim(digest, write.timestamp, withdrawn));
+      if (verdict.mismatch == null) {
+        return verdict;
+      }
+      // A correction may have begun to delete while the job ran.
+      List<TimeWindow> now = ledger.history().withdrawals(write);
+      if (now.equals(withdrawn)) {
+        return verdict;
+      }
+      withdrawn = now;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** What the user asked for. */
+@NullMarked
+package io.saltload.load.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package io.saltload.load.plan;
+
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LedgerEntry;
+import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.WriteState;
+import io.saltload.load.Advice;
+import io.saltload.load.Steps;
+import io.saltload.load.options.LoadOptions;
+import io.saltload.platform.Cluster;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/** All that is found out before anything changes. Making one refuses whatever can be refused. */
+public final class LoadPlan {
+  public final LoadOptions options;
+  public final Delivery delivery;
+  public final WorkDir work;
+  public final TargetTable target;
+
+  /** The record of an earlier run that did it all. */
+  public final Optional<LedgerEntry> finished;
+
+  /** Present if there is something to load. */
+  public final Optional<Reading> reading;
+
+  public LoadPlan(
+      Cluster cluster, Ledgers ledgers, LoadOptions options, Delivery delivery, Steps steps)
+      throws IOException {
+    this.options = options;
+    this.delivery = delivery;
+    work = new WorkDir(cluster.conf, options.workDir, options.table.name);
+    work.requireOutside(cluster.conf, delivery.inputs);
+    target = TargetTable.inspect(cluster, options.table, options.families());
+    delivery.warnings().forEach(steps::warn);
+    delivery.requireWhole(options);
+    delivery.requireClosed(cluster.conf);
+    finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(ledgers);
+    reading =
+        delivery.files().isEmpty() || finished.isPresent()
+            ? Optional.empty()
+            : read(cluster.conf, steps);
+  }
+
+  private Optional<LedgerEntry> finishedRun(Ledgers ledgers) throws IOException {
+    if (!target.exists || options.dryRun) {
+      return Optional.empty();
+    }
+    Ledger ledger = target.ledgerIn(ledgers);
+    ledger.completeReleasedRecords();
+    return new LoadName(target.layout, delivery, options)
+        .find(ledger)
+        .filter(entry -> entry.record.state == WriteState.DONE);
+  }
+
+  private Optional<Reading> read(Configuration conf, Steps steps) throws IOException {
+    new Preflight(conf, options, target).check(work).forEach(steps::warn);
+    Reading read = new Reading(conf, options, delivery, target);
+    if (read.sample.hasRecords()) {
+      read.announce(target, steps);
+      return Optional.of(read);
+    }
+    // A header alone can still say that a window is now empty.
+    if (options.mayEmptyWindow() && target.exists && !read.sample.heads.files().isEmpty()) {
+      return Optional.of(read);
+    }
+    if (!options.mayFindNothing()) {
+      throw Advice.nothingThere("No record in " + String.join(", ", delivery.inputs), options);
+    }
+    return Optional.empty();
+  }
+}

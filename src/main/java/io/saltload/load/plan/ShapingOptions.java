@@ -1,0 +1,42 @@
+package io.saltload.load.plan;
+
+import io.saltload.load.options.LoadOptions;
+import io.saltload.load.options.TableOptions;
+import io.saltload.mapping.RowOptions;
+import io.saltload.source.InputOptions;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.hbase.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** The options that decide which rows a load makes, by the names that its hash knows them by. */
+final class ShapingOptions {
+  static final Map<String, @Nullable Object> DEFAULTS =
+      of(new LoadOptions(new TableOptions(TableName.valueOf("any"))));
+
+  private ShapingOptions() {}
+
+  /** A value is hashed by its text, which must stay the same from release to release. */
+  static Map<String, @Nullable Object> of(LoadOptions options) {
+    InputOptions input = options.input;
+    RowOptions rows = options.rows;
+    Map<String, @Nullable Object> named = new HashMap<>();
+    named.put("format", input.format);
+    named.put("delimiter", input.delimiter);
+    named.put("quotes", input.quotes);
+    named.put("encoding", input.encoding);
+    named.put("skip-lines", input.skipLines);
+    named.put("null", input.nullText);
+    named.put("zone", input.zone);
+    named.put("field-names", input.fieldNames);
+    named.put("time", input.timeColumns);
+    named.put("time-format", input.timeFormats);
+    named.put("family", rows.family);
+    named.put("skip-empty-cells", rows.skipEmptyCells);
+    named.put("on-conflict", rows.onConflict);
+    named.put("from", rows.window.from());
+    named.put("to", rows.window.to());
+    named.put("replace", options.replace);
+    return named;
+  }
+}

@@ -1,0 +1,103 @@
+package io.saltload.mapping;
+
+import io.saltload.internal.Printable;
+import io.saltload.key.RowId;
+import io.saltload.source.BadRecordException;
+import io.saltload.source.Fields;
+import io.saltload.source.time.TimeReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a record into a row under its salted key. */
+public final class RowEncoder {
+  /** Bounds the names in remembered shapes, as every JSON record may have names of its own. */
+  private static final int REMEMBERED_NAME_CHARS = 1 << 20;
+
+  private final RowRules rules;
+  private final TimeReader times;
+  private final RowBuffer buffer;
+  private final RowId id = new RowId();
+  private final Map<List<String>, RowShape> shapes = new HashMap<>();
+  private long rememberedChars;
+  private @Nullable List<String> lastNames;
+  private @Nullable RowShape lastShape;
+
+  public RowEncoder(RowRules rules) {
+    this.rules = rules;
+    times = rules.timeReader();
+    buffer = new RowBuffer(rules);
+  }
+
+  public long timeOf(Fields fields) throws BadRecordException {
+    return times.read(fields.joined(shapeOf(fields.names()).timeFields));
+  }
+
+  public byte[] encode(Fields fields, long millis, int slice, long linesBefore)
+      throws BadRecordException {
+    RowShape shape = shapeOf(fields.names());
+    for (int field : shape.unnamedFields) {
+      if (fields.length(field) > 0) {
+        throw new BadRecordException(
+            BadRecordException.Reason.NAMES,
+            "column "
+                + (field + 1)
+                + " holds "
+                + Printable.quote(fields.text(field))
+                + " but has no name; name it in the header, or pick the others with --columns");
+      }
+    }
+    return buffer.encode(shape, fields, key(shape, fields, millis), slice, linesBefore);
+  }
+
+  public boolean timeWasAmbiguous() {
+    return times.wasAmbiguous();
+  }
+
+  private byte[] key(RowShape shape, Fields fields, long millis) throws BadRecordException {
+    id.clear();
+    int field = 0;
+    try {
+      if (shape.contentId != null) {
+        shape.contentId.addTo(id, fields.bytes(), fields.starts(), fields.ends());
+      }
+      for (int idField : shape.idFields) {
+        field = idField;
+        id.add(fields.bytes(), fields.starts()[field], fields.ends()[field]);
+      }
+      return rules.keys.key(millis, id);
+    } catch (IllegalArgumentException e) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ID,
+          "cannot use "
+              + Printable.quote(fields.text(field))
+              + " in the id column "
+              + Printable.quote(shape.names.get(field))
+              + ": "
+              + e.getMessage()
+              + "; mend it");
+    }
+  }
+
+  @SuppressWarnings(
+      "ReferenceEquality") // A parser hands out the same list while the names stay the same.
+  private RowShape shapeOf(List<String> names) throws BadRecordException {
+    if (names == lastNames && lastShape != null) {
+      return lastShape;
+    }
+    RowShape shape = shapes.get(names);
+    if (shape == null) {
+      shape = new RowShape(rules, names);
+      rememberedChars += names.stream().mapToLong(name -> name.length() + 16L).sum();
+      if (rememberedChars > REMEMBERED_NAME_CHARS) {
+        shapes.clear();
+        rememberedChars = 0;
+      }
+      shapes.put(names, shape);
+    }
+    lastNames = names;
+    lastShape = shape;
+    return shape;
+  }
+}

@@ -1,0 +1,133 @@
+package io.saltload.mapping;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.internal.Printable;
+import io.saltload.key.KeyLayout;
+import io.saltload.platform.CellMaker;
+import io.saltload.source.InputOptions;
+import io.saltload.source.InputSample;
+import io.saltload.source.Limits;
+import io.saltload.source.Names;
+import io.saltload.source.RecordSource;
+import io.saltload.source.SourceFile;
+import io.saltload.source.time.TimeInference;
+import io.saltload.source.time.TimeReader;
+import io.saltload.table.CellFormat;
+import io.saltload.table.Column;
+import io.saltload.table.TableLayout;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Everything that decides which row a record becomes. */
+public final class RowRules {
+  public final InputOptions input;
+  public final RowOptions options;
+  public final KeyLayout keys;
+  public final CellFormat cells;
+  public final List<String> timeFormats;
+
+  /**
+   * The stored columns seen while planning, which rows name by number to keep the shuffle small.
+   */
+  public final List<Column> dictionary;
+
+  final int maxCellBytes;
+
+  /** Checks the options against every header and the sample, and chooses how times are read. */
+  public RowRules(
+      Configuration conf,
+      InputOptions input,
+      RowOptions options,
+      TableLayout layout,
+      InputSample sample) {
+    this.input = input;
+    this.options = options;
+    keys = layout.keys();
+    cells = layout.cells();
+    maxCellBytes = CellMaker.mostBytes(conf);
+    SortedSet<Column> columns = new TreeSet<>();
+    Set<RecordSource> checked = new HashSet<>();
+    for (SourceFile file : sample.heads.files()) {
+      RecordSource source = sample.heads.of(file).source;
+      if (checked.add(source)) {
+        List<String> names = source.names().orElse(sample.looseNames());
+        if (!names.isEmpty()) {
+          requireNames(file, names, source.names().isEmpty());
+        }
+        columns.addAll(cells.encoderFor(List.copyOf(columnsFor(names).keySet())).cells());
+      }
+    }
+    dictionary = columns.stream().limit(Limits.COLUMNS).collect(toList());
+    timeFormats =
+        input.timeFormats.isEmpty()
+            ? List.of(TimeInference.choose(sample.times()))
+            : input.timeFormats;
+  }
+
+  private void requireNames(SourceFile file, List<String> names, boolean sampled) {
+    requireNames(file, names, "--time", input.timeColumns);
+    requireNames(file, names, "--id", keys.idColumns());
+    // A JSON field may be rare enough to miss the sample.
+    if (!sampled) {
+      requireNames(
+          file,
+          names,
+          "--columns",
+          options.picks.stream().map(pick -> pick.name).collect(toList()));
+    }
+  }
+
+  private static void requireNames(
+      SourceFile file, List<String> names, String option, List<String> wanted) {
+    for (String name : wanted) {
+      if (Names.find(names, name) < 0) {
+        throw badOptions(
+            "%s has no column %s, which %s needs; its columns are %s",
+            file.shownPath(), Printable.quote(name), option, Names.show(names));
+      }
+    }
+  }
+
+  /**
+   * Returns the columns that a record with these names is stored in, each with its field's index.
+   */
+  SortedMap<Column, Integer> columnsFor(List<String> names) {
+    SortedMap<Column, Integer> columns = new TreeMap<>();
+    if (options.picks.isEmpty()) {
+      List<String> qualifiers = new ArrayList<>(names);
+      Stream.concat(input.timeColumns.stream(), keys.idColumns().stream())
+          .filter(spelling -> Names.find(names, spelling) >= 0)
+          .forEach(spelling -> qualifiers.set(Names.find(names, spelling), spelling));
+      IntStream.range(0, names.size())
+          .filter(i -> !names.get(i).isEmpty())
+          .forEach(i -> columns.put(new Column(options.family, qualifiers.get(i)), i));
+    }
+    for (RowOptions.Pick pick : options.picks) {
+      int field = Names.find(names, pick.name);
+      if (field >= 0) {
+        columns.put(pick.column, field);
+      }
+    }
+    return columns;
+  }
+
+  public boolean timeFormatWasInferred() {
+    return input.timeFormats.isEmpty();
+  }
+
+  public TimeReader timeReader() {
+    return new TimeReader(timeFormats, timeFormatWasInferred(), ZoneId.of(input.zone));
+  }
+}

@@ -1,0 +1,80 @@
+package io.saltload.mapping;
+
+import io.saltload.internal.Printable;
+import io.saltload.key.ContentId;
+import io.saltload.source.BadRecordException;
+import io.saltload.source.Names;
+import io.saltload.table.CellFormat;
+import io.saltload.table.Column;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a record with one list of names keeps its time, id and cells. Worked out once for each
+ * list.
+ */
+final class RowShape {
+  final List<String> names;
+  final int[] timeFields;
+  final int[] idFields;
+  final @Nullable ContentId contentId;
+
+  /** The fields to store, in HBase's order of their columns. */
+  final int[] storedFields;
+
+  final CellFormat.Encoder encoder;
+
+  /** For each of the encoder's cells: what stands for it in a row, and the length of its name. */
+  final byte[][] cellTags;
+
+  final int[] columnBytes;
+
+  /** Fields that would be stored if they had a name, and so must be empty. */
+  final int[] unnamedFields;
+
+  RowShape(RowRules rules, List<String> names) throws BadRecordException {
+    this.names = names;
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (!name.isEmpty() && !seen.add(name)) {
+        throw new BadRecordException(
+            BadRecordException.Reason.NAMES,
+            "two fields are named " + Printable.quote(name) + "; rename one");
+      }
+    }
+    timeFields = fields(names, rules.input.timeColumns, BadRecordException.Reason.TIME);
+    idFields = fields(names, rules.keys.idColumns(), BadRecordException.Reason.ID);
+    contentId = idFields.length == 0 ? new ContentId(names) : null;
+    SortedMap<Column, Integer> columns = rules.columnsFor(names);
+    storedFields = columns.values().stream().mapToInt(field -> field).toArray();
+    encoder = rules.cells.encoderFor(List.copyOf(columns.keySet()));
+    cellTags =
+        encoder.cells().stream()
+            .map(column -> RowBytes.tag(column, rules.dictionary))
+            .toArray(byte[][]::new);
+    columnBytes =
+        encoder.cells().stream()
+            .mapToInt(column -> column.familyBytes().length + column.qualifierBytes().length)
+            .toArray();
+    unnamedFields =
+        IntStream.range(0, names.size())
+            .filter(i -> rules.options.picks.isEmpty() && names.get(i).isEmpty())
+            .toArray();
+  }
+
+  private static int[] fields(
+      List<String> names, List<String> wanted, BadRecordException.Reason reason)
+      throws BadRecordException {
+    int[] fields = Names.findAll(names, wanted);
+    if (fields == null) {
+      throw new BadRecordException(
+          reason,
+          "the record lacks the " + reason.label() + " field " + Names.show(wanted) + "; add it");
+    }
+    return fields;
+  }
+}

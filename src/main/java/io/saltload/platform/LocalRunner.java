@@ -1,0 +1,55 @@
+package io.saltload.platform;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/**
+ * The tasks that run at once, and their memory, when the local job runner runs them in this JVM.
+ */
+public final class LocalRunner {
+  /** How many loads share this JVM, as a backfill's do. */
+  public static final String LOADS_AT_ONCE = "saltload.loads.at.once";
+
+  private static final String MAP_SLOTS = "mapreduce.local.map.tasks.maximum";
+  private static final int MIB = 1 << 20;
+  private static final long SMALLEST_SHARE = 96L * MIB;
+
+  private LocalRunner() {}
+
+  public static boolean isLocal(Configuration conf) {
+    return MRConfig.LOCAL_FRAMEWORK_NAME.equals(
+        conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
+  }
+
+  public static int count(Configuration conf) {
+    long affordable = Math.max(1, heapOfLoad(conf) / SMALLEST_SHARE);
+    return conf.getInt(
+        MAP_SLOTS, (int) Math.min(Runtime.getRuntime().availableProcessors(), affordable));
+  }
+
+  /** Returns about how much heap one task of a job has. */
+  public static long taskHeap(Configuration conf, TaskType type) {
+    return isLocal(conf)
+        ? heapOfLoad(conf) / count(conf)
+        : new org.apache.hadoop.mapred.JobConf(conf).getMemoryRequired(type) * (MIB * 8L / 10);
+  }
+
+  private static long heapOfLoad(Configuration conf) {
+    return Runtime.getRuntime().maxMemory() / conf.getInt(LOADS_AT_ONCE, 1);
+  }
+
+  /**
+   * Left alone, the local runner runs one task at a time, and each plans on having the whole heap.
+   */
+  public static void share(Configuration conf) {
+    if (isLocal(conf)) {
+      long heap = taskHeap(conf, TaskType.MAP);
+      Settings.prefer(conf, "mapreduce.local.reduce.tasks.maximum", count(conf));
+      Settings.prefer(conf, MAP_SLOTS, count(conf));
+      Settings.prefer(conf, MRJobConfig.IO_SORT_MB, Math.max(4, Math.min(100, heap / 6 / MIB)));
+      Settings.prefer(conf, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heap / 3);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package io.saltload.proof;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.key.KeyFormat;
+import io.saltload.key.KeyLayout;
+import io.saltload.key.TimeWindow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Rows by bucket, region and time. Build and verify each keep one, and the two must agree. */
+public final class Tally {
+  public final List<BucketSum> buckets =
+      Stream.generate(BucketSum::new).limit(KeyLayout.MAX_BUCKETS).collect(toList());
+  public final Timeline timeline = new Timeline();
+
+  /** Sparse, since a task meets few of a large table's regions. */
+  private final Map<Integer, long[]> regionRows = new HashMap<>();
+
+  private long earliest = TimeWindow.ALL.to();
+  private long latest = TimeWindow.ALL.from();
+
+  public void addRow(KeyFormat keys, byte[] key, int region, int cells, long digest) {
+    regionRows.computeIfAbsent(region, unused -> new long[1])[0]++;
+    int salt = KeyLayout.saltOf(key);
+    if (salt >= 0) {
+      buckets.get(salt).add(key, key, 1, cells, digest);
+    }
+    OptionalLong millis = keys.timeOf(key);
+    if (millis.isPresent()) {
+      timeline.add(millis.getAsLong(), 1);
+      earliest = Math.min(earliest, millis.getAsLong());
+      latest = Math.max(latest, millis.getAsLong());
+    }
+  }
+
+  public void add(Tally other) {
+    other.regionRows.forEach(
+        (region, rows) -> regionRows.computeIfAbsent(region, unused -> new long[1])[0] += rows[0]);
+    for (int i = 0; i < buckets.size(); i++) {
+      buckets.get(i).add(other.buckets.get(i));
+    }
+    timeline.add(other.timeline);
+    earliest = Math.min(earliest, other.earliest);
+    latest = Math.max(latest, other.latest);
+  }
+
+  /** Returns the times from the first row to the last, which are none if there is no row. */
+  public TimeWindow span() {
+    return new TimeWindow(earliest, latest + 1);
+  }
+
+  public long rowsIn(int region) {
+    return regionRows.getOrDefault(region, new long[1])[0];
+  }
+
+  public long rows() {
+    return regionRows.values().stream().mapToLong(rows -> rows[0]).sum();
+  }
+}

@@ -1,0 +1,28 @@
+package io.saltload.proof;
+
+import io.saltload.table.Regions;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of reading a table back, by the regions that it had then. */
+public final class Verdict {
+  public final Regions regions;
+  public final Findings findings;
+
+  /** How the table differs from what it should hold; null if it does not. */
+  public final @Nullable String mismatch;
+
+  Verdict(Regions regions, Findings findings, @Nullable String mismatch) {
+    this.regions = regions;
+    this.findings = findings;
+    this.mismatch = mismatch;
+  }
+
+  public Spread spread() {
+    return Spread.of(regions, findings.tally);
+  }
+
+  /** Returns the same findings with another account of what is wrong. */
+  public Verdict failing(String why) {
+    return new Verdict(regions, findings, why);
+  }
+}

@@ -1,0 +1,21 @@
+package io.saltload.source;
+
+/** What stands above a file's first record, and what it says of the records. */
+public final class FileHead {
+  public final RecordSource source;
+
+  /** The offset of the first record, in the decompressed stream. */
+  public final long bytes;
+
+  public final long lines;
+
+  /** How many of those lines were taken for titles. */
+  public final int titles;
+
+  public FileHead(RecordSource source, long bytes, long lines, int titles) {
+    this.source = source;
+    this.bytes = bytes;
+    this.lines = lines;
+    this.titles = titles;
+  }
+}

@@ -1,0 +1,77 @@
+package io.saltload.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.internal.Futures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+
+/** The top of each of a load's files. */
+public final class InputHeads {
+  private static final int THREADS = 16;
+
+  public final SourceOpener opener;
+  private final Map<SourceFile, FileHead> heads = new LinkedHashMap<>();
+
+  public InputHeads(Configuration conf, InputOptions options, List<SourceFile> files)
+      throws IOException {
+    opener = new SourceOpener(conf, options);
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    Map<RecordSource, RecordSource> shared = new ConcurrentHashMap<>();
+    try {
+      List<Future<Optional<FileHead>>> found = new ArrayList<>();
+      for (SourceFile file : files) {
+        found.add(
+            threads.submit(() -> Sources.headOf(opener, file).map(own -> sharing(shared, own))));
+      }
+      for (int i = 0; i < files.size(); i++) {
+        SourceFile file = files.get(i);
+        Futures.get(found.get(i)).ifPresent(head -> heads.put(file, head));
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  /** Many files with one wide header should not each keep its names. */
+  private static FileHead sharing(Map<RecordSource, RecordSource> shared, FileHead own) {
+    return new FileHead(
+        shared.computeIfAbsent(own.source, first -> first), own.bytes, own.lines, own.titles);
+  }
+
+  /** Returns the files that hold more than blank lines, ordered by path. */
+  public List<SourceFile> files() {
+    return List.copyOf(heads.keySet());
+  }
+
+  public FileHead of(SourceFile file) {
+    return requireNonNull(heads.get(file));
+  }
+
+  public List<RecordSource> sources() {
+    return heads.values().stream().map(head -> head.source).distinct().collect(Collectors.toList());
+  }
+
+  public boolean isSplittable(SourceFile file) {
+    return of(file).source.isSplittable(opener, file);
+  }
+
+  /** Returns about how many bytes of text a file holds. */
+  public long textBytes(SourceFile file) {
+    return of(file).source.textBytes(opener, file);
+  }
+
+  public long textBytes() {
+    return heads.keySet().stream().mapToLong(this::textBytes).sum();
+  }
+}

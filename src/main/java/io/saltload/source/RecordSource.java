@@ -1,0 +1,37 @@
+package io.saltload.source;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How the records of one file are split, read, placed and kept when rejected. It is plain data that
+ * travels to the tasks, and files that agree share one, so it needs {@code equals}.
+ */
+public interface RecordSource {
+  /** Returns the names that every record has, or nothing if each has its own. */
+  Optional<List<String>> names();
+
+  /** Returns whether a reader can begin at any offset of this file. */
+  boolean isSplittable(SourceOpener opener, SourceFile file);
+
+  /** Returns about how many bytes of text the file holds. It sizes tasks, and decides no row. */
+  long textBytes(SourceOpener opener, SourceFile file);
+
+  SliceReader open(SourceOpener opener, FileSlice slice) throws IOException;
+
+  /** Begins a file for rejected records that loads with the same options once it is mended. */
+  RejectFile keepRejects(
+      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      throws IOException;
+
+  /** Returns where a record came from, for a message. Lines count from 1. */
+  default String place(SourceFile file, long line) {
+    return file.shownPath() + ":" + line;
+  }
+
+  /** Returns whether a space at the start of a value is more likely layout than data. */
+  default boolean mayPadValues() {
+    return false;
+  }
+}

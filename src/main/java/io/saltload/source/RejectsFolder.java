@@ -1,0 +1,69 @@
+package io.saltload.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import java.io.BufferedWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Writes rejected records so that they load once mended, and the reason for each. */
+public final class RejectsFolder implements Closeable {
+  private final FileSystem fs;
+  private final Path folder;
+  private final SourceOpener opener;
+  private final Writer reasons;
+  private final Set<String> usedNames = new HashSet<>();
+  private String currentUri = "";
+  private RejectFile current = new RejectLines(OutputStream.nullOutputStream());
+
+  public RejectsFolder(FileSystem fs, Path folder, SourceOpener opener) throws IOException {
+    this.fs = fs;
+    this.folder = folder;
+    this.opener = opener;
+    reasons = new BufferedWriter(new OutputStreamWriter(create("_reasons.jsonl"), UTF_8));
+  }
+
+  /** Adds a record. Those of one file must come together. */
+  public void add(SourceFile file, FileHead head, long line, RejectedRecord record)
+      throws IOException {
+    if (!file.uri.equals(currentUri)) {
+      current.close();
+      currentUri = file.uri;
+      current = head.source.keepRejects(opener, file, head, this::create);
+    }
+    current.add(record.raw);
+    JsonObject reason = new JsonObject();
+    reason.addProperty("file", file.shownPath());
+    reason.addProperty("line", line);
+    reason.addProperty("reason", record.message);
+    reason.addProperty("kind", record.reason);
+    reasons.write(reason + "\n");
+  }
+
+  private OutputStream create(String name) throws IOException {
+    String unique = name;
+    for (int n = usedNames.size(); !usedNames.add(unique); n++) {
+      unique = n + "-" + name;
+    }
+    // A checksum file beside it would make the mended file unreadable.
+    FileSystem plain =
+        fs instanceof ChecksumFileSystem ? ((ChecksumFileSystem) fs).getRawFileSystem() : fs;
+    return plain.create(new Path(folder, new Path(null, null, "./" + unique)));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (reasons) {
+      current.close();
+    }
+  }
+}

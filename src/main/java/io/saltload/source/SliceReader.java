@@ -1,0 +1,29 @@
+package io.saltload.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Reads the records of one slice of a file, good and bad. */
+public interface SliceReader extends Closeable {
+  /** Moves to the next record. Returns false at the end of the slice. */
+  boolean next() throws IOException;
+
+  /** Returns the current record's fields, or throws why it has none. */
+  Fields fields() throws BadRecordException;
+
+  /** Returns the current record in the form in which it is kept if rejected. */
+  byte[] raw();
+
+  /** Returns the slice's lines above the current record; at the end, all its lines. */
+  long linesBefore();
+
+  int linesInRecord();
+
+  /** Returns where the slice's first record started. */
+  long firstOffset();
+
+  /** Returns where the current record starts; at the end, where the next slice's first must. */
+  long offset();
+
+  FileSlice slice();
+}

@@ -1,0 +1,5 @@
+/** Inputs to records. */
+@NullMarked
+package io.saltload.source;
+
+import org.jspecify.annotations.NullMarked;

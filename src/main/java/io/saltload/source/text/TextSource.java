@@ -1,0 +1,52 @@
+package io.saltload.source.text;
+
+import io.saltload.source.FileHead;
+import io.saltload.source.FileSlice;
+import io.saltload.source.RecordSource;
+import io.saltload.source.RejectFile;
+import io.saltload.source.RejectLines;
+import io.saltload.source.SliceReader;
+import io.saltload.source.SourceFile;
+import io.saltload.source.SourceOpener;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import org.apache.commons.io.IOUtils;
+
+/** Records that are lines of text, perhaps compressed. */
+abstract class TextSource implements RecordSource {
+  private static final int GUESSED_COMPRESSION_RATIO = 8;
+
+  /** Tells a framer where this kind's records end. */
+  abstract void prepare(RecordFramer framer, Charset charset);
+
+  abstract FieldParser parser();
+
+  @Override
+  public final boolean isSplittable(SourceOpener opener, SourceFile file) {
+    return opener.isSplittable(file);
+  }
+
+  @Override
+  public final long textBytes(SourceOpener opener, SourceFile file) {
+    return file.length * (opener.isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1);
+  }
+
+  @Override
+  public final SliceReader open(SourceOpener opener, FileSlice slice) throws IOException {
+    return new TextSliceReader(opener, this, slice);
+  }
+
+  /** Keeps records as they were written, under their file's own head. */
+  @Override
+  public final RejectFile keepRejects(
+      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      throws IOException {
+    OutputStream out = opener.inSourceEncoding(folder.create(opener.plainName(file)));
+    try (InputStream source = opener.open(file, 0)) {
+      IOUtils.copyLarge(source, out, 0, head.bytes);
+    }
+    return new RejectLines(out);
+  }
+}
