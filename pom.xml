@@ -56,6 +56,11 @@
       <artifactId>commons-codec</artifactId>
       <version>1.17.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.1</version>
+    </dependency>
 
     <!-- A cluster supplies these; run.sh takes them from here. -->
     <dependency>
@@ -140,12 +145,6 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>2.19.2</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
-      <version>2.13.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs Saltload from a checkout: on the cluster in HBASE_CONF_DIR, or else on an embedded HBase.
-# SALTLOAD_HOME holds the embedded data; SALTLOAD_OPTS adds JVM options, such as -Xmx2g.
+# SALTLOAD_HOME holds the embedded data; SALTLOAD_OPTS adds JVM options, such as -Xmx2g,
+# and SALTLOAD_CLASSPATH adds jars to the embedded HBase and the benchmark.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -44,7 +45,7 @@ options=("@$root/conf/jvm.options" -XX:+UseParallelGC "-Dsaltload.home=$home" "-
 if [[ -t 2 ]]; then options+=(-Dsaltload.terminal=true); else options+=(-Dsaltload.terminal=false); fi
 read -r -a extra <<<"${SALTLOAD_OPTS:-}"
 options+=(${extra[@]+"${extra[@]}"})
-classpath=$root/target/classes:$(<"$platform")
+classpath=$root/target/classes:$(<"$platform")${SALTLOAD_CLASSPATH:+:$SALTLOAD_CLASSPATH}
 
 if [[ $1 == bench ]]; then
   exec "$java" "${options[@]}" -cp "$classpath" io.saltload.bench.Bench "${@:2}"

@@ -30,11 +30,8 @@ final class PeerTrial {
       boolean textMapper,
       boolean whole)
       throws Exception {
-    Configuration conf = new Configuration(base);
-    LocalRunner.share(conf);
-    conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20);
-    conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 20);
-    conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
+    Configuration conf = fairSettings(base);
+    
     Path output = new Path(conf.get("hadoop.tmp.dir"), "hfiles");
     conf.set(ImportTsv.COLUMNS_CONF_KEY, "HBASE_ROW_KEY,d:" + columns.replace(",", ",d:"));
     conf.set(ImportTsv.BULK_OUTPUT_CONF_KEY, output.toString());
@@ -58,7 +55,7 @@ final class PeerTrial {
     return result;
   }
 
-  private static double timed(Configuration conf, Tool tool, String... args) throws Exception {
+  static double timed(Configuration conf, Tool tool, String... args) throws Exception {
     long start = System.nanoTime();
     if (ToolRunner.run(new Configuration(conf), tool, args) != 0) {
       throw new IOException(tool.getClass().getSimpleName() + " failed");
@@ -76,4 +73,10 @@ final class PeerTrial {
     }
     return cells;
   }
+
+/** Gives a peer the slots, memory and quick polling that Saltload gives itself. */
+static Configuration fairSettings(Configuration base) {
+Configuration conf = new Configuration(base);
+LocalRunner.share(conf); conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20); conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 20); conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
+return conf; }
 }

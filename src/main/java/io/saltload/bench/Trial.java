@@ -20,8 +20,7 @@ public final class Trial {
     IMPORTTSV,
     IMPORTTSV_TEXT,
     IMPORTTSV_WHOLE,
-    FLOOR,
-    READ
+    PHOENIX, PHOENIX_SINGLE_CELL, FLOOR, READ
   }
 
   private Trial() {}
@@ -63,7 +62,8 @@ public final class Trial {
                 TableAdmin.require(cluster.connection, table).getColumnFamilies()[0],
                 data)
             .run();
-      case READ:
+      case PHOENIX: case PHOENIX_SINGLE_CELL: return PhoenixTrial.run(cluster.conf, table.getNameAsString(), data, source, kind == Kind.PHOENIX_SINGLE_CELL);
+case READ:
         return ReadTrial.run(
             cluster.connection, table.getNameAsString(), TableName.valueOf(source), data);
       default:

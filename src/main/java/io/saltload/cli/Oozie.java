@@ -26,7 +26,7 @@ final class Oozie {
           "duplicates",
           "rejected",
           "outsideWindow",
-          "verified",
+          "verified", "proof",
           "removed",
           "rows");
 

@@ -1,8 +1,5 @@
 package io.saltload.cli;
 
-import static io.saltload.SaltloadException.badOptions;
-import static java.util.stream.Collectors.toList;
-
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
@@ -12,9 +9,11 @@ import io.saltload.load.options.RejectBudget;
 import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
 import io.saltload.platform.SplitAlgorithms;
+import io.saltload.proof.Proof;
 import io.saltload.source.Format;
 import io.saltload.source.InputOptions;
 import io.saltload.source.time.TimeReader;
+import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import io.saltload.table.SplitPlan;
 import java.nio.charset.Charset;
@@ -27,6 +26,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
 
 /** Turns arguments into the typed options of a table or a load, and refuses bad ones. */
 final class OptionReader {
@@ -35,14 +36,17 @@ final class OptionReader {
     OFF
   }
 
-  private OptionReader() {}
+  private enum Cells { COLUMNS, PACKED }
+
+private OptionReader() {}
 
   static TableOptions table(Arguments args) {
     args.require(Flag.TABLE);
     TableOptions table = new TableOptions(TableAdmin.name(args.text(Flag.TABLE, "")));
     table.buckets = args.number(Flag.BUCKETS, 1, KeyLayout.MAX_BUCKETS);
     table.idColumns = args.has(Flag.ID) ? args.names(Flag.ID) : null;
-    table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
+    table.cells = args.choice(Flag.CELLS, Cells.class).map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS).orElse(null);
+table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
     table.splits = splits(args, table.regions);
     table.families = args.all(Flag.FAMILY);
     table.noCreate = args.has(Flag.NO_CREATE);
@@ -102,7 +106,8 @@ final class OptionReader {
     rows(args, load.rows);
     load.budget = new RejectBudget(args.text(Flag.MAX_REJECTS, "0"));
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
-    load.replace = args.has(Flag.REPLACE);
+    load.proof = args.choice(Flag.VERIFY, Proof.Kind.class).orElse(Proof.Kind.FULL);
+load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
     load.allowEmpty = args.has(Flag.ALLOW_EMPTY);
     load.allowMissing = args.has(Flag.ALLOW_MISSING);

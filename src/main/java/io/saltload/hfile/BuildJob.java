@@ -62,7 +62,7 @@ public final class BuildJob {
             progress);
     return finish(
         attempt.getFileSystem(conf),
-        new BuildResult(conf, pass.folder, heads, pass.plan, partitions));
+        new BuildResult(conf, pass.folder, heads, pass.plan, regions, partitions));
   }
 
   private void configure(Job job, InputPlan plan, SplitPlan partitions) throws IOException {

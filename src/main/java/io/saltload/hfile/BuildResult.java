@@ -36,6 +36,10 @@ public final class BuildResult {
   public final Tally tally = new Tally();
   public final LoadDigest digest;
 
+/** The regions that the files were cut for. */
+public final SplitPlan regions;
+
+
   private final InputHeads heads;
   private final InputPlan plan;
   private final TaskFiles reports;
@@ -46,8 +50,7 @@ public final class BuildResult {
 
   /** Sums what the tasks report. */
   BuildResult(
-      Configuration conf, Path attempt, InputHeads heads, InputPlan plan, SplitPlan partitions)
-      throws IOException {
+      Configuration conf, Path attempt, InputHeads heads, InputPlan plan, SplitPlan regions, SplitPlan partitions) throws IOException { this.regions = regions;
     this.heads = heads;
     this.plan = plan;
     digest = new LoadDigest(attempt, tally.buckets, partitions);

@@ -2,6 +2,7 @@ package io.saltload.ledger;
 
 import io.saltload.key.TimeWindow;
 import io.saltload.mapping.Counts;
+import io.saltload.proof.Proof;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -37,6 +38,7 @@ public final class LoadRecord {
   public final Counts counts;
   public final long removed;
   public final long superseded;
+public final Proof.Kind proof;
   public final @Nullable String rejects;
 
   /** The folders of HFiles that drivers have begun to commit, until the write is done. */
@@ -58,6 +60,7 @@ public final class LoadRecord {
     public Counts counts = new Counts();
     public long removed;
     public long superseded;
+public Proof.Kind proof = Proof.Kind.FULL;
     public @Nullable String rejects;
     public List<String> commits = List.of();
 
@@ -81,6 +84,7 @@ public final class LoadRecord {
     counts = fields.counts;
     removed = fields.removed;
     superseded = fields.superseded;
+proof = fields.proof;
     rejects = fields.rejects;
     commits = fields.commits;
   }
@@ -102,6 +106,7 @@ public final class LoadRecord {
     copy.counts = counts;
     copy.removed = removed;
     copy.superseded = superseded;
+copy.proof = proof;
     copy.rejects = rejects;
     copy.commits = commits;
     change.accept(copy);

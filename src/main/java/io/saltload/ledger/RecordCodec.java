@@ -1,5 +1,9 @@
 package io.saltload.ledger;
 
+import com.google.gson.JsonObject;
+import io.saltload.mapping.Counts;
+import io.saltload.proof.Proof;
+import java.util.Objects;
 import static io.saltload.SaltloadException.badOptions;
 import static io.saltload.ledger.StoredJson.count;
 import static io.saltload.ledger.StoredJson.parse;
@@ -11,10 +15,6 @@ import static io.saltload.ledger.StoredJson.text;
 import static io.saltload.ledger.StoredJson.texts;
 import static io.saltload.ledger.StoredJson.window;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.gson.JsonObject;
-import io.saltload.mapping.Counts;
-import java.util.Objects;
 
 /**
  * A {@link LoadRecord} as stored JSON. The names here are the format. A field that release 0.1 did
@@ -43,7 +43,8 @@ public final class RecordCodec {
     putWindow(json, "range", record.range);
     putText(json, "lateFiles", record.lateFiles);
     putCount(json, "superseded", record.superseded);
-    putTexts(json, "commits", record.commits);
+    putText(json, "proof", record.proof == Proof.Kind.FILES ? "files" : null);
+putTexts(json, "commits", record.commits);
     return json.toString().getBytes(UTF_8);
   }
 
@@ -71,7 +72,8 @@ public final class RecordCodec {
     record.range = window(json, "range");
     record.lateFiles = Objects.toString(text(json, "lateFiles"), "");
     record.superseded = count(json, "superseded");
-    record.commits = texts(json, "commits");
+    record.proof = "files".equals(text(json, "proof")) ? Proof.Kind.FILES : Proof.Kind.FULL;
+record.commits = texts(json, "commits");
     return record.build();
   }
 

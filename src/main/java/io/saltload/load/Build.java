@@ -1,5 +1,6 @@
 package io.saltload.load;
 
+import io.saltload.hfile.BuildResult;
 import io.saltload.key.TimeWindow;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadDetail;
@@ -7,18 +8,24 @@ import io.saltload.ledger.LoadRecord;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.Spread;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** HFiles that are ready to commit, with what the ledger is to say of them. */
 final class Build {
   final LoadDetail detail;
   final Counts counts;
+
+/** Present if this run made it. */
+final Optional<BuildResult> fresh;
+
   private final @Nullable String rejects;
   private final @Nullable TimeWindow span;
 
   Build(CheckedBuild own) {
     detail = new LoadDetail(own.built.digest, new Spread(List.of(), own.built.tally.timeline));
     counts = own.built.counts;
+fresh = Optional.of(own.built);
     rejects = own.rejects;
     span = own.built.tally.span();
   }
@@ -26,6 +33,7 @@ final class Build {
   Build(LedgerEntry offered) {
     detail = offered.detail();
     counts = offered.record.counts;
+fresh = Optional.empty();
     rejects = offered.record.rejects;
     span = offered.record.span;
   }

@@ -1,7 +1,5 @@
 package io.saltload.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.saltload.load.options.LoadOptions;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.HFileCells;
@@ -11,8 +9,10 @@ import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -22,6 +22,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Makes a build's rows visible. Neither way is atomic or trusted: only verification says it is
@@ -36,23 +37,23 @@ final class Commit {
 
   private Commit() {}
 
-  static void run(
+  /** Returns the files that the bulk loader says that it took. */
+static Set<Path> run(
       Cluster cluster, TableName table, LoadOptions.Mode mode, List<Path> files, Progress progress)
       throws IOException {
-    for (int done = 0; done < files.size(); ) {
+    Set<Path> taken = new HashSet<>();
+for (int done = 0; done < files.size(); ) {
       int next =
           Math.min(files.size(), done + (mode == LoadOptions.Mode.BULK ? FILES_PER_CALL : 1));
       if (mode == LoadOptions.Mode.BULK) {
-        bulkLoad(cluster.conf, table, files.subList(done, next));
+        bulkLoad(cluster.conf, table, files.subList(done, next)).forEach(item -> taken.add(item.getFilePath()));
       } else {
         replay(cluster, table, files.get(done));
       }
       done = next;
-      progress.advanced(done / (double) files.size());
-    }
-  }
+      progress.advanced(done / (double) files.size()); } return taken; }
 
-  private static void bulkLoad(Configuration base, TableName table, List<Path> files)
+  private static Set<BulkLoadHFiles.LoadQueueItem> bulkLoad(Configuration base, TableName table, List<Path> files)
       throws IOException {
     Configuration conf = new Configuration(base);
     // After a merge, or with many reducers for one region, the stock limit of 32 would refuse a
@@ -76,7 +77,7 @@ final class Commit {
                 .add(file));
     try {
       // With a map, unlike a folder, a table that has vanished is an error and is not created.
-      BulkLoadHFiles.create(conf).bulkLoad(table, byFamily);
+      return BulkLoadHFiles.create(conf).bulkLoad(table, byFamily).keySet();
     } catch (IOException e) {
       throw new IOException(
           "HBase did not take the HFiles in "

@@ -8,6 +8,7 @@ import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -17,10 +18,10 @@ final class CommitStep {
   private CommitStep() {}
 
   /**
-   * Returns false if it must not: an offered build's files move as they load, so only one driver
+   * Returns the files that HBase says that it took, or nothing if this driver must not commit: an offered build's files move as they load, so only one driver
    * may commit those.
    */
-  static boolean run(LoadContext load, Delivery delivery, RecordedWrite write, Build build)
+  static Optional<Set<Path>> run(LoadContext load, Delivery delivery, RecordedWrite write, Build build)
       throws IOException {
     LoadDigest digest = build.detail.digest;
     boolean offered = write.digest().folder().equals(digest.folder());
@@ -30,7 +31,7 @@ final class CommitStep {
     do {
       write.refresh();
       if ((offered && write.record().state != WriteState.BUILT) || write.isOvertaken()) {
-        return false;
+        return Optional.empty();
       }
       if (files.isEmpty()) {
         throw new IOException(
@@ -40,13 +41,7 @@ final class CommitStep {
       }
     } while (!write.ledger.tryChange(write.entry(), record -> claim(record, build), build.detail));
     write.refresh();
-    Commit.run(
-        load.cluster,
-        load.options.table.name,
-        load.options.mode,
-        files.orElseThrow(),
-        load.steps.progress);
-    return true;
+    return Optional.of(Commit.run(load.cluster, load.options.table.name, load.options.mode, files.orElseThrow(), load.steps.progress));
   }
 
   private static void claim(LoadRecord.Builder record, Build build) {

@@ -1,6 +1,7 @@
 package io.saltload.load;
 
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteState;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Preflight;
 import io.saltload.load.plan.TargetTable;
@@ -33,16 +34,17 @@ final class LoadContext {
     this.steps = steps;
   }
 
-  /** The one place that chooses how a load is proved. */
-  Proof proof(LoadRecord write) {
-    return new FullProof(scans(write));
-  }
+/** The one place that chooses how a build is proved. Files prove only a load's first commit. */
+Proof proofOf(Build build, RecordedWrite write) throws IOException {
+  boolean byFiles = options.proof == Proof.Kind.FILES && options.mode == LoadOptions.Mode.BULK && build.fresh.isPresent() && !write.hasReached(WriteState.COMMITTING);
+  return byFiles ? steps.call("inspect", () -> InspectStep.run(this, write, build.fresh.orElseThrow())) : new FullProof(scans(write.record()));
+}
 
   Retraction retraction(LoadRecord write) {
     return new Retraction(scans(write), target.layout.keys());
   }
 
-  private ScanJobs scans(LoadRecord write) {
+  ScanJobs scans(LoadRecord write) {
     return new ScanJobs(
         cluster,
         options.table.name,

@@ -6,11 +6,15 @@ import io.saltload.ledger.WriteState;
 import io.saltload.load.plan.LoadPlan;
 import io.saltload.load.plan.TargetTable;
 import io.saltload.platform.Cluster;
+import io.saltload.proof.FullProof;
 import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Proof;
 import io.saltload.table.SplitPlan;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
 
 /**
  * Takes a planned load from wherever the ledger says that it stands to done. Every step is safe to
@@ -47,7 +51,7 @@ final class LoadDriver {
       if (!write.wasVerifiedByAnother(e)) {
         throw e;
       }
-      if (!prove(write.digest())) {
+      if (!proveEarlierCommit()) {
         throw write.mismatch();
       }
       return true;
@@ -55,7 +59,7 @@ final class LoadDriver {
   }
 
   private boolean tryToDeliver(LoadPlan plan) throws IOException {
-    if (write.hasReached(WriteState.COMMITTING) && !load.mustReplay() && prove(write.digest())) {
+    if (write.hasReached(WriteState.COMMITTING) && !load.mustReplay() && proveEarlierCommit()) {
       return true;
     }
     // The ledger offers a load's first build to all its drivers, so another may commit this one's.
@@ -68,24 +72,26 @@ final class LoadDriver {
       if (load.options.leavesWindow(build.counts)) {
         return false;
       }
-      boolean committed =
-          steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build));
-      if (prove(build.detail.digest)) {
+      Proof proof = load.proofOf(build, write);
+Optional<Set<Path>> taken = steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build));
+      if (prove(proof, build.detail.digest, taken.orElse(Set.of()))) {
         return true;
       }
-      if (leftOver.isEmpty() && (committed || write.hasReached(WriteState.VERIFIED))) {
+      if (leftOver.isEmpty() && (taken.isPresent() || write.hasReached(WriteState.VERIFIED))) {
         throw write.mismatch();
       }
       leftOver = Optional.empty();
     }
   }
 
-  private boolean prove(LoadDigest digest) throws IOException {
+  private boolean proveEarlierCommit() throws IOException { return prove(new FullProof(load.scans(write.record())), write.digest(), Set.of()); }
+
+private boolean prove(Proof proof, LoadDigest digest, Set<Path> taken) throws IOException {
     return steps.call(
         "verify",
         () ->
             write.note(
-                ProofStep.run(load.proof(write.record()), write.ledger, write.record(), digest)));
+                ProofStep.run(proof, write.ledger, write.record(), digest, taken)));
   }
 
   /** Deletes what the verified load displaces, and marks it done. */

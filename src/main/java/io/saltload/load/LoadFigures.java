@@ -1,7 +1,5 @@
 package io.saltload.load;
 
-import static java.util.stream.Collectors.toList;
-
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
 import io.saltload.ledger.LedgerEntry;
@@ -12,11 +10,13 @@ import io.saltload.load.plan.Reading;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.BucketSum;
 import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Proof;
 import io.saltload.proof.Spread;
 import io.saltload.proof.Verdict;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.toList;
 
 /** What is known of a load, however far it came. Immutable. */
 public final class LoadFigures {
@@ -27,6 +27,10 @@ public final class LoadFigures {
   public final Counts counts;
   public final long cells;
   public final long superseded;
+
+/** The proof that ran, once one has. */
+public final Proof.@Nullable Kind proof;
+
   public final @Nullable Long removed;
   public final @Nullable String rejects;
   public final List<String> firstRejects;
@@ -49,6 +53,7 @@ public final class LoadFigures {
     if (entry != null && entry.record.hasReached(WriteState.VERIFIED)) {
       LoadRecord record = entry.record;
       LoadDetail detail = entry.detail();
+proof = verdict == null ? record.proof : verdict.proof;
       counts = record.counts;
       cells = detail.digest.cells();
       superseded = verdict == null ? record.superseded : verdict.findings.superseded;
@@ -62,7 +67,8 @@ public final class LoadFigures {
       counts = build == null ? new Counts() : build.built.counts;
       cells = build == null ? 0 : build.built.digest.cells();
       superseded = verdict == null ? 0 : verdict.findings.superseded;
-      removed = wouldRemove;
+      proof = verdict == null ? null : verdict.proof;
+removed = wouldRemove;
       rejects = build == null ? null : build.rejects;
       spread = verdict == null ? tried : verdict.spread();
     }
@@ -73,6 +79,7 @@ public final class LoadFigures {
     counts = whole.counts;
     cells = whole.cells;
     superseded = whole.superseded;
+proof = whole.proof;
     this.removed = removed;
     rejects = whole.rejects;
     firstRejects = whole.firstRejects;

@@ -9,16 +9,17 @@ import io.saltload.proof.Proof;
 import io.saltload.proof.Verdict;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
 
 /** Proves a write in the light of the corrections that came after it. */
 final class ProofStep {
   private ProofStep() {}
 
-  static Verdict run(Proof proof, Ledger ledger, LoadRecord write, LoadDigest digest)
-      throws IOException {
+  static Verdict run(Proof proof, Ledger ledger, LoadRecord write, LoadDigest digest, Set<Path> taken) throws IOException {
     List<TimeWindow> withdrawn = ledger.history().withdrawals(write);
     while (true) {
-      Verdict verdict = proof.check(new Claim(digest, write.timestamp, withdrawn));
+      Verdict verdict = proof.check(new Claim(digest, write.timestamp, withdrawn, taken));
       if (verdict.mismatch == null) {
         return verdict;
       }

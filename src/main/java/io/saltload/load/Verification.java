@@ -1,7 +1,5 @@
 package io.saltload.load;
 
-import static io.saltload.SaltloadException.badOptions;
-
 import io.saltload.SaltloadException;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
@@ -24,9 +22,11 @@ import io.saltload.retract.Retraction;
 import io.saltload.table.TableLayout;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
+import static io.saltload.SaltloadException.badOptions;
 
 /** The verify command: counts a table's rows by region, or proves one load again. */
 public final class Verification extends Outcome {
@@ -103,7 +103,7 @@ public final class Verification extends Outcome {
           "Load %s never finished its build, so none of it is in the table; run its command again",
           loadId);
     }
-    Verdict verdict = ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest);
+    Verdict verdict = ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest, Set.of());
     History history = ledger.history();
     String remedy =
         write.state == WriteState.DONE

@@ -2,6 +2,8 @@ package io.saltload.proof;
 
 import io.saltload.key.TimeWindow;
 import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
 
 /** What a table should hold of one write: its cells, or later writes in their place. */
 public final class Claim {
@@ -11,7 +13,10 @@ public final class Claim {
   /** The windows that later corrections have replaced. The write's rows there may stand or not. */
   final List<TimeWindow> replaced;
 
-  public Claim(LoadDigest digest, long timestamp, List<TimeWindow> replaced) {
+  /** The files that HBase has just told this driver that it took. */
+final Set<Path> taken;
+
+public Claim(LoadDigest digest, long timestamp, List<TimeWindow> replaced, Set<Path> taken) { this.taken = taken;
     this.digest = digest;
     this.timestamp = timestamp;
     this.replaced = replaced;

@@ -48,8 +48,9 @@ public final class Digests {
     return mix(mix(key + mix(column)) + value);
   }
 
-  /**
-   * MurmurHash3's finalizer. Without it, values could swap rows or columns and leave the sum as it
+  public static long cell(Cell cell) { return cell(of(cell.getRowArray(), cell.getRowOffset(), cell.getRowLength()), column(cell), value(cell)); }
+
+/** MurmurHash3's finalizer. Without it, values could swap rows or columns and leave the sum as it
    * was.
    */
   private static long mix(long input) {

@@ -1,9 +1,9 @@
 package io.saltload.proof;
 
-import static java.util.stream.Collectors.toList;
-
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyFormat;
 import io.saltload.platform.Cluster;
+import io.saltload.platform.Codecs;
 import io.saltload.platform.Jobs;
 import io.saltload.platform.Json;
 import io.saltload.platform.LocalRunner;
@@ -26,6 +26,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import static java.util.stream.Collectors.toList;
 
 /** Runs the MapReduce jobs that read one table through its region servers. */
 public final class ScanJobs {
@@ -35,7 +36,7 @@ public final class ScanJobs {
   final KeyFormat format;
   private final Configuration conf;
   private final Path scratch;
-  private final Progress progress;
+  final Progress progress;
 
   /** Each job keeps its tasks' reports in a folder under {@code scratch}, and removes it. */
   public ScanJobs(
@@ -115,7 +116,8 @@ public final class ScanJobs {
       Job job = Jobs.create(conf, name + " " + table, output);
       Json.store(job.getConfiguration(), spec);
       job.getConfiguration().set(ScanMapper.TABLE_KEY, table.getNameAsString());
-      job.setMapperClass(mapper);
+      if (!LocalRunner.isLocal(conf) && mapper == InspectingMapper.class) { Codecs.ship(job.getConfiguration(), TableAdmin.require(cluster.connection, table)); }
+job.setMapperClass(mapper);
       job.setNumReduceTasks(0);
       // A second attempt would only double the load on a slow region server.
       job.setMapSpeculativeExecution(false);

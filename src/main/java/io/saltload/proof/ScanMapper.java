@@ -17,6 +17,7 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
 /** A task that scans its key ranges through the region servers and leaves a report. */
 public abstract class ScanMapper extends Mapper<NullWritable, Text, NullWritable, NullWritable> {
@@ -51,16 +52,16 @@ public abstract class ScanMapper extends Mapper<NullWritable, Text, NullWritable
   public void run(Context context) throws IOException, InterruptedException {
     try {
       super.run(context);
-      TaskFiles.of(context)
-          .write(REPORT_PREFIX + context.getTaskAttemptID().getTaskID().getId(), report());
+      leave(context, report());
     } catch (IOException | RuntimeException | Error e) {
       Jobs.noteFailure(context, e);
       throw e;
     }
   }
 
-  @Override
-  protected void map(NullWritable none, Text item, Context context)
+  static void leave(TaskInputOutputContext<?, ?, ?, ?> task, Object report) throws IOException, InterruptedException { TaskFiles.of(task).write(REPORT_PREFIX + task.getTaskAttemptID().getTaskID().getId(), report); }
+
+@Override protected void map(NullWritable none, Text item, Context context)
       throws IOException, InterruptedException {
     process(Json.read(item.toString(), ScanItem.class), context.getConfiguration());
   }

@@ -5,13 +5,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The outcome of reading a table back, by the regions that it had then. */
 public final class Verdict {
-  public final Regions regions;
+  public final Proof.Kind proof;
+public final Regions regions;
   public final Findings findings;
 
   /** How the table differs from what it should hold; null if it does not. */
   public final @Nullable String mismatch;
 
-  Verdict(Regions regions, Findings findings, @Nullable String mismatch) {
+  Verdict(Regions regions, Findings findings, @Nullable String mismatch) { this(Proof.Kind.FULL, regions, findings, mismatch); }
+
+Verdict(Proof.Kind proof, Regions regions, Findings findings, @Nullable String mismatch) { this.proof = proof;
     this.regions = regions;
     this.findings = findings;
     this.mismatch = mismatch;
@@ -23,6 +26,6 @@ public final class Verdict {
 
   /** Returns the same findings with another account of what is wrong. */
   public Verdict failing(String why) {
-    return new Verdict(regions, findings, why);
+    return new Verdict(proof, regions, findings, why);
   }
 }

@@ -1,7 +1,5 @@
 package io.saltload.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
@@ -16,6 +14,7 @@ import io.saltload.load.Verification;
 import io.saltload.load.backfill.BackfillResult;
 import io.saltload.mapping.Counts;
 import io.saltload.platform.Json;
+import io.saltload.proof.Proof;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import io.saltload.table.TableRow;
@@ -24,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Results as JSON. The field names are a contract with schedulers and scripts. */
 public final class JsonResults {
@@ -35,6 +35,7 @@ public final class JsonResults {
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
     json.addProperty("verified", load.verified);
+add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
     json.addProperty("superseded", load.figures.superseded);
     add(json, "laterWrites", load.laterWrites);
     add(json, "removed", load.figures.removed);
@@ -60,6 +61,7 @@ public final class JsonResults {
     if (verification.loadId != null) {
       json.addProperty("loadId", verification.loadId);
       json.addProperty("verified", verification.failure == null);
+json.addProperty("proof", Proof.Kind.FULL.word());
       json.addProperty("superseded", verification.superseded);
     }
     return withRegions(json, verification);
@@ -70,6 +72,7 @@ public final class JsonResults {
     add(json, "loadId", backfill.loadId);
     addCounts(json, backfill.counts);
     json.addProperty("verified", backfill.verified);
+add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
     json.addProperty("superseded", backfill.superseded);
     add(json, "laterWrites", backfill.laterWrites);
     add(json, "removed", backfill.removed);
@@ -121,7 +124,8 @@ public final class JsonResults {
       layout.addProperty("format", status.layout.version());
       layout.addProperty("buckets", status.layout.keys().buckets());
       add(layout, "idColumns", status.layout.keys().idColumns());
-      layout.addProperty("tableId", status.layout.tableId());
+      layout.addProperty("cells", status.layout.cells().name());
+layout.addProperty("tableId", status.layout.tableId());
       json.add("layout", layout);
     }
     json.addProperty("regionCount", status.regions);

@@ -1,7 +1,5 @@
 package io.saltload.report;
 
-import static java.util.stream.Collectors.joining;
-
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.ledger.LoadRecord;
@@ -13,6 +11,7 @@ import io.saltload.load.TableStatus;
 import io.saltload.load.Verification;
 import io.saltload.load.backfill.BackfillResult;
 import io.saltload.mapping.Counts;
+import io.saltload.proof.Proof;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import java.time.Instant;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import static java.util.stream.Collectors.joining;
 
 /** Results as text for a person. */
 public final class TextResults {
@@ -77,8 +77,7 @@ public final class TextResults {
             + load.table
             + " (load "
             + load.figures.loadId
-            + ")"
-            + superseded(load.figures.superseded);
+            + (load.figures.proof == Proof.Kind.FILES ? ", proved by its files" : "") + ")" + superseded(load.figures.superseded);
       case ALREADY_LOADED:
         return "Already loaded: "
             + rows
@@ -213,7 +212,7 @@ public final class TextResults {
                 + ": "
                 + status.regions
                 + " regions, "
-                + (status.layout == null ? "no Saltload layout" : status.layout.keys())
+                + (status.layout == null ? "no Saltload layout" : status.layout.keys() + ", cells as " + status.layout.cells().name())
                 + ", families "
                 + status.descriptor.getColumnFamilyNames().stream()
                     .map(ByteText::print)

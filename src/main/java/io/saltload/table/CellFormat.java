@@ -8,7 +8,10 @@ public interface CellFormat {
   /** One cell for each column, holding its text. */
   CellFormat COLUMNS = new ColumnCells();
 
-  /** The values of one row, by the index of their columns, as UTF-8 in one array. */
+  /** One cell for each row and family, holding a JSON object of the columns. */
+CellFormat PACKED = new PackedCells();
+
+/** The values of one row, by the index of their columns, as UTF-8 in one array. */
   interface Values {
     /** Returns whether the row has this column. */
     boolean has(int column);

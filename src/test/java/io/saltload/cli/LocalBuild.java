@@ -1,7 +1,5 @@
 package io.saltload.cli;
 
-import static java.util.stream.Collectors.toList;
-
 import com.google.gson.JsonObject;
 import io.saltload.hfile.BuildJob;
 import io.saltload.hfile.BuildResult;
@@ -16,6 +14,7 @@ import io.saltload.platform.Progress;
 import io.saltload.proof.Manifest;
 import io.saltload.source.InputFiles;
 import io.saltload.source.InputSample;
+import io.saltload.table.CellFormat;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.TableLayout;
 import io.saltload.testing.Clusters;
@@ -43,6 +42,7 @@ import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import static java.util.stream.Collectors.toList;
 
 /** Runs the real build job on the local disk, with no HBase, and reads its HFiles back. */
 public final class LocalBuild {
@@ -77,8 +77,7 @@ public final class LocalBuild {
             TableLayout.create(
                 new KeyLayout(
                     Objects.requireNonNullElse(options.table.buckets, 100),
-                    Objects.requireNonNullElse(options.table.idColumns, List.of()))),
-            sample);
+                    Objects.requireNonNullElse(options.table.idColumns, List.of())), Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS)), sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)

@@ -1,15 +1,16 @@
 package io.saltload.history;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a table should hold: its writes, applied in the order in which they were planned. */
 final class Model {
@@ -18,8 +19,11 @@ final class Model {
 
   /** One write. A cell is named {@code ROW COLUMN}. */
   static final class Write {
-    final Map<String, String> cells;
-    final Predicate<String> deletes;
+    final Map<String, String> cells; final Predicate<String> deletes;
+
+/** Its cells as the table stores them. */
+private Map<String, String> stored = Map.of();
+
 
     Write(Map<String, String> cells, Predicate<String> deletes) {
       this.cells = cells;
@@ -30,12 +34,20 @@ final class Model {
   private final List<Write> writes = new ArrayList<>();
   private final Set<Write> unfinished = new HashSet<>();
 
-  void plan(Write write) {
-    writes.add(write);
+  void plan(Write write, boolean packed) { write.stored = packed ? pack(write.cells) : write.cells; writes.add(write);
     unfinished.add(write);
   }
 
-  void finish(Write write) {
+  private static Map<String, String> pack(Map<String, String> cells) {
+  Map<String, StringJoiner> rows = new TreeMap<>();
+  new TreeMap<>(cells).forEach((cell, value) -> {
+    String[] rowAndName = cell.split(" d:", 2);
+    rows.computeIfAbsent(rowAndName[0] + " d:_", unused -> new StringJoiner(",", "{", "}")).add('"' + rowAndName[1] + "\":\"" + value + '"');
+  });
+  return rows.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().toString()));
+}
+
+void finish(Write write) {
     unfinished.remove(write);
   }
 
@@ -48,7 +60,7 @@ final class Model {
     table.forEach(
         (row, cells) -> cells.forEach((column, value) -> actual.put(row + " " + column, value)));
     Set<String> cells = new TreeSet<>(actual.keySet());
-    writes.forEach(write -> cells.addAll(write.cells.keySet()));
+    writes.forEach(write -> cells.addAll(write.stored.keySet()));
     for (String cell : cells) {
       assertThat(actual.getOrDefault(cell, NONE))
           .as("the cell %s", cell)
@@ -61,7 +73,7 @@ final class Model {
     // An unfinished write may commit after a later deletion, and has yet to take that back.
     Set<String> mayReturn = new HashSet<>();
     for (Write write : writes) {
-      String value = write.cells.get(cell);
+      String value = write.stored.get(cell);
       if (value == null && !write.deletes.test(cell)) {
         continue;
       }

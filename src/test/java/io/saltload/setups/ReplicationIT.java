@@ -60,13 +60,12 @@ class ReplicationIT {
   }
 
   private void awaitPeer(Map<String, Map<String, String>> rows) throws Exception {
-    Clusters.await(
-        "the peer has " + rows.size() + " rows",
-        () -> Clusters.contents(PEER.getConnection(), table).equals(rows));
+    for (int tries = 0; tries < 600 && !Clusters.contents(PEER.getConnection(), table).equals(rows); tries++) { Thread.sleep(100); }
+assertThat(Clusters.contents(PEER.getConnection(), table)).as("the peer").isEqualTo(rows);
   }
 
   @Test
-  void theReleasesCorrectionEmptiesThePeer() throws Exception {
+  void theReleasesCorrectionGivesThePeerItsDeletesButNotItsRows() throws Exception {
     Driver.RELEASE
         .run(
             "load --table % --input % " + Sample.OPTIONS + " " + CORRECT,
@@ -74,7 +73,7 @@ class ReplicationIT {
             correction.writeTo(folder, "fixed.csv"))
         .ok();
 
-    awaitPeer(Map.of());
+    awaitPeer(Sample.minutes(20, 40, "first").rows);
     assertThat(Mini.contents(table)).isEqualTo(correction.rows);
   }
 

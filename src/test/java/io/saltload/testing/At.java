@@ -1,6 +1,7 @@
 package io.saltload.testing;
 
 import io.saltload.platform.Progress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Acts once, when a load's step starts or finishes: {@code "before commit"}, {@code "after build"}.
@@ -17,7 +18,8 @@ public final class At implements Progress {
 
   private final String moment;
   private final Action action;
-  private int passes;
+  private @Nullable At next;
+private int passes;
   private boolean done;
   private boolean dead;
 
@@ -44,7 +46,10 @@ public final class At implements Progress {
     return this;
   }
 
-  public boolean isNever() {
+  /** Adds an action at another moment. */
+public At andAt(String other, Action more) { next = new At(other, more); return this; }
+
+public boolean isNever() {
     return moment.equals("never");
   }
 
@@ -68,7 +73,8 @@ public final class At implements Progress {
   }
 
   private void reach(String now) {
-    if (dead) {
+    if (next != null) { next.reach(now); }
+if (dead) {
       throw new Death();
     }
     if (!done && now.equals(moment) && passes-- == 0) {

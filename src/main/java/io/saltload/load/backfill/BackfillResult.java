@@ -1,7 +1,5 @@
 package io.saltload.load.backfill;
 
-import static java.util.stream.Collectors.toList;
-
 import io.saltload.key.TimeWindow;
 import io.saltload.load.Ending;
 import io.saltload.load.LoadFigures;
@@ -9,13 +7,16 @@ import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.Steps;
 import io.saltload.mapping.Counts;
+import io.saltload.proof.Proof;
 import io.saltload.proof.Spread;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.toList;
 
 /** What a backfill did: each window's result, and their sums. */
 public final class BackfillResult extends Outcome {
@@ -39,7 +40,10 @@ public final class BackfillResult extends Outcome {
   /** The load's id, if the windows had only one between them. */
   public final @Nullable String loadId;
 
-  public final long superseded;
+  /** The lesser proof, if any window had only that. */
+public final Proof.@Nullable Kind proof;
+
+public final long superseded;
   public final @Nullable Long removed;
   public final List<String> laterWrites;
 
@@ -60,7 +64,8 @@ public final class BackfillResult extends Outcome {
             .distinct()
             .collect(toList());
     loadId = ids.size() == 1 ? ids.get(0) : null;
-    superseded = loads(windows).mapToLong(load -> load.superseded).sum();
+    proof = loads(windows).flatMap(load -> Stream.ofNullable(load.proof)).max(Comparator.naturalOrder()).orElse(null);
+superseded = loads(windows).mapToLong(load -> load.superseded).sum();
     removed =
         replace
             ? Long.valueOf(

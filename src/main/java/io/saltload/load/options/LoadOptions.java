@@ -3,6 +3,7 @@ package io.saltload.load.options;
 import io.saltload.load.Advice;
 import io.saltload.mapping.Counts;
 import io.saltload.mapping.RowOptions;
+import io.saltload.proof.Proof;
 import io.saltload.source.InputOptions;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +24,8 @@ public final class LoadOptions {
   public List<String> inputs = List.of();
   public RejectBudget budget = RejectBudget.NONE;
   public Mode mode = Mode.BULK;
-  public boolean replace;
+  public Proof.Kind proof = Proof.Kind.FULL;
+public boolean replace;
   public boolean dryRun;
   public boolean allowEmpty;
 

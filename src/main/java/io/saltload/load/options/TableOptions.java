@@ -1,5 +1,6 @@
 package io.saltload.load.options;
 
+import io.saltload.table.CellFormat;
 import io.saltload.table.SplitPlan;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,8 @@ public final class TableOptions {
   public final TableName name;
   public @Nullable Integer buckets;
   public @Nullable List<String> idColumns;
-  public @Nullable Integer regions;
+  public @Nullable CellFormat cells;
+public @Nullable Integer regions;
   public @Nullable SplitPlan splits;
 
   /** Each as {@code NAME[:setting=value,...]}. */

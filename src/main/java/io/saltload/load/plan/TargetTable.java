@@ -1,10 +1,5 @@
 package io.saltload.load.plan;
 
-import static io.saltload.SaltloadException.badOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
-
 import io.saltload.SaltloadException;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
@@ -19,6 +14,7 @@ import io.saltload.source.BadRecordException;
 import io.saltload.source.InputSample;
 import io.saltload.source.TimeSample;
 import io.saltload.source.time.TimeReader;
+import io.saltload.table.CellFormat;
 import io.saltload.table.Regions;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.TableLayout;
@@ -28,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -36,6 +33,10 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 /**
  * The table that a command is to fill: as it is, or as it would be created. Only {@link #establish}
@@ -73,7 +74,7 @@ public final class TargetTable {
       layout =
           TableLayout.create(
               new KeyLayout(
-                  options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids));
+                  options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids), Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS));
       descriptor = layout.storeIn(describe());
       restatesIds = false;
       return;
@@ -81,7 +82,10 @@ public final class TargetTable {
     descriptor = found.get();
     requireFamilies();
     TableLayout current = TableLayout.of(descriptor, options.buckets, ids);
-    current.requireOwnSalts(cluster.connection, options.name);
+    if (options.cells != null && !options.cells.name().equals(current.cells().name())) {
+  throw badOptions("Table %s was created with --cells %s, which never changes; leave out --cells, or use another table", options.name, current.cells().name());
+}
+current.requireOwnSalts(cluster.connection, options.name);
     restatesIds = options.idColumns != null && !current.hasIdColumns(ids);
     if (restatesIds && !TableAdmin.isEmpty(cluster.connection, options.name)) {
       throw badOptions(
