@@ -136,6 +136,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>3.7.0</version>
@@ -360,6 +366,7 @@
                   <include>org.apache.commons:commons-text</include>
                   <include>org.apache.commons:commons-lang3</include>
                   <include>org.apache.commons:commons-compress</include>
+                  <include>io.airlift:aircompressor</include>
                   <include>de.siegmar:fastcsv</include>
                   <include>com.fasterxml.jackson.core:jackson-core</include>
                   <include>com.google.code.gson:gson</include>
@@ -403,6 +410,10 @@
                 <relocation>
                   <pattern>org.apache.commons.compress</pattern>
                   <shadedPattern>io.saltload.shaded.compress</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.compress</pattern>
+                  <shadedPattern>io.saltload.shaded.airlift</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>de.siegmar.fastcsv</pattern>

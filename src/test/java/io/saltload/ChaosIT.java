@@ -1,5 +1,8 @@
 package io.saltload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.saltload.testing.AnnouncingDriver;
 import io.saltload.testing.At;
 import io.saltload.testing.Clusters;
@@ -33,8 +36,6 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Seeded rounds of a load under faults. After the rerun the table must equal the input. */
 @Tag("chaos")
@@ -47,7 +48,11 @@ class ChaosIT {
     MERGE,
     MOVE,
     DELETED_HFILE,
-    DAMAGED_HFILE, SKIPPED_HFILE, SPLIT_IN_COMMIT, MASKING_DELETE }
+    DAMAGED_HFILE,
+    SKIPPED_HFILE,
+    SPLIT_IN_COMMIT,
+    MASKING_DELETE
+  }
 
   private static final int ROUNDS = Integer.getInteger("chaos.rounds", 33);
   private static final long SEED = Long.getLong("chaos.seed", 1);
@@ -72,7 +77,7 @@ class ChaosIT {
     Sample sample = Sample.minutes(0, 2000 + random.nextInt(3000), "r" + round);
     String input = "flaky://" + sample.writeTo(folder, table + "/a.csv").getPath();
     // An odd number of faults, so that each meets both proofs.
-String options = "--regions 4 --verify " + (round % 2 == 0 ? "files" : "full");
+    String options = "--regions 4 --verify " + (round % 2 == 0 ? "files" : "full");
     // Every third round corrects an older, longer delivery.
     if (round % 3 == 2) {
       Mini.load(table, Sample.minutes(0, 6000, "old").writeTo(folder, table + "/old.csv"), options)
@@ -86,15 +91,17 @@ String options = "--regions 4 --verify " + (round % 2 == 0 ? "files" : "full");
     boolean loaded = false;
     for (Fault fault : faults) {
       // A finished load would do nothing, so the second fault gets a new one.
-      int exit = suffer(fault, table, input, loaded ? options + " --force" : options, random, sample);
-if (fault == Fault.MASKING_DELETE && exit == 4) {
-  // The marker hides that timestamp for good.
-  exit = Mini.load(table, input, options + " --force").ok().exit;
-  tally.merge("MASKING_DELETE caught", 1, Integer::sum);
-}
+      int exit =
+          suffer(fault, table, input, loaded ? options + " --force" : options, random, sample);
+      if (fault == Fault.MASKING_DELETE && exit == 4) {
+        // The marker hides that timestamp for good.
+        exit = Mini.load(table, input, options + " --force").ok().exit;
+        tally.merge("MASKING_DELETE caught", 1, Integer::sum);
+      }
       loaded = exit == 0;
       exits.add(exit);
-      tally.merge(fault + (round % 2 == 0 ? ", files," : ", full,") + " exit " + exit, 1, Integer::sum);
+      tally.merge(
+          fault + (round % 2 == 0 ? ", files," : ", full,") + " exit " + exit, 1, Integer::sum);
       if (loaded) {
         assertThat(Mini.contents(table))
             .as("round %d said verified after %s", round, fault)
@@ -117,7 +124,16 @@ if (fault == Fault.MASKING_DELETE && exit == 4) {
   }
 
   private int suffer(
-      Fault fault, String table, String input, String options, SplittableRandom random, Sample sample) throws Exception { String moment = fault.name().matches(".*(HFILE|COMMIT|DELETE)") ? "before commit"
+      Fault fault,
+      String table,
+      String input,
+      String options,
+      SplittableRandom random,
+      Sample sample)
+      throws Exception {
+    String moment =
+        fault.name().matches(".*(HFILE|COMMIT|DELETE)")
+            ? "before commit"
             : MOMENTS.get(random.nextInt(MOMENTS.size()));
     if (fault == Fault.KILL) {
       return kill(
@@ -128,8 +144,14 @@ if (fault == Fault.MASKING_DELETE && exit == 4) {
           random.nextInt(600));
     }
     At harm = new At(moment, () -> inflict(fault, table, moment, random, sample));
-int exit = Run.inProcess(Meddling.conf(), harm, Run.words("load --table % --input % " + Sample.OPTIONS + " " + options, table, input)).exit;
-Meddling.atNextHFile(null);
+    int exit =
+        Run.inProcess(
+                Meddling.conf(),
+                harm,
+                Run.words(
+                    "load --table % --input % " + Sample.OPTIONS + " " + options, table, input))
+            .exit;
+    Meddling.atNextHFile(null);
     Faults.mend(table);
     Files.deleteIfExists(new File(folder, table + "/_fail").toPath());
     return exit;
@@ -154,12 +176,24 @@ Meddling.atNextHFile(null);
     }
   }
 
-  private void inflict(Fault fault, String table, String moment, SplittableRandom random, Sample sample) throws Exception { switch (fault) {
-case SKIPPED_HFILE: Meddling.atNextHFile(file -> Mini.HBASE.getTestFileSystem().delete(file, false)); break;
-case SPLIT_IN_COMMIT: Meddling.atNextHFile(file -> Mini.split(table, "" + (30 + random.nextInt(10)))); break;
-case MASKING_DELETE:
-  try (Table raw = Mini.table(table)) { raw.delete(new Delete(Bytes.toBytes(List.copyOf(sample.rows.keySet()).get(random.nextInt(sample.rows.size()))))); }
-  break;
+  private void inflict(
+      Fault fault, String table, String moment, SplittableRandom random, Sample sample)
+      throws Exception {
+    switch (fault) {
+      case SKIPPED_HFILE:
+        Meddling.atNextHFile(file -> Mini.HBASE.getTestFileSystem().delete(file, false));
+        break;
+      case SPLIT_IN_COMMIT:
+        Meddling.atNextHFile(file -> Mini.split(table, "" + (30 + random.nextInt(10))));
+        break;
+      case MASKING_DELETE:
+        try (Table raw = Mini.table(table)) {
+          raw.delete(
+              new Delete(
+                  Bytes.toBytes(
+                      List.copyOf(sample.rows.keySet()).get(random.nextInt(sample.rows.size())))));
+        }
+        break;
       case FAILED_TASK:
         if (moment.equals("before build")) {
           Sample.write(folder, table + "/_fail", "");

@@ -33,9 +33,10 @@ final class Dataset {
   }
 
   /** How a peer's input names its rows. Saltload's own input has no keys. */
-  enum Keys { NONE,
-/** No keys and no header either. */
-BARE,
+  enum Keys {
+    NONE,
+    /** No keys and no header either. */
+    BARE,
     SALTED,
     PLAIN
   }
@@ -129,7 +130,9 @@ BARE,
             row++) {
           List<String> values = values(row);
           out.write(
-              keys == Keys.NONE || keys == Keys.BARE ? "" : new String(key(row), UTF_8)
+              keys == Keys.NONE || keys == Keys.BARE
+                  ? ""
+                  : new String(key(row), UTF_8)
                           .substring(keys == Keys.PLAIN ? KeyLayout.SALT_LENGTH : 0)
                       + "\t");
           out.write(

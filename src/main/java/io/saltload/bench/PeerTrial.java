@@ -31,7 +31,7 @@ final class PeerTrial {
       boolean whole)
       throws Exception {
     Configuration conf = fairSettings(base);
-    
+
     Path output = new Path(conf.get("hadoop.tmp.dir"), "hfiles");
     conf.set(ImportTsv.COLUMNS_CONF_KEY, "HBASE_ROW_KEY,d:" + columns.replace(",", ",d:"));
     conf.set(ImportTsv.BULK_OUTPUT_CONF_KEY, output.toString());
@@ -74,9 +74,13 @@ final class PeerTrial {
     return cells;
   }
 
-/** Gives a peer the slots, memory and quick polling that Saltload gives itself. */
-static Configuration fairSettings(Configuration base) {
-Configuration conf = new Configuration(base);
-LocalRunner.share(conf); conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20); conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 20); conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
-return conf; }
+  /** Gives a peer the slots, memory and quick polling that Saltload gives itself. */
+  static Configuration fairSettings(Configuration base) {
+    Configuration conf = new Configuration(base);
+    LocalRunner.share(conf);
+    conf.setInt(Job.COMPLETION_POLL_INTERVAL_KEY, 20);
+    conf.setInt(Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, 20);
+    conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
+    return conf;
+  }
 }

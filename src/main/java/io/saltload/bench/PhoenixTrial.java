@@ -15,7 +15,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.util.Tool;
 
-/** Phoenix's CsvBulkLoadTool, into a salted table. Phoenix is on the class path only in its suite. */
+/**
+ * Phoenix's CsvBulkLoadTool, into a salted table. Phoenix is on the class path only in its suite.
+ */
 final class PhoenixTrial {
   private static final String TOOL = "org.apache.phoenix.mapreduce.CsvBulkLoadTool";
   private static final int CHECKED_ROWS = 50;
@@ -24,20 +26,47 @@ final class PhoenixTrial {
 
   static void requirePresent() {
     if (new Configuration(false).getClassByNameOrNull(TOOL) == null) {
-      throw SaltloadException.badOptions("Phoenix is not on the class path; run this suite with .ci/phoenix");
+      throw SaltloadException.badOptions(
+          "Phoenix is not on the class path; run this suite with .ci/phoenix");
     }
   }
 
-  /** The tool builds and commits in one go, and proves nothing; the checks here are off the clock. */
-  static JsonObject run(Configuration base, String table, Dataset data, String input, boolean singleCell) throws Exception {
+  /**
+   * The tool builds and commits in one go, and proves nothing; the checks here are off the clock.
+   */
+  static JsonObject run(
+      Configuration base, String table, Dataset data, String input, boolean singleCell)
+      throws Exception {
     Configuration conf = PeerTrial.fairSettings(base);
-    String quorum = conf.get(HConstants.ZOOKEEPER_QUORUM) + ":" + conf.get(HConstants.ZOOKEEPER_CLIENT_PORT);
-    try (java.sql.Connection phoenix = DriverManager.getConnection("jdbc:phoenix:" + quorum); Statement sql = phoenix.createStatement()) {
-      sql.execute("CREATE IMMUTABLE TABLE " + table + data.names().stream().map(name -> "C_" + name + " VARCHAR").collect(Collectors.joining(", ", " (", ", "))
-          + "CONSTRAINT PK PRIMARY KEY (C_time, C_sensor)) SALT_BUCKETS=" + TableOptions.DEFAULT_REGIONS
-          + ", IMMUTABLE_STORAGE_SCHEME=" + (singleCell ? "SINGLE_CELL_ARRAY_WITH_OFFSETS" : "ONE_CELL_PER_COLUMN"));
+    String quorum =
+        conf.get(HConstants.ZOOKEEPER_QUORUM) + ":" + conf.get(HConstants.ZOOKEEPER_CLIENT_PORT);
+    try (java.sql.Connection phoenix = DriverManager.getConnection("jdbc:phoenix:" + quorum);
+        Statement sql = phoenix.createStatement()) {
+      sql.execute(
+          "CREATE IMMUTABLE TABLE "
+              + table
+              + data.names().stream()
+                  .map(name -> "C_" + name + " VARCHAR")
+                  .collect(Collectors.joining(", ", " (", ", "))
+              + "CONSTRAINT PK PRIMARY KEY (C_time, C_sensor)) SALT_BUCKETS="
+              + TableOptions.DEFAULT_REGIONS
+              + ", IMMUTABLE_STORAGE_SCHEME="
+              + (singleCell ? "SINGLE_CELL_ARRAY_WITH_OFFSETS" : "ONE_CELL_PER_COLUMN"));
       Tool tool = conf.getClassByName(TOOL).asSubclass(Tool.class).getConstructor().newInstance();
-      double seconds = PeerTrial.timed(conf, tool, "--table", table, "--input", input, "--delimiter", "\t", "--zookeeper", quorum, "--output", conf.get("hadoop.tmp.dir") + "/phoenix");
+      double seconds =
+          PeerTrial.timed(
+              conf,
+              tool,
+              "--table",
+              table,
+              "--input",
+              input,
+              "--delimiter",
+              "\t",
+              "--zookeeper",
+              quorum,
+              "--output",
+              conf.get("hadoop.tmp.dir") + "/phoenix");
       check(phoenix, table, data);
       JsonObject result = new JsonObject();
       result.addProperty("whole", seconds);
@@ -45,13 +74,17 @@ final class PhoenixTrial {
     }
   }
 
-  private static void check(java.sql.Connection phoenix, String table, Dataset data) throws SQLException, IOException {
-    try (Statement sql = phoenix.createStatement(); ResultSet count = sql.executeQuery("SELECT COUNT(*) FROM " + table)) {
+  private static void check(java.sql.Connection phoenix, String table, Dataset data)
+      throws SQLException, IOException {
+    try (Statement sql = phoenix.createStatement();
+        ResultSet count = sql.executeQuery("SELECT COUNT(*) FROM " + table)) {
       if (!count.next() || count.getLong(1) != data.rows) {
-        throw new IOException("Phoenix loaded " + count.getLong(1) + " rows instead of " + data.rows);
+        throw new IOException(
+            "Phoenix loaded " + count.getLong(1) + " rows instead of " + data.rows);
       }
     }
-    try (PreparedStatement get = phoenix.prepareStatement("SELECT * FROM " + table + " WHERE C_time = ? AND C_sensor = ?")) {
+    try (PreparedStatement get =
+        phoenix.prepareStatement("SELECT * FROM " + table + " WHERE C_time = ? AND C_sensor = ?")) {
       for (int row = 0; row < data.rows; row += data.rows / CHECKED_ROWS) {
         List<String> values = data.values(row);
         get.setString(1, values.get(0));

@@ -1,5 +1,8 @@
 package io.saltload.bench;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
@@ -32,8 +35,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 /** An HBase of the benchmark's own, and the contestants, each in a new JVM with the same heap. */
 final class Rig implements Closeable {
@@ -41,7 +42,7 @@ final class Rig implements Closeable {
 
   private static final int CHECKED_ROWS = 200;
 
-private final Home home;
+  private final Home home;
   private final FileChannel lock;
   private final EmbeddedHBase hbase;
   private final Cluster cluster;
@@ -62,18 +63,23 @@ private final Home home;
   }
 
   /** Creates an empty table, the same for every contestant. */
-  String table(int regions, CellFormat cells, Map<String, String> familySettings) throws IOException {
+  String table(int regions, CellFormat cells, Map<String, String> familySettings)
+      throws IOException {
     TableOptions options = new TableOptions(TableName.valueOf("bench" + made++));
     options.regions = regions;
-options.cells = cells;
+    options.cells = cells;
     options.idColumns = Dataset.LAYOUT.idColumns();
     options.familySettings = familySettings;
     return Creation.run(cluster, options, false, Progress.SILENT).table;
   }
 
-  String table() throws IOException { return table(CellFormat.COLUMNS); }
+  String table() throws IOException {
+    return table(CellFormat.COLUMNS);
+  }
 
-String table(CellFormat cells) throws IOException { return table(TableOptions.DEFAULT_REGIONS, cells, Map.of()); }
+  String table(CellFormat cells) throws IOException {
+    return table(TableOptions.DEFAULT_REGIONS, cells, Map.of());
+  }
 
   long bytesOnDisk(String table) {
     return FileUtils.sizeOfDirectory(new File(home.folder, "hbase/data/default/" + table));
@@ -100,24 +106,40 @@ String table(CellFormat cells) throws IOException { return table(TableOptions.DE
     result.addProperty(
         "whole", result.asMap().values().stream().mapToDouble(JsonElement::getAsDouble).sum());
     result.add("cells", load.get("cells"));
-    if (args.contains("--dry-run")) { return checked("saltload", data, data.cells(), result); }
-String proof = args.contains("files") ? "files" : "full";
-if (!load.get("proof").getAsString().equals(proof)) { throw new IOException("The load did not have the proof " + proof); }
-requireValues(data, table);
-boolean packed = !TableLayout.storedIn(TableAdmin.require(cluster.connection, TableName.valueOf(table))).orElseThrow().cells().namesCellsForColumns();
-return checked("saltload, " + (packed ? "packed" : "columns") + ", proof " + proof, data, packed ? data.rows : data.cells(), result); }
+    if (args.contains("--dry-run")) {
+      return checked("saltload", data, data.cells(), result);
+    }
+    String proof = args.contains("files") ? "files" : "full";
+    if (!load.get("proof").getAsString().equals(proof)) {
+      throw new IOException("The load did not have the proof " + proof);
+    }
+    requireValues(data, table);
+    boolean packed =
+        !TableLayout.storedIn(TableAdmin.require(cluster.connection, TableName.valueOf(table)))
+            .orElseThrow()
+            .cells()
+            .namesCellsForColumns();
+    return checked(
+        "saltload, " + (packed ? "packed" : "columns") + ", proof " + proof,
+        data,
+        packed ? data.rows : data.cells(),
+        result);
+  }
 
-/** Reads rows from all through a table, and compares every value. */
-void requireValues(Dataset data, String name) throws IOException {
-  try (RawTable table = RawTable.open(cluster.connection, name)) {
-    for (int row = 0; row < data.rows; row += 1 + data.rows / CHECKED_ROWS) {
-      Optional<TableRow> found = table.getColumns(data.key(row));
-      if (!data.names().stream().map(column -> found.flatMap(cells -> cells.text(column)).orElse("")).collect(toList()).equals(data.values(row))) {
-        throw new IOException("Table " + name + " holds other values than " + data.values(row));
+  /** Reads rows from all through a table, and compares every value. */
+  void requireValues(Dataset data, String name) throws IOException {
+    try (RawTable table = RawTable.open(cluster.connection, name)) {
+      for (int row = 0; row < data.rows; row += 1 + data.rows / CHECKED_ROWS) {
+        Optional<TableRow> found = table.getColumns(data.key(row));
+        if (!data.names().stream()
+            .map(column -> found.flatMap(cells -> cells.text(column)).orElse(""))
+            .collect(toList())
+            .equals(data.values(row))) {
+          throw new IOException("Table " + name + " holds other values than " + data.values(row));
+        }
       }
     }
   }
-}
 
   JsonObject trial(Trial.Kind kind, Dataset data, String table, Object source) throws IOException {
     return requireNonNull(trial(kind, data, table, source, Long.MAX_VALUE));
@@ -129,12 +151,15 @@ void requireValues(Dataset data, String name) throws IOException {
     JsonObject result =
         fork(
             Trial.class, List.of(kind.name(), table, Json.write(data), source.toString()), seconds);
-    return result == null || !result.has("cells") ? result : checked(kind.name().toLowerCase(Locale.ROOT), data, data.cells(), result);
+    return result == null || !result.has("cells")
+        ? result
+        : checked(kind.name().toLowerCase(Locale.ROOT), data, data.cells(), result);
   }
 
-  private static JsonObject checked(String who, Dataset data, long cells, JsonObject result) throws IOException { if (result.get("cells").getAsLong() != cells) {
-      throw new IOException(
-          who + " wrote " + result.get("cells") + " cells instead of " + cells);
+  private static JsonObject checked(String who, Dataset data, long cells, JsonObject result)
+      throws IOException {
+    if (result.get("cells").getAsLong() != cells) {
+      throw new IOException(who + " wrote " + result.get("cells") + " cells instead of " + cells);
     }
     System.err.printf(
         Locale.ROOT,

@@ -23,13 +23,13 @@ enum Suite {
       File salted = rig.write(data, Dataset.Keys.SALTED);
       return figures -> {
         String columnsTable = rig.table();
-String packedTable = rig.table(CellFormat.PACKED);
-String peersTable = rig.table();
-JsonObject text = rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, peersTable, salted);
-rig.requireValues(data, peersTable);
-JsonObject saltload = rig.saltload(data, own, columnsTable);
-JsonObject files = rig.saltload(data, own, rig.table(), "--verify", "files");
-JsonObject packed = rig.saltload(data, own, packedTable);
+        String packedTable = rig.table(CellFormat.PACKED);
+        String peersTable = rig.table();
+        JsonObject text = rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, peersTable, salted);
+        rig.requireValues(data, peersTable);
+        JsonObject saltload = rig.saltload(data, own, columnsTable);
+        JsonObject files = rig.saltload(data, own, rig.table(), "--verify", "files");
+        JsonObject packed = rig.saltload(data, own, packedTable);
         figures.seconds("saltload", saltload, "build");
         figures.seconds(
             "importtsv", rig.trial(Trial.Kind.IMPORTTSV, data, rig.table(), salted), "build");
@@ -39,12 +39,12 @@ JsonObject packed = rig.saltload(data, own, packedTable);
         figures.seconds("saltloadVerify", saltload, "verify");
         figures.seconds("saltloadWhole", saltload, "whole");
         figures.seconds("filesWhole", files, "whole");
-figures.seconds("packed", packed, "build");
-figures.seconds("packedWhole", packed, "whole");
-figures.seconds("importtsvTextWhole", text, "whole");
-figures.megabytes.put("saltload", rig.bytesOnDisk(columnsTable) / 1_000_000);
-figures.megabytes.put("packed", rig.bytesOnDisk(packedTable) / 1_000_000);
-figures.megabytes.put("importtsv", rig.bytesOnDisk(peersTable) / 1_000_000);
+        figures.seconds("packed", packed, "build");
+        figures.seconds("packedWhole", packed, "whole");
+        figures.seconds("importtsvTextWhole", text, "whole");
+        figures.megabytes.put("saltload", rig.bytesOnDisk(columnsTable) / 1_000_000);
+        figures.megabytes.put("packed", rig.bytesOnDisk(packedTable) / 1_000_000);
+        figures.megabytes.put("importtsv", rig.bytesOnDisk(peersTable) / 1_000_000);
       };
     }
   },
@@ -99,8 +99,9 @@ figures.megabytes.put("importtsv", rig.bytesOnDisk(peersTable) / 1_000_000);
         figures.load("base", rig.saltload(base, baseInput, rig.table()));
         figures.load("tenfold", rig.saltload(tenfold, tenfoldInput, full));
         figures.load("packedBase", rig.saltload(base, baseInput, rig.table(CellFormat.PACKED)));
-figures.load("packedTenfold", rig.saltload(tenfold, tenfoldInput, rig.table(CellFormat.PACKED)));
-figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
+        figures.load(
+            "packedTenfold", rig.saltload(tenfold, tenfoldInput, rig.table(CellFormat.PACKED)));
+        figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
         figures.load("smallIntoFull", rig.saltload(small, smallInput, full));
       };
     }
@@ -137,7 +138,9 @@ figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
           String[] settings = choice.split("\\+", 2);
           String table =
               rig.table(
-                  TableOptions.DEFAULT_REGIONS, CellFormat.COLUMNS, Map.of("compression", settings[0], "block-encoding", settings[1]));
+                  TableOptions.DEFAULT_REGIONS,
+                  CellFormat.COLUMNS,
+                  Map.of("compression", settings[0], "block-encoding", settings[1]));
           JsonObject load = rig.saltload(data, input, table);
           figures.seconds(choice + ".build", load, "build");
           figures.seconds(choice + ".scan", load, "verify");
@@ -148,29 +151,36 @@ figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
   },
 
   /** Whole loads, beside Phoenix's with each of its two ways of storing a row. */
-PHOENIX {
-  @Override
-  Round prepare(Rig rig, int rows) throws IOException {
-    PhoenixTrial.requirePresent();
-    Dataset data = ordered(rows);
-    File own = rig.write(data, Dataset.Keys.NONE);
-    File bare = rig.write(data, Dataset.Keys.BARE);
-    return figures -> {
-      for (boolean oneCell : List.of(false, true)) {
-        String theirs = "P" + System.nanoTime();
-        String ours = rig.table(oneCell ? CellFormat.PACKED : CellFormat.COLUMNS);
-        String peer = oneCell ? "phoenixSingleCell" : "phoenix";
-        String name = oneCell ? "packed" : "saltload";
-        figures.seconds(peer + "Whole", rig.trial(oneCell ? Trial.Kind.PHOENIX_SINGLE_CELL : Trial.Kind.PHOENIX, data, theirs, bare), "whole");
-        figures.seconds(name + "Whole", rig.saltload(data, own, ours), "whole");
-        figures.megabytes.put(peer, rig.bytesOnDisk(theirs) / 1_000_000);
-        figures.megabytes.put(name, rig.bytesOnDisk(ours) / 1_000_000);
-      }
-    };
-  }
-},
+  PHOENIX {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      PhoenixTrial.requirePresent();
+      Dataset data = ordered(rows);
+      File own = rig.write(data, Dataset.Keys.NONE);
+      File bare = rig.write(data, Dataset.Keys.BARE);
+      return figures -> {
+        for (boolean oneCell : List.of(false, true)) {
+          String theirs = "P" + System.nanoTime();
+          String ours = rig.table(oneCell ? CellFormat.PACKED : CellFormat.COLUMNS);
+          String peer = oneCell ? "phoenixSingleCell" : "phoenix";
+          String name = oneCell ? "packed" : "saltload";
+          figures.seconds(
+              peer + "Whole",
+              rig.trial(
+                  oneCell ? Trial.Kind.PHOENIX_SINGLE_CELL : Trial.Kind.PHOENIX,
+                  data,
+                  theirs,
+                  bare),
+              "whole");
+          figures.seconds(name + "Whole", rig.saltload(data, own, ours), "whole");
+          figures.megabytes.put(peer, rig.bytesOnDisk(theirs) / 1_000_000);
+          figures.megabytes.put(name, rig.bytesOnDisk(ours) / 1_000_000);
+        }
+      };
+    }
+  },
 
-/** An ordered scan and pages, beside a plain scan. */
+  /** An ordered scan and pages, beside a plain scan. */
   READ {
     @Override
     Round prepare(Rig rig, int rows) throws IOException {

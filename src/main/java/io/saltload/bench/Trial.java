@@ -20,7 +20,10 @@ public final class Trial {
     IMPORTTSV,
     IMPORTTSV_TEXT,
     IMPORTTSV_WHOLE,
-    PHOENIX, PHOENIX_SINGLE_CELL, FLOOR, READ
+    PHOENIX,
+    PHOENIX_SINGLE_CELL,
+    FLOOR,
+    READ
   }
 
   private Trial() {}
@@ -62,8 +65,11 @@ public final class Trial {
                 TableAdmin.require(cluster.connection, table).getColumnFamilies()[0],
                 data)
             .run();
-      case PHOENIX: case PHOENIX_SINGLE_CELL: return PhoenixTrial.run(cluster.conf, table.getNameAsString(), data, source, kind == Kind.PHOENIX_SINGLE_CELL);
-case READ:
+      case PHOENIX:
+      case PHOENIX_SINGLE_CELL:
+        return PhoenixTrial.run(
+            cluster.conf, table.getNameAsString(), data, source, kind == Kind.PHOENIX_SINGLE_CELL);
+      case READ:
         return ReadTrial.run(
             cluster.connection, table.getNameAsString(), TableName.valueOf(source), data);
       default:

@@ -50,8 +50,11 @@ enum Flag {
       "Make the window from --from to --to equal to this input: once it is verified, delete the"
           + " window's older cells."),
   MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
-  VERIFY("full|files", "The proof: read every cell back through the region servers, or check the HFiles and that HBase took them. Default: full."),
-DRY_RUN("", "Show what would happen, and change nothing."),
+  VERIFY(
+      "full|files",
+      "The proof: read every cell back through the region servers, or check the HFiles and that"
+          + " HBase took them. Default: full."),
+  DRY_RUN("", "Show what would happen, and change nothing."),
   ALLOW_EMPTY(
       "",
       "Exit 0 when there is no file or no record. With --replace, files without a record empty the"
@@ -65,8 +68,11 @@ DRY_RUN("", "Show what would happen, and change nothing."),
   FORCE("", "Load again, as a new write that overwrites all earlier ones."),
   REPORT("FILE.html", "Write the result as a web page too."),
   BUCKETS("N", "Salt buckets, 1 to 100. Default: the table's; for a new table, 100."),
-  CELLS("columns|packed", "How a new table stores a row: a cell for each column, or one cell of JSON. Default: columns."),
-REGIONS("N", "Regions of a new table. Default: 10, or more for a large input."),
+  CELLS(
+      "columns|packed",
+      "How a new table stores a row: a cell for each column, or one cell of JSON. Default:"
+          + " columns."),
+  REGIONS("N", "Regions of a new table. Default: 10, or more for a large input."),
   SPLITS("KEY[,KEY]", "Region boundaries, in any order; \\xNN stands for a byte."),
   SPLITS_FILE("FILE", "Region boundaries, one a line."),
   SPLIT_ALGORITHM(

@@ -26,7 +26,8 @@ final class Oozie {
           "duplicates",
           "rejected",
           "outsideWindow",
-          "verified", "proof",
+          "verified",
+          "proof",
           "removed",
           "rows");
 

@@ -1,5 +1,8 @@
 package io.saltload.cli;
 
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
@@ -26,8 +29,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static io.saltload.SaltloadException.badOptions;
-import static java.util.stream.Collectors.toList;
 
 /** Turns arguments into the typed options of a table or a load, and refuses bad ones. */
 final class OptionReader {
@@ -36,17 +37,23 @@ final class OptionReader {
     OFF
   }
 
-  private enum Cells { COLUMNS, PACKED }
+  private enum Cells {
+    COLUMNS,
+    PACKED
+  }
 
-private OptionReader() {}
+  private OptionReader() {}
 
   static TableOptions table(Arguments args) {
     args.require(Flag.TABLE);
     TableOptions table = new TableOptions(TableAdmin.name(args.text(Flag.TABLE, "")));
     table.buckets = args.number(Flag.BUCKETS, 1, KeyLayout.MAX_BUCKETS);
     table.idColumns = args.has(Flag.ID) ? args.names(Flag.ID) : null;
-    table.cells = args.choice(Flag.CELLS, Cells.class).map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS).orElse(null);
-table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
+    table.cells =
+        args.choice(Flag.CELLS, Cells.class)
+            .map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS)
+            .orElse(null);
+    table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
     table.splits = splits(args, table.regions);
     table.families = args.all(Flag.FAMILY);
     table.noCreate = args.has(Flag.NO_CREATE);
@@ -107,7 +114,7 @@ table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
     load.budget = new RejectBudget(args.text(Flag.MAX_REJECTS, "0"));
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
     load.proof = args.choice(Flag.VERIFY, Proof.Kind.class).orElse(Proof.Kind.FULL);
-load.replace = args.has(Flag.REPLACE);
+    load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
     load.allowEmpty = args.has(Flag.ALLOW_EMPTY);
     load.allowMissing = args.has(Flag.ALLOW_MISSING);

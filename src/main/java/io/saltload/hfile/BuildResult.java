@@ -36,9 +36,8 @@ public final class BuildResult {
   public final Tally tally = new Tally();
   public final LoadDigest digest;
 
-/** The regions that the files were cut for. */
-public final SplitPlan regions;
-
+  /** The regions that the files were cut for. */
+  public final SplitPlan regions;
 
   private final InputHeads heads;
   private final InputPlan plan;
@@ -50,7 +49,14 @@ public final SplitPlan regions;
 
   /** Sums what the tasks report. */
   BuildResult(
-      Configuration conf, Path attempt, InputHeads heads, InputPlan plan, SplitPlan regions, SplitPlan partitions) throws IOException { this.regions = regions;
+      Configuration conf,
+      Path attempt,
+      InputHeads heads,
+      InputPlan plan,
+      SplitPlan regions,
+      SplitPlan partitions)
+      throws IOException {
+    this.regions = regions;
     this.heads = heads;
     this.plan = plan;
     digest = new LoadDigest(attempt, tally.buckets, partitions);

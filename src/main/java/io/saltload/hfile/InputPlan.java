@@ -29,7 +29,7 @@ final class InputPlan {
   /** Every reducer fetches from every mapper, and the driver reads every mapper's report. */
   private static final long MOST_CLUSTER_TASKS = 10_000;
 
-  private static final long LOCAL_SPLIT_BYTES = 32L << 20;
+  private static final long LOCAL_SPLIT_BYTES = 64L << 20;
   private static final long SMALLEST_SPLIT_BYTES = 1L << 20;
 
   /** Opening a file costs about as much as reading this much of it. */

@@ -38,7 +38,7 @@ public final class LoadRecord {
   public final Counts counts;
   public final long removed;
   public final long superseded;
-public final Proof.Kind proof;
+  public final Proof.Kind proof;
   public final @Nullable String rejects;
 
   /** The folders of HFiles that drivers have begun to commit, until the write is done. */
@@ -60,7 +60,7 @@ public final Proof.Kind proof;
     public Counts counts = new Counts();
     public long removed;
     public long superseded;
-public Proof.Kind proof = Proof.Kind.FULL;
+    public Proof.Kind proof = Proof.Kind.FULL;
     public @Nullable String rejects;
     public List<String> commits = List.of();
 
@@ -84,7 +84,7 @@ public Proof.Kind proof = Proof.Kind.FULL;
     counts = fields.counts;
     removed = fields.removed;
     superseded = fields.superseded;
-proof = fields.proof;
+    proof = fields.proof;
     rejects = fields.rejects;
     commits = fields.commits;
   }
@@ -106,7 +106,7 @@ proof = fields.proof;
     copy.counts = counts;
     copy.removed = removed;
     copy.superseded = superseded;
-copy.proof = proof;
+    copy.proof = proof;
     copy.rejects = rejects;
     copy.commits = commits;
     change.accept(copy);

@@ -1,9 +1,5 @@
 package io.saltload.ledger;
 
-import com.google.gson.JsonObject;
-import io.saltload.mapping.Counts;
-import io.saltload.proof.Proof;
-import java.util.Objects;
 import static io.saltload.SaltloadException.badOptions;
 import static io.saltload.ledger.StoredJson.count;
 import static io.saltload.ledger.StoredJson.parse;
@@ -15,6 +11,11 @@ import static io.saltload.ledger.StoredJson.text;
 import static io.saltload.ledger.StoredJson.texts;
 import static io.saltload.ledger.StoredJson.window;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import io.saltload.mapping.Counts;
+import io.saltload.proof.Proof;
+import java.util.Objects;
 
 /**
  * A {@link LoadRecord} as stored JSON. The names here are the format. A field that release 0.1 did
@@ -44,7 +45,7 @@ public final class RecordCodec {
     putText(json, "lateFiles", record.lateFiles);
     putCount(json, "superseded", record.superseded);
     putText(json, "proof", record.proof == Proof.Kind.FILES ? "files" : null);
-putTexts(json, "commits", record.commits);
+    putTexts(json, "commits", record.commits);
     return json.toString().getBytes(UTF_8);
   }
 
@@ -73,7 +74,7 @@ putTexts(json, "commits", record.commits);
     record.lateFiles = Objects.toString(text(json, "lateFiles"), "");
     record.superseded = count(json, "superseded");
     record.proof = "files".equals(text(json, "proof")) ? Proof.Kind.FILES : Proof.Kind.FULL;
-record.commits = texts(json, "commits");
+    record.commits = texts(json, "commits");
     return record.build();
   }
 

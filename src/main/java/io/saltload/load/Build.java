@@ -16,8 +16,8 @@ final class Build {
   final LoadDetail detail;
   final Counts counts;
 
-/** Present if this run made it. */
-final Optional<BuildResult> fresh;
+  /** Present if this run made it. */
+  final Optional<BuildResult> fresh;
 
   private final @Nullable String rejects;
   private final @Nullable TimeWindow span;
@@ -25,7 +25,7 @@ final Optional<BuildResult> fresh;
   Build(CheckedBuild own) {
     detail = new LoadDetail(own.built.digest, new Spread(List.of(), own.built.tally.timeline));
     counts = own.built.counts;
-fresh = Optional.of(own.built);
+    fresh = Optional.of(own.built);
     rejects = own.rejects;
     span = own.built.tally.span();
   }
@@ -33,7 +33,7 @@ fresh = Optional.of(own.built);
   Build(LedgerEntry offered) {
     detail = offered.detail();
     counts = offered.record.counts;
-fresh = Optional.empty();
+    fresh = Optional.empty();
     rejects = offered.record.rejects;
     span = offered.record.span;
   }

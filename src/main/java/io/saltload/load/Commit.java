@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.saltload.load.options.LoadOptions;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.HFileCells;
@@ -22,7 +24,6 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Makes a build's rows visible. Neither way is atomic or trusted: only verification says it is
@@ -38,23 +39,27 @@ final class Commit {
   private Commit() {}
 
   /** Returns the files that the bulk loader says that it took. */
-static Set<Path> run(
+  static Set<Path> run(
       Cluster cluster, TableName table, LoadOptions.Mode mode, List<Path> files, Progress progress)
       throws IOException {
     Set<Path> taken = new HashSet<>();
-for (int done = 0; done < files.size(); ) {
+    for (int done = 0; done < files.size(); ) {
       int next =
           Math.min(files.size(), done + (mode == LoadOptions.Mode.BULK ? FILES_PER_CALL : 1));
       if (mode == LoadOptions.Mode.BULK) {
-        bulkLoad(cluster.conf, table, files.subList(done, next)).forEach(item -> taken.add(item.getFilePath()));
+        bulkLoad(cluster.conf, table, files.subList(done, next))
+            .forEach(item -> taken.add(item.getFilePath()));
       } else {
         replay(cluster, table, files.get(done));
       }
       done = next;
-      progress.advanced(done / (double) files.size()); } return taken; }
+      progress.advanced(done / (double) files.size());
+    }
+    return taken;
+  }
 
-  private static Set<BulkLoadHFiles.LoadQueueItem> bulkLoad(Configuration base, TableName table, List<Path> files)
-      throws IOException {
+  private static Set<BulkLoadHFiles.LoadQueueItem> bulkLoad(
+      Configuration base, TableName table, List<Path> files) throws IOException {
     Configuration conf = new Configuration(base);
     // After a merge, or with many reducers for one region, the stock limit of 32 would refuse a
     // good build.

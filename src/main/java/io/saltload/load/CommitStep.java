@@ -18,11 +18,11 @@ final class CommitStep {
   private CommitStep() {}
 
   /**
-   * Returns the files that HBase says that it took, or nothing if this driver must not commit: an offered build's files move as they load, so only one driver
-   * may commit those.
+   * Returns the files that HBase says that it took, or nothing if this driver must not commit: an
+   * offered build's files move as they load, so only one driver may commit those.
    */
-  static Optional<Set<Path>> run(LoadContext load, Delivery delivery, RecordedWrite write, Build build)
-      throws IOException {
+  static Optional<Set<Path>> run(
+      LoadContext load, Delivery delivery, RecordedWrite write, Build build) throws IOException {
     LoadDigest digest = build.detail.digest;
     boolean offered = write.digest().folder().equals(digest.folder());
     Optional<List<Path>> files = load.intactFiles(digest);
@@ -41,7 +41,13 @@ final class CommitStep {
       }
     } while (!write.ledger.tryChange(write.entry(), record -> claim(record, build), build.detail));
     write.refresh();
-    return Optional.of(Commit.run(load.cluster, load.options.table.name, load.options.mode, files.orElseThrow(), load.steps.progress));
+    return Optional.of(
+        Commit.run(
+            load.cluster,
+            load.options.table.name,
+            load.options.mode,
+            files.orElseThrow(),
+            load.steps.progress));
   }
 
   private static void claim(LoadRecord.Builder record, Build build) {

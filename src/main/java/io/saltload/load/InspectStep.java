@@ -21,17 +21,29 @@ final class InspectStep {
     ScanJobs scans = load.scans(write.record());
     Path folder = built.digest.hfiles();
     try {
-      List<Path> files = load.intactFiles(built.digest).orElseThrow(() -> new IOException("one has vanished or changed since it was built"));
-      return FileProof.prepare(scans, new Claim(built.digest, write.record().timestamp, List.of(), Set.of()), files, built.regions, built.tally);
+      List<Path> files =
+          load.intactFiles(built.digest)
+              .orElseThrow(() -> new IOException("one has vanished or changed since it was built"));
+      return FileProof.prepare(
+          scans,
+          new Claim(built.digest, write.record().timestamp, List.of(), Set.of()),
+          files,
+          built.regions,
+          built.tally);
     } catch (IOException unreadable) {
       write.refresh();
-      if (write.record().state != WriteState.BUILT && write.digest().folder().equals(built.digest.folder())) {
+      if (write.record().state != WriteState.BUILT
+          && write.digest().folder().equals(built.digest.folder())) {
         // Another driver is committing these very files, which moves them.
         return new FullProof(scans);
       }
       // Left in place, they would be offered to the next run.
       load.work.fs.delete(folder, true);
-      throw new IOException("The HFiles in " + SourceFile.shown(folder) + " were not committed, as they could not be checked", unreadable);
+      throw new IOException(
+          "The HFiles in "
+              + SourceFile.shown(folder)
+              + " were not committed, as they could not be checked",
+          unreadable);
     }
   }
 }

@@ -34,11 +34,17 @@ final class LoadContext {
     this.steps = steps;
   }
 
-/** The one place that chooses how a build is proved. Files prove only a load's first commit. */
-Proof proofOf(Build build, RecordedWrite write) throws IOException {
-  boolean byFiles = options.proof == Proof.Kind.FILES && options.mode == LoadOptions.Mode.BULK && build.fresh.isPresent() && !write.hasReached(WriteState.COMMITTING);
-  return byFiles ? steps.call("inspect", () -> InspectStep.run(this, write, build.fresh.orElseThrow())) : new FullProof(scans(write.record()));
-}
+  /** The one place that chooses how a build is proved. Files prove only a load's first commit. */
+  Proof proofOf(Build build, RecordedWrite write) throws IOException {
+    boolean byFiles =
+        options.proof == Proof.Kind.FILES
+            && options.mode == LoadOptions.Mode.BULK
+            && build.fresh.isPresent()
+            && !write.hasReached(WriteState.COMMITTING);
+    return byFiles
+        ? steps.call("inspect", () -> InspectStep.run(this, write, build.fresh.orElseThrow()))
+        : new FullProof(scans(write.record()));
+  }
 
   Retraction retraction(LoadRecord write) {
     return new Retraction(scans(write), target.layout.keys());

@@ -73,7 +73,8 @@ final class LoadDriver {
         return false;
       }
       Proof proof = load.proofOf(build, write);
-Optional<Set<Path>> taken = steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build));
+      Optional<Set<Path>> taken =
+          steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build));
       if (prove(proof, build.detail.digest, taken.orElse(Set.of()))) {
         return true;
       }
@@ -84,14 +85,14 @@ Optional<Set<Path>> taken = steps.call("commit", () -> CommitStep.run(load, plan
     }
   }
 
-  private boolean proveEarlierCommit() throws IOException { return prove(new FullProof(load.scans(write.record())), write.digest(), Set.of()); }
+  private boolean proveEarlierCommit() throws IOException {
+    return prove(new FullProof(load.scans(write.record())), write.digest(), Set.of());
+  }
 
-private boolean prove(Proof proof, LoadDigest digest, Set<Path> taken) throws IOException {
+  private boolean prove(Proof proof, LoadDigest digest, Set<Path> taken) throws IOException {
     return steps.call(
         "verify",
-        () ->
-            write.note(
-                ProofStep.run(proof, write.ledger, write.record(), digest, taken)));
+        () -> write.note(ProofStep.run(proof, write.ledger, write.record(), digest, taken)));
   }
 
   /** Deletes what the verified load displaces, and marks it done. */

@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
 import io.saltload.ledger.LedgerEntry;
@@ -16,7 +18,6 @@ import io.saltload.proof.Verdict;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toList;
 
 /** What is known of a load, however far it came. Immutable. */
 public final class LoadFigures {
@@ -28,8 +29,8 @@ public final class LoadFigures {
   public final long cells;
   public final long superseded;
 
-/** The proof that ran, once one has. */
-public final Proof.@Nullable Kind proof;
+  /** The proof that ran, once one has. */
+  public final Proof.@Nullable Kind proof;
 
   public final @Nullable Long removed;
   public final @Nullable String rejects;
@@ -53,7 +54,7 @@ public final Proof.@Nullable Kind proof;
     if (entry != null && entry.record.hasReached(WriteState.VERIFIED)) {
       LoadRecord record = entry.record;
       LoadDetail detail = entry.detail();
-proof = verdict == null ? record.proof : verdict.proof;
+      proof = verdict == null ? record.proof : verdict.proof;
       counts = record.counts;
       cells = detail.digest.cells();
       superseded = verdict == null ? record.superseded : verdict.findings.superseded;
@@ -68,7 +69,7 @@ proof = verdict == null ? record.proof : verdict.proof;
       cells = build == null ? 0 : build.built.digest.cells();
       superseded = verdict == null ? 0 : verdict.findings.superseded;
       proof = verdict == null ? null : verdict.proof;
-removed = wouldRemove;
+      removed = wouldRemove;
       rejects = build == null ? null : build.rejects;
       spread = verdict == null ? tried : verdict.spread();
     }
@@ -79,7 +80,7 @@ removed = wouldRemove;
     counts = whole.counts;
     cells = whole.cells;
     superseded = whole.superseded;
-proof = whole.proof;
+    proof = whole.proof;
     this.removed = removed;
     rejects = whole.rejects;
     firstRejects = whole.firstRejects;

@@ -16,7 +16,9 @@ import org.apache.hadoop.fs.Path;
 final class ProofStep {
   private ProofStep() {}
 
-  static Verdict run(Proof proof, Ledger ledger, LoadRecord write, LoadDigest digest, Set<Path> taken) throws IOException {
+  static Verdict run(
+      Proof proof, Ledger ledger, LoadRecord write, LoadDigest digest, Set<Path> taken)
+      throws IOException {
     List<TimeWindow> withdrawn = ledger.history().withdrawals(write);
     while (true) {
       Verdict verdict = proof.check(new Claim(digest, write.timestamp, withdrawn, taken));

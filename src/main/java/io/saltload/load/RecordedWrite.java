@@ -99,7 +99,10 @@ final class RecordedWrite {
     if (found.mismatch == null) {
       advance(
           WriteState.VERIFIED,
-          record -> { record.superseded = found.findings.superseded; record.proof = found.proof; },
+          record -> {
+            record.superseded = found.findings.superseded;
+            record.proof = found.proof;
+          },
           new LoadDetail(digest(), found.spread()));
     }
     return found.mismatch == null;

@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.SaltloadException;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
@@ -26,7 +28,6 @@ import java.util.Set;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
-import static io.saltload.SaltloadException.badOptions;
 
 /** The verify command: counts a table's rows by region, or proves one load again. */
 public final class Verification extends Outcome {
@@ -103,7 +104,8 @@ public final class Verification extends Outcome {
           "Load %s never finished its build, so none of it is in the table; run its command again",
           loadId);
     }
-    Verdict verdict = ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest, Set.of());
+    Verdict verdict =
+        ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest, Set.of());
     History history = ledger.history();
     String remedy =
         write.state == WriteState.DONE

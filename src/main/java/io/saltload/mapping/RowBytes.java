@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,8 @@ public final class RowBytes {
   }
 
   static void putHead(byte[] row, byte[] key, int slice, long linesBefore) {
-    ByteBuffer.wrap(row).putShort((short) key.length).put(key).putInt(slice).putLong(linesBefore);
+    int at = Bytes.putBytes(row, Bytes.putShort(row, 0, (short) key.length), key, 0, key.length);
+    Bytes.putLong(row, Bytes.putInt(row, at, slice), linesBefore);
   }
 
   public static int keyLength(byte[] row) {

@@ -24,12 +24,18 @@ public final class Codecs {
   /** A class from each library that the {@code hbase-compression-*} modules call. */
   private static final Map<String, String> LIBRARIES =
       Map.of(
-          "aircompressor", "io.airlift.compress.Compressor",
-          "brotli", "com.aayushatharva.brotli4j.Brotli4jLoader",
-          "lz4", "net.jpountz.lz4.LZ4Factory",
-          "xerial", "org.xerial.snappy.Snappy",
-          "xz", "org.tukaani.xz.XZ",
-          "zstd", "com.github.luben.zstd.Zstd");
+          "aircompressor", // In parts, or the job jar would rename it to its own copy.
+          String.join(".", "io", "airlift.compress.Compressor"),
+          "brotli",
+          "com.aayushatharva.brotli4j.Brotli4jLoader",
+          "lz4",
+          "net.jpountz.lz4.LZ4Factory",
+          "xerial",
+          "org.xerial.snappy.Snappy",
+          "xz",
+          "org.tukaani.xz.XZ",
+          "zstd",
+          "com.github.luben.zstd.Zstd");
 
   private static final Set<String> ACTIVE = new HashSet<>();
 

@@ -14,9 +14,10 @@ public final class Claim {
   final List<TimeWindow> replaced;
 
   /** The files that HBase has just told this driver that it took. */
-final Set<Path> taken;
+  final Set<Path> taken;
 
-public Claim(LoadDigest digest, long timestamp, List<TimeWindow> replaced, Set<Path> taken) { this.taken = taken;
+  public Claim(LoadDigest digest, long timestamp, List<TimeWindow> replaced, Set<Path> taken) {
+    this.taken = taken;
     this.digest = digest;
     this.timestamp = timestamp;
     this.replaced = replaced;

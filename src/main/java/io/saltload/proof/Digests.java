@@ -1,7 +1,6 @@
 package io.saltload.proof;
 
 import io.saltload.table.Column;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.apache.hadoop.hbase.Cell;
 
 /** The hashes that a load is proved with. The ledger stores their sums, so they never change. */
@@ -9,7 +8,7 @@ public final class Digests {
   private Digests() {}
 
   public static long of(byte[] bytes, int offset, int length) {
-    return MurmurHash3.hash128x64(bytes, offset, length, 0)[0];
+    return Murmur.hash(bytes, offset, length);
   }
 
   static long column(
@@ -19,7 +18,7 @@ public final class Digests {
       byte[] qualifier,
       int qualifierOffset,
       int qualifierLength) {
-    return mix(of(family, familyOffset, familyLength))
+    return Murmur.mix(of(family, familyOffset, familyLength))
         + of(qualifier, qualifierOffset, qualifierLength);
   }
 
@@ -43,19 +42,18 @@ public final class Digests {
     return of(cell.getValueArray(), cell.getValueOffset(), cell.getValueLength());
   }
 
-  /** Returns a cell's term in a digest. Terms are summed, so their order does not matter. */
+  /**
+   * Returns a cell's term in a digest. Terms are summed, so their order does not matter. Mixing
+   * keeps values from swapping rows or columns unnoticed.
+   */
   public static long cell(long key, long column, long value) {
-    return mix(mix(key + mix(column)) + value);
+    return Murmur.mix(Murmur.mix(key + Murmur.mix(column)) + value);
   }
 
-  public static long cell(Cell cell) { return cell(of(cell.getRowArray(), cell.getRowOffset(), cell.getRowLength()), column(cell), value(cell)); }
-
-/** MurmurHash3's finalizer. Without it, values could swap rows or columns and leave the sum as it
-   * was.
-   */
-  private static long mix(long input) {
-    long h = (input ^ (input >>> 33)) * 0xff51afd7ed558ccdL;
-    h = (h ^ (h >>> 33)) * 0xc4ceb9fe1a85ec53L;
-    return h ^ (h >>> 33);
+  public static long cell(Cell cell) {
+    return cell(
+        of(cell.getRowArray(), cell.getRowOffset(), cell.getRowLength()),
+        column(cell),
+        value(cell));
   }
 }

@@ -13,9 +13,9 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Table;
 
 /**
- * Proves a bulk load without reading it back: its files held the build before the commit, HBase says
- * that it took exactly those, each one's first and last row can be read, and nothing as new lies
- * over them. On any doubt, it leaves the verdict to the full proof.
+ * Proves a bulk load without reading it back: its files held the build before the commit, HBase
+ * says that it took exactly those, each one's first and last row can be read, and nothing as new
+ * lies over them. On any doubt, it leaves the verdict to the full proof.
  */
 public final class FileProof implements Proof {
   private final ScanJobs scans;
@@ -26,7 +26,12 @@ public final class FileProof implements Proof {
   /** A marker that was there before the commit may be gone after it, with the cells that it hid. */
   private final boolean wasClear;
 
-  private FileProof(ScanJobs scans, SplitPlan builtFor, Tally written, List<Inspection.Ends> files, boolean wasClear) {
+  private FileProof(
+      ScanJobs scans,
+      SplitPlan builtFor,
+      Tally written,
+      List<Inspection.Ends> files,
+      boolean wasClear) {
     this.scans = scans;
     this.builtFor = builtFor;
     this.written = written;
@@ -39,9 +44,12 @@ public final class FileProof implements Proof {
    *
    * @throws IOException if they do not hold what the mappers read
    */
-  public static FileProof prepare(ScanJobs scans, Claim claim, List<Path> files, SplitPlan builtFor, Tally written) throws IOException {
+  public static FileProof prepare(
+      ScanJobs scans, Claim claim, List<Path> files, SplitPlan builtFor, Tally written)
+      throws IOException {
     List<Inspection.Ends> ends = Inspection.run(scans, claim, files);
-    return new FileProof(scans, builtFor, written, ends, NewerCells.areAbsent(scans, claim.digest, claim.timestamp));
+    return new FileProof(
+        scans, builtFor, written, ends, NewerCells.areAbsent(scans, claim.digest, claim.timestamp));
   }
 
   @Override
@@ -58,7 +66,8 @@ public final class FileProof implements Proof {
   }
 
   private Optional<String> doubt(Claim claim, Regions regions) throws IOException {
-    if (!claim.taken.equals(files.stream().map(Inspection.Ends::path).collect(Collectors.toSet()))) {
+    if (!claim.taken.equals(
+        files.stream().map(Inspection.Ends::path).collect(Collectors.toSet()))) {
       return Optional.of("HBase did not report the very files that were built");
     }
     // No file spans a boundary that the build knew, so each one's ends stand for its one region.
@@ -68,7 +77,9 @@ public final class FileProof implements Proof {
     if (!endsAreThere(claim.timestamp)) {
       return Optional.of("the first or last row of a file is not as it was written");
     }
-    if (!wasClear || !claim.replaced.isEmpty() || !NewerCells.areAbsent(scans, claim.digest, claim.timestamp + 1)) {
+    if (!wasClear
+        || !claim.replaced.isEmpty()
+        || !NewerCells.areAbsent(scans, claim.digest, claim.timestamp + 1)) {
       return Optional.of("later writes lie among these rows");
     }
     return Optional.empty();
@@ -78,8 +89,10 @@ public final class FileProof implements Proof {
     try (Table table = scans.cluster.connection.getTable(scans.table)) {
       for (Inspection.Ends file : files) {
         for (Inspection.Row row : List.of(file.first, file.last)) {
-          Result found = table.get(new Get(row.key).addFamily(file.family()).setTimestamp(timestamp));
-          if (found.isEmpty() || Arrays.stream(found.rawCells()).mapToLong(Digests::cell).sum() != row.digest) {
+          Result found =
+              table.get(new Get(row.key).addFamily(file.family()).setTimestamp(timestamp));
+          if (found.isEmpty()
+              || Arrays.stream(found.rawCells()).mapToLong(Digests::cell).sum() != row.digest) {
             return false;
           }
         }

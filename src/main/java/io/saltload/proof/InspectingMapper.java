@@ -33,7 +33,8 @@ public final class InspectingMapper extends Mapper<NullWritable, Text, NullWrita
   }
 
   @Override
-  protected void map(NullWritable none, Text item, Context context) throws IOException, InterruptedException {
+  protected void map(NullWritable none, Text item, Context context)
+      throws IOException, InterruptedException {
     String uri = Json.read(item.toString(), String.class);
     long timestamp = Json.stored(context.getConfiguration(), Long.class);
     Inspection.Row first = null;

@@ -1,5 +1,7 @@
 package io.saltload.proof;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.saltload.key.KeyLayout;
 import io.saltload.platform.LocalRunner;
 import io.saltload.platform.TaskSplit;
@@ -12,7 +14,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The job that reads a build's HFiles where they lie, and compares them with its digest. */
 final class Inspection {
@@ -24,7 +25,9 @@ final class Inspection {
     final byte[] key;
     long digest;
 
-    Row(byte[] key) { this.key = key; }
+    Row(byte[] key) {
+      this.key = key;
+    }
   }
 
   /** A file's first and last row. */
@@ -39,9 +42,13 @@ final class Inspection {
       this.last = last;
     }
 
-    Path path() { return new Path(URI.create(uri)); }
+    Path path() {
+      return new Path(URI.create(uri));
+    }
 
-    byte[] family() { return path().getParent().getName().getBytes(UTF_8); }
+    byte[] family() {
+      return path().getParent().getName().getBytes(UTF_8);
+    }
   }
 
   /** What some files hold, by bucket. */
@@ -61,8 +68,14 @@ final class Inspection {
 
   static List<Ends> run(ScanJobs scans, Claim claim, List<Path> files) throws IOException {
     Configuration conf = scans.cluster.conf;
-    long tasks = Math.min(files.size(), LocalRunner.isLocal(conf) ? LocalRunner.count(conf) : 1 + claim.digest.cells() / CELLS_PER_TASK);
-    List<TaskSplit> splits = Stream.generate(TaskSplit::new).limit(tasks).collect(Collectors.toList());
+    long tasks =
+        Math.min(
+            files.size(),
+            LocalRunner.isLocal(conf)
+                ? LocalRunner.count(conf)
+                : 1 + claim.digest.cells() / CELLS_PER_TASK);
+    List<TaskSplit> splits =
+        Stream.generate(TaskSplit::new).limit(tasks).collect(Collectors.toList());
     for (int i = 0; i < files.size(); i++) {
       splits.get(i % splits.size()).add(files.get(i).toUri().toString(), 1);
     }

@@ -19,9 +19,13 @@ final class NewerCells {
   private NewerCells() {}
 
   static boolean areAbsent(ScanJobs scans, LoadDigest digest, long since) throws IOException {
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS, Futures.daemons("saltload-proof"));
+    ExecutorService threads =
+        Executors.newFixedThreadPool(THREADS, Futures.daemons("saltload-proof"));
     try {
-      List<Future<Boolean>> clear = digest.filledBuckets().stream().map(bucket -> threads.submit(() -> isClear(scans, bucket.range(), since))).collect(Collectors.toList());
+      List<Future<Boolean>> clear =
+          digest.filledBuckets().stream()
+              .map(bucket -> threads.submit(() -> isClear(scans, bucket.range(), since)))
+              .collect(Collectors.toList());
       for (Future<Boolean> bucket : clear) {
         if (!Futures.get(bucket)) {
           return false;
@@ -34,8 +38,15 @@ final class NewerCells {
   }
 
   private static boolean isClear(ScanJobs scans, KeyRange range, long since) throws IOException {
-    Scan raw = range.scan().setRaw(true).setTimeRange(since, Long.MAX_VALUE).setCacheBlocks(false).setOneRowLimit();
-    try (Table table = scans.cluster.connection.getTable(scans.table); ResultScanner rows = table.getScanner(raw)) {
+    Scan raw =
+        range
+            .scan()
+            .setRaw(true)
+            .setTimeRange(since, Long.MAX_VALUE)
+            .setCacheBlocks(false)
+            .setOneRowLimit();
+    try (Table table = scans.cluster.connection.getTable(scans.table);
+        ResultScanner rows = table.getScanner(raw)) {
       return rows.next() == null;
     }
   }

@@ -2,7 +2,6 @@ package io.saltload.proof;
 
 import io.saltload.table.KeyRange;
 import java.io.IOException;
-import java.io.Reader;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

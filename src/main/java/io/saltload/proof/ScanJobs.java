@@ -1,5 +1,7 @@
 package io.saltload.proof;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyFormat;
 import io.saltload.platform.Cluster;
@@ -26,7 +28,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
-import static java.util.stream.Collectors.toList;
 
 /** Runs the MapReduce jobs that read one table through its region servers. */
 public final class ScanJobs {
@@ -116,8 +117,10 @@ public final class ScanJobs {
       Job job = Jobs.create(conf, name + " " + table, output);
       Json.store(job.getConfiguration(), spec);
       job.getConfiguration().set(ScanMapper.TABLE_KEY, table.getNameAsString());
-      if (!LocalRunner.isLocal(conf) && mapper == InspectingMapper.class) { Codecs.ship(job.getConfiguration(), TableAdmin.require(cluster.connection, table)); }
-job.setMapperClass(mapper);
+      if (!LocalRunner.isLocal(conf) && mapper == InspectingMapper.class) {
+        Codecs.ship(job.getConfiguration(), TableAdmin.require(cluster.connection, table));
+      }
+      job.setMapperClass(mapper);
       job.setNumReduceTasks(0);
       // A second attempt would only double the load on a slow region server.
       job.setMapSpeculativeExecution(false);

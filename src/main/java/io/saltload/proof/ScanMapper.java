@@ -59,9 +59,13 @@ public abstract class ScanMapper extends Mapper<NullWritable, Text, NullWritable
     }
   }
 
-  static void leave(TaskInputOutputContext<?, ?, ?, ?> task, Object report) throws IOException, InterruptedException { TaskFiles.of(task).write(REPORT_PREFIX + task.getTaskAttemptID().getTaskID().getId(), report); }
+  static void leave(TaskInputOutputContext<?, ?, ?, ?> task, Object report)
+      throws IOException, InterruptedException {
+    TaskFiles.of(task).write(REPORT_PREFIX + task.getTaskAttemptID().getTaskID().getId(), report);
+  }
 
-@Override protected void map(NullWritable none, Text item, Context context)
+  @Override
+  protected void map(NullWritable none, Text item, Context context)
       throws IOException, InterruptedException {
     process(Json.read(item.toString(), ScanItem.class), context.getConfiguration());
   }

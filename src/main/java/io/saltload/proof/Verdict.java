@@ -6,15 +6,18 @@ import org.jspecify.annotations.Nullable;
 /** The outcome of reading a table back, by the regions that it had then. */
 public final class Verdict {
   public final Proof.Kind proof;
-public final Regions regions;
+  public final Regions regions;
   public final Findings findings;
 
   /** How the table differs from what it should hold; null if it does not. */
   public final @Nullable String mismatch;
 
-  Verdict(Regions regions, Findings findings, @Nullable String mismatch) { this(Proof.Kind.FULL, regions, findings, mismatch); }
+  Verdict(Regions regions, Findings findings, @Nullable String mismatch) {
+    this(Proof.Kind.FULL, regions, findings, mismatch);
+  }
 
-Verdict(Proof.Kind proof, Regions regions, Findings findings, @Nullable String mismatch) { this.proof = proof;
+  Verdict(Proof.Kind proof, Regions regions, Findings findings, @Nullable String mismatch) {
+    this.proof = proof;
     this.regions = regions;
     this.findings = findings;
     this.mismatch = mismatch;

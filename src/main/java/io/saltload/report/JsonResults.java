@@ -1,5 +1,7 @@
 package io.saltload.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
@@ -23,7 +25,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Results as JSON. The field names are a contract with schedulers and scripts. */
 public final class JsonResults {
@@ -35,7 +36,7 @@ public final class JsonResults {
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
     json.addProperty("verified", load.verified);
-add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
+    add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
     json.addProperty("superseded", load.figures.superseded);
     add(json, "laterWrites", load.laterWrites);
     add(json, "removed", load.figures.removed);
@@ -61,7 +62,7 @@ add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word()
     if (verification.loadId != null) {
       json.addProperty("loadId", verification.loadId);
       json.addProperty("verified", verification.failure == null);
-json.addProperty("proof", Proof.Kind.FULL.word());
+      json.addProperty("proof", Proof.Kind.FULL.word());
       json.addProperty("superseded", verification.superseded);
     }
     return withRegions(json, verification);
@@ -72,7 +73,7 @@ json.addProperty("proof", Proof.Kind.FULL.word());
     add(json, "loadId", backfill.loadId);
     addCounts(json, backfill.counts);
     json.addProperty("verified", backfill.verified);
-add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
+    add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
     json.addProperty("superseded", backfill.superseded);
     add(json, "laterWrites", backfill.laterWrites);
     add(json, "removed", backfill.removed);
@@ -125,7 +126,7 @@ add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
       layout.addProperty("buckets", status.layout.keys().buckets());
       add(layout, "idColumns", status.layout.keys().idColumns());
       layout.addProperty("cells", status.layout.cells().name());
-layout.addProperty("tableId", status.layout.tableId());
+      layout.addProperty("tableId", status.layout.tableId());
       json.add("layout", layout);
     }
     json.addProperty("regionCount", status.regions);

@@ -1,5 +1,7 @@
 package io.saltload.report;
 
+import static java.util.stream.Collectors.joining;
+
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.ledger.LoadRecord;
@@ -23,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import static java.util.stream.Collectors.joining;
 
 /** Results as text for a person. */
 public final class TextResults {
@@ -77,7 +78,9 @@ public final class TextResults {
             + load.table
             + " (load "
             + load.figures.loadId
-            + (load.figures.proof == Proof.Kind.FILES ? ", proved by its files" : "") + ")" + superseded(load.figures.superseded);
+            + (load.figures.proof == Proof.Kind.FILES ? ", proved by its files" : "")
+            + ")"
+            + superseded(load.figures.superseded);
       case ALREADY_LOADED:
         return "Already loaded: "
             + rows
@@ -212,7 +215,9 @@ public final class TextResults {
                 + ": "
                 + status.regions
                 + " regions, "
-                + (status.layout == null ? "no Saltload layout" : status.layout.keys() + ", cells as " + status.layout.cells().name())
+                + (status.layout == null
+                    ? "no Saltload layout"
+                    : status.layout.keys() + ", cells as " + status.layout.cells().name())
                 + ", families "
                 + status.descriptor.getColumnFamilyNames().stream()
                     .map(ByteText::print)

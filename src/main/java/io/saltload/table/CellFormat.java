@@ -9,9 +9,9 @@ public interface CellFormat {
   CellFormat COLUMNS = new ColumnCells();
 
   /** One cell for each row and family, holding a JSON object of the columns. */
-CellFormat PACKED = new PackedCells();
+  CellFormat PACKED = new PackedCells();
 
-/** The values of one row, by the index of their columns, as UTF-8 in one array. */
+  /** The values of one row, by the index of their columns, as UTF-8 in one array. */
   interface Values {
     /** Returns whether the row has this column. */
     boolean has(int column);

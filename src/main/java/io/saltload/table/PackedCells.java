@@ -1,5 +1,7 @@
 package io.saltload.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
@@ -7,36 +9,44 @@ import java.io.StringReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One cell for each row and family, named {@code _}, holding a JSON object of the columns. */
 final class PackedCells implements CellFormat {
   static final String QUALIFIER = "_";
 
   @Override
-  public String name() { return "packed"; }
+  public String name() {
+    return "packed";
+  }
 
   @Override
-  public int version() { return 2; }
+  public int version() {
+    return 2;
+  }
 
   @Override
-  public Encoder encoderFor(List<Column> columns) { return new PackingEncoder(columns); }
+  public Encoder encoderFor(List<Column> columns) {
+    return new PackingEncoder(columns);
+  }
 
   /** A cell that another client has put beside the packed one shows as it is. */
   @Override
   public SortedMap<Column, byte[]> decode(SortedMap<Column, byte[]> cells) {
-    SortedMap<Column, byte[]> columns = new TreeMap<>();
-    cells.forEach((cell, value) -> {
-      Optional<Map<Column, byte[]>> packed = cell.qualifier().equals(QUALIFIER) ? unpack(cell, value) : Optional.empty();
-      if (packed.isPresent()) {
-        packed.get().forEach(columns::putIfAbsent);
-      } else {
-        columns.put(cell, value);
-      }
-    });
+    NavigableMap<Column, byte[]> columns = new TreeMap<>();
+    cells.forEach(
+        (cell, value) -> {
+          Optional<Map<Column, byte[]>> packed =
+              cell.qualifier().equals(QUALIFIER) ? unpack(cell, value) : Optional.empty();
+          if (packed.isPresent()) {
+            packed.get().forEach(columns::putIfAbsent);
+          } else {
+            columns.put(cell, value);
+          }
+        });
     return columns;
   }
 
@@ -46,7 +56,10 @@ final class PackedCells implements CellFormat {
       json.beginObject();
       while (json.hasNext()) {
         Column column = new Column(cell.familyBytes(), json.nextName().getBytes(UTF_8));
-        String text = json.peek() == JsonToken.BOOLEAN ? Boolean.toString(json.nextBoolean()) : json.nextString();
+        String text =
+            json.peek() == JsonToken.BOOLEAN
+                ? Boolean.toString(json.nextBoolean())
+                : json.nextString();
         columns.put(column, text.getBytes(UTF_8));
       }
       return Optional.of(columns);
@@ -56,5 +69,7 @@ final class PackedCells implements CellFormat {
   }
 
   @Override
-  public boolean namesCellsForColumns() { return false; }
+  public boolean namesCellsForColumns() {
+    return false;
+  }
 }

@@ -1,12 +1,16 @@
 package io.saltload.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonPrimitive;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Writes the JSON of packed cells. Most values need no escape, and are copied as the bytes they are. */
+/**
+ * Writes the JSON of packed cells. Most values need no escape, and are copied as the bytes they
+ * are.
+ */
 final class PackingEncoder implements CellFormat.Encoder {
   private final List<Column> cells = new ArrayList<>();
 
@@ -31,7 +35,9 @@ final class PackingEncoder implements CellFormat.Encoder {
   }
 
   @Override
-  public List<Column> cells() { return cells; }
+  public List<Column> cells() {
+    return cells;
+  }
 
   @Override
   public void encode(CellFormat.Values values, CellFormat.Sink sink) {
@@ -53,7 +59,10 @@ final class PackingEncoder implements CellFormat.Encoder {
   private void putString(byte[] text, int start, int end) {
     for (int i = start; i < end; i++) {
       if (text[i] == '"' || text[i] == '\\' || (text[i] & 0xE0) == 0) {
-        byte[] escaped = new JsonPrimitive(new String(text, start, end - start, UTF_8)).toString().getBytes(UTF_8);
+        byte[] escaped =
+            new JsonPrimitive(new String(text, start, end - start, UTF_8))
+                .toString()
+                .getBytes(UTF_8);
         put(escaped, 0, escaped.length);
         return;
       }

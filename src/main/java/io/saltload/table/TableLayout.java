@@ -1,5 +1,10 @@
 package io.saltload.table;
 
+import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.SaltloadException;
 import io.saltload.internal.Argument;
 import io.saltload.internal.Printable;
@@ -24,10 +29,6 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.jspecify.annotations.Nullable;
-import static io.saltload.SaltloadException.badOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 /**
  * A table's keys and cell format: the one stored in its descriptor, or one stated for a table
@@ -35,10 +36,10 @@ import static java.util.stream.Collectors.toList;
  */
 public final class TableLayout {
   /** The format of a table with time-first keys and a text cell for each column. */
-public static final int FORMAT = 1;
+  public static final int FORMAT = 1;
 
-private static final int LATEST_FORMAT = 2;
-private static final String CELLS_KEY = "saltload.cells";
+  private static final int LATEST_FORMAT = 2;
+  private static final String CELLS_KEY = "saltload.cells";
 
   private static final String FORMAT_KEY = "saltload.format";
   private static final String BUCKETS_KEY = "saltload.buckets";
@@ -76,7 +77,9 @@ private static final String CELLS_KEY = "saltload.cells";
     }
     if (!List.of("" + FORMAT, "" + LATEST_FORMAT).contains(format)) {
       throw badOptions(
-          "Table %s has key format %s, but this release knows only up to format %d; upgrade Saltload", table.getTableName(), format, LATEST_FORMAT);
+          "Table %s has key format %s, but this release knows only up to format %d; upgrade"
+              + " Saltload",
+          table.getTableName(), format, LATEST_FORMAT);
     }
     String ids = table.getValue(ID_COLUMNS_KEY);
     List<String> idColumns =
@@ -87,17 +90,27 @@ private static final String CELLS_KEY = "saltload.cells";
                 .collect(toList());
     return Optional.of(
         new TableLayout(
-            new KeyLayout(Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns), cellsIn(table), table.getValue(TABLE_ID_KEY),
+            new KeyLayout(Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns),
+            cellsIn(table),
+            table.getValue(TABLE_ID_KEY),
             true));
   }
 
   private static CellFormat cellsIn(TableDescriptor table) {
-  String name = Objects.requireNonNullElse(table.getValue(CELLS_KEY), CellFormat.COLUMNS.name());
-  return Stream.of(CellFormat.COLUMNS, CellFormat.PACKED).filter(known -> known.name().equals(name)).findFirst()
-      .orElseThrow(() -> badOptions("Table %s has cells in the format %s, which this release does not know; upgrade Saltload", table.getTableName(), name));
-}
+    String name = Objects.requireNonNullElse(table.getValue(CELLS_KEY), CellFormat.COLUMNS.name());
+    return Stream.of(CellFormat.COLUMNS, CellFormat.PACKED)
+        .filter(known -> known.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                badOptions(
+                    "Table %s has cells in the format %s, which this release does not know; upgrade"
+                        + " Saltload",
+                    table.getTableName(), name));
+  }
 
-/** Returns the stored layout, or else the stated one.
+  /**
+   * Returns the stored layout, or else the stated one.
    *
    * @throws SaltloadException if there is neither, or the two differ in their buckets
    */
@@ -178,7 +191,8 @@ private static final String CELLS_KEY = "saltload.cells";
         .setValue(FORMAT_KEY, Integer.toString(version()))
         .setValue(BUCKETS_KEY, Integer.toString(keys.buckets()))
         .setValue(ID_COLUMNS_KEY, ids.isEmpty() ? null : ids)
-        .setValue(CELLS_KEY, cells.name().equals(CellFormat.COLUMNS.name()) ? null : cells.name()).setValue(TABLE_ID_KEY, tableId)
+        .setValue(CELLS_KEY, cells.name().equals(CellFormat.COLUMNS.name()) ? null : cells.name())
+        .setValue(TABLE_ID_KEY, tableId)
         .build();
   }
 

@@ -1,5 +1,7 @@
 package io.saltload.cli;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.gson.JsonObject;
 import io.saltload.hfile.BuildJob;
 import io.saltload.hfile.BuildResult;
@@ -42,7 +44,6 @@ import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import static java.util.stream.Collectors.toList;
 
 /** Runs the real build job on the local disk, with no HBase, and reads its HFiles back. */
 public final class LocalBuild {
@@ -77,7 +78,9 @@ public final class LocalBuild {
             TableLayout.create(
                 new KeyLayout(
                     Objects.requireNonNullElse(options.table.buckets, 100),
-                    Objects.requireNonNullElse(options.table.idColumns, List.of())), Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS)), sample);
+                    Objects.requireNonNullElse(options.table.idColumns, List.of())),
+                Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS)),
+            sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)

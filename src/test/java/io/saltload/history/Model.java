@@ -1,5 +1,7 @@
 package io.saltload.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +12,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a table should hold: its writes, applied in the order in which they were planned. */
 final class Model {
@@ -19,11 +20,11 @@ final class Model {
 
   /** One write. A cell is named {@code ROW COLUMN}. */
   static final class Write {
-    final Map<String, String> cells; final Predicate<String> deletes;
+    final Map<String, String> cells;
+    final Predicate<String> deletes;
 
-/** Its cells as the table stores them. */
-private Map<String, String> stored = Map.of();
-
+    /** Its cells as the table stores them. */
+    private Map<String, String> stored = Map.of();
 
     Write(Map<String, String> cells, Predicate<String> deletes) {
       this.cells = cells;
@@ -34,20 +35,27 @@ private Map<String, String> stored = Map.of();
   private final List<Write> writes = new ArrayList<>();
   private final Set<Write> unfinished = new HashSet<>();
 
-  void plan(Write write, boolean packed) { write.stored = packed ? pack(write.cells) : write.cells; writes.add(write);
+  void plan(Write write, boolean packed) {
+    write.stored = packed ? pack(write.cells) : write.cells;
+    writes.add(write);
     unfinished.add(write);
   }
 
   private static Map<String, String> pack(Map<String, String> cells) {
-  Map<String, StringJoiner> rows = new TreeMap<>();
-  new TreeMap<>(cells).forEach((cell, value) -> {
-    String[] rowAndName = cell.split(" d:", 2);
-    rows.computeIfAbsent(rowAndName[0] + " d:_", unused -> new StringJoiner(",", "{", "}")).add('"' + rowAndName[1] + "\":\"" + value + '"');
-  });
-  return rows.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().toString()));
-}
+    Map<String, StringJoiner> rows = new TreeMap<>();
+    new TreeMap<>(cells)
+        .forEach(
+            (cell, value) -> {
+              String[] rowAndName = cell.split(" d:", 2);
+              rows.computeIfAbsent(
+                      rowAndName[0] + " d:_", unused -> new StringJoiner(",", "{", "}"))
+                  .add('"' + rowAndName[1] + "\":\"" + value + '"');
+            });
+    return rows.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().toString()));
+  }
 
-void finish(Write write) {
+  void finish(Write write) {
     unfinished.remove(write);
   }
 

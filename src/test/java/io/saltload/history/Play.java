@@ -34,7 +34,16 @@ final class Play {
   private static final int MOVES = 7;
   private static final List<String> STEPS =
       List.of(
-          "plan", "presplit", "build", "build", "inspect", "commit", "commit", "verify", "retract", "replace");
+          "plan",
+          "presplit",
+          "build",
+          "build",
+          "inspect",
+          "commit",
+          "commit",
+          "verify",
+          "retract",
+          "replace");
   private static final List<Driver> DRIVERS = List.of(Driver.ON_TIME, Driver.AHEAD, Driver.BEHIND);
 
   /** What happened, for the message of a failure. */
@@ -42,8 +51,8 @@ final class Play {
 
   private final Random random;
   private final boolean upgraded;
-private final boolean packed;
-private final File folder;
+  private final boolean packed;
+  private final File folder;
   private final String table = Mini.newTable();
   private final Model model = new Model();
   private final List<Order> orders = new ArrayList<>();
@@ -58,16 +67,19 @@ private final File folder;
     // Neighbouring seeds would otherwise begin alike.
     random = new Random(new SplittableRandom(seed).nextLong());
     this.folder = folder;
-upgraded = random.nextInt(4) == 0;
-packed = !upgraded && random.nextBoolean();
+    upgraded = random.nextInt(4) == 0;
+    packed = !upgraded && random.nextBoolean();
   }
 
   void play() throws Exception {
     log.add(packed ? "packed" : "columns");
     (upgraded ? Driver.RELEASE : Driver.ON_TIME)
         .run(
-            "create --table % --id id --buckets % --regions 2 --versions %" + (packed ? " --cells packed" : ""),
-            table, Datum.BUCKETS, pick(List.of(1, 3)))
+            "create --table % --id id --buckets % --regions 2 --versions %"
+                + (packed ? " --cells packed" : ""),
+            table,
+            Datum.BUCKETS,
+            pick(List.of(1, 3)))
         .ok();
     for (int left = upgraded ? 2 : 0; left > 0; left--) {
       Order order = newOrder(random.nextInt(2));
@@ -181,9 +193,12 @@ packed = !upgraded && random.nextBoolean();
   private Supplier<Optional<Run>> start(
       Order order, Driver driver, At fate, List<String> more, int parallel) {
     List<String> words = order.words();
-    words.addAll(Run.words("--table % --json --mode %", table, pick(List.of("bulk", "bulk", "put"))));
+    words.addAll(
+        Run.words("--table % --json --mode %", table, pick(List.of("bulk", "bulk", "put"))));
     words.addAll(more);
-if (random.nextBoolean() && driver != Driver.RELEASE) { words.addAll(List.of("--verify", "files")); }
+    if (random.nextBoolean() && driver != Driver.RELEASE) {
+      words.addAll(List.of("--verify", "files"));
+    }
     if (order instanceof BackfillOrder) {
       words.addAll(Run.words("--parallel %", parallel));
     }
@@ -250,7 +265,8 @@ if (random.nextBoolean() && driver != Driver.RELEASE) { words.addAll(List.of("--
         Order order =
             orders.stream().filter(candidate -> candidate.owns(load)).findFirst().orElseThrow();
         Model.Write write = order.writeFor(load);
-        order.planned.add(write); model.plan(write, packed);
+        order.planned.add(write);
+        model.plan(write, packed);
         byTimestamp.put(load.get("timestamp").getAsLong(), write);
         byId.put(load.get("loadId").getAsString(), write);
       }
@@ -272,7 +288,8 @@ if (random.nextBoolean() && driver != Driver.RELEASE) { words.addAll(List.of("--
               .addColumn(Bytes.toBytes("d"), Bytes.toBytes("v"), Bytes.toBytes(datum.value)));
     }
     Model.Write write = new Model.Write(Map.of(datum.key() + " d:v", datum.value), cell -> false);
-    model.plan(write, false); model.finish(write);
+    model.plan(write, false);
+    model.finish(write);
     model.check(Mini.contents(table), Set.of());
   }
 

@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.saltload.platform.Progress;
 import io.saltload.testing.At;
 import io.saltload.testing.Meddling;
@@ -10,12 +12,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
@@ -26,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class VerificationTest {
   private static final byte[] D = {'d'};
@@ -37,12 +34,21 @@ class VerificationTest {
   private final byte[] someKey = Bytes.toBytes(List.copyOf(sample.rows.keySet()).get(150));
   @TempDir File folder;
 
-private Run load(Progress progress) throws IOException { return load(progress, "full"); }
+  private Run load(Progress progress) throws IOException {
+    return load(progress, "full");
+  }
 
-private Run load(Progress progress, String proof) throws IOException {
-  File file = new File(folder, "a.csv");
-  return Run.inProcess(Meddling.conf(), progress, Run.words("load --table % --input % --regions 3 --verify % " + Sample.OPTIONS, table, file.exists() ? file.toURI() : sample.writeTo(folder, "a.csv"), proof));
-}
+  private Run load(Progress progress, String proof) throws IOException {
+    File file = new File(folder, "a.csv");
+    return Run.inProcess(
+        Meddling.conf(),
+        progress,
+        Run.words(
+            "load --table % --input % --regions 3 --verify % " + Sample.OPTIONS,
+            table,
+            file.exists() ? file.toURI() : sample.writeTo(folder, "a.csv"),
+            proof));
+  }
 
   private Run verify(String loadId) {
     return Mini.run("verify --table % --load-id % --json", table, loadId);
@@ -60,80 +66,101 @@ private Run load(Progress progress, String proof) throws IOException {
     }
   }
 
-@ParameterizedTest
-@ValueSource(strings = {"full", "files"})
-void aWithheldHFileIsAMismatchThatARerunMends(String proof) throws IOException {
-  // Past the manifest's check, at the moment of the call, HBase's loader skips it without complaint.
-  At withhold = new At("before commit", () -> Meddling.atNextHFile(file -> Mini.HBASE.getTestFileSystem().delete(file, false)));
+  @ParameterizedTest
+  @ValueSource(strings = {"full", "files"})
+  void aWithheldHFileIsAMismatchThatARerunMends(String proof) throws IOException {
+    // Past the manifest's check, at the moment of the call, HBase's loader skips it without
+    // complaint.
+    At withhold =
+        new At(
+            "before commit",
+            () -> Meddling.atNextHFile(file -> Mini.HBASE.getTestFileSystem().delete(file, false)));
 
-  Run run = load(withhold, proof);
+    Run run = load(withhold, proof);
 
-  assertThat(run.exits(4).text("status")).isEqualTo("mismatch");
-  assertThat(run.text("verified")).isEqualTo("false");
-  assertThat(Mini.contents(table).size()).isBetween(1, 299);
-  assertThat(load(null, proof).ok().text("proof")).isEqualTo("full");
-  assertThat(Mini.contents(table)).isEqualTo(sample.rows);
-}
+    assertThat(run.exits(4).text("status")).isEqualTo("mismatch");
+    assertThat(run.text("verified")).isEqualTo("false");
+    assertThat(Mini.contents(table).size()).isBetween(1, 299);
+    assertThat(load(null, proof).ok().text("proof")).isEqualTo("full");
+    assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+  }
 
-@Test
-void filesProveALoadThatNothingDisturbs() throws IOException {
-  Run run = load(null, "files").ok();
+  @Test
+  void filesProveALoadThatNothingDisturbs() throws IOException {
+    Run run = load(null, "files").ok();
 
-  assertThat(List.of(run.text("proof"), run.text("verified"), run.text("cells"))).containsExactly("files", "true", "900");
-  assertThat(run.json().getAsJsonObject("seconds").keySet()).containsExactly("plan", "presplit", "build", "inspect", "commit", "verify");
-  assertThat(run.each("regions", "rows")).isEqualTo(verify(run.text("loadId")).ok().each("regions", "rows"));
-  assertThat(Mini.contents(table)).isEqualTo(sample.rows);
-  assertThat(load(null, "full").ok().text("proof")).as("the finished load's").isEqualTo("files");
-}
+    assertThat(List.of(run.text("proof"), run.text("verified"), run.text("cells")))
+        .containsExactly("files", "true", "900");
+    assertThat(run.json().getAsJsonObject("seconds").keySet())
+        .containsExactly("plan", "presplit", "build", "inspect", "commit", "verify");
+    assertThat(run.each("regions", "rows"))
+        .isEqualTo(verify(run.text("loadId")).ok().each("regions", "rows"));
+    assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+    assertThat(load(null, "full").ok().text("proof")).as("the finished load's").isEqualTo("files");
+  }
 
-@ParameterizedTest
-@ValueSource(strings = {"before inspect", "before commit", "before verify"})
-void filesDoNotProveALoadThatADeleteMasks(String moment) throws IOException {
-  Run run = load(new At(moment, () -> Mini.table(table).delete(new Delete(someKey))), "files");
+  @ParameterizedTest
+  @ValueSource(strings = {"before inspect", "before commit", "before verify"})
+  void filesDoNotProveALoadThatADeleteMasks(String moment) throws IOException {
+    Run run = load(new At(moment, () -> Mini.table(table).delete(new Delete(someKey))), "files");
 
-  assertThat(run.exits(4).text("proof")).isEqualTo("full");
-}
+    assertThat(run.exits(4).text("proof")).isEqualTo("full");
+  }
 
-@Test
-void aMarkerAtTheLoadsOwnTimestampIsFoundThoughACompactionRemovesIt() throws IOException {
-  At mask = new At("after build", () -> {
-    long timestamp = Long.parseLong(Mini.run("status --table % --json", table).each("loads", "timestamp").get(0));
-    Mini.table(table).delete(new Delete(someKey, timestamp));
-  }).andAt("before verify", () -> {
-    Mini.HBASE.flush(TableName.valueOf(table));
-    Mini.HBASE.compact(TableName.valueOf(table), true);
-  });
+  @Test
+  void aMarkerAtTheLoadsOwnTimestampIsFoundThoughACompactionRemovesIt() throws IOException {
+    At mask =
+        new At(
+                "after build",
+                () -> {
+                  long timestamp =
+                      Long.parseLong(
+                          Mini.run("status --table % --json", table)
+                              .each("loads", "timestamp")
+                              .get(0));
+                  Mini.table(table).delete(new Delete(someKey, timestamp));
+                })
+            .andAt(
+                "before verify",
+                () -> {
+                  Mini.HBASE.flush(TableName.valueOf(table));
+                  Mini.HBASE.compact(TableName.valueOf(table), true);
+                });
 
-  load(mask, "files").exits(4);
-}
+    load(mask, "files").exits(4);
+  }
 
-@Test
-void aSplitInTheCommitBringsTheFullProof() throws IOException {
-  At split = new At("before commit", () -> Meddling.atNextHFile(file -> Mini.split(table, "12")));
+  @Test
+  void aSplitInTheCommitBringsTheFullProof() throws IOException {
+    At split = new At("before commit", () -> Meddling.atNextHFile(file -> Mini.split(table, "12")));
 
-  assertThat(load(split, "files").ok().text("proof")).isEqualTo("full");
-  assertThat(Mini.contents(table)).isEqualTo(sample.rows);
-}
+    assertThat(load(split, "files").ok().text("proof")).isEqualTo("full");
+    assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+  }
 
-@Test
-void aFileThatChangedUnderItsOldDateIsNeverCommitted() throws IOException {
-  At forge = new At("before inspect", () -> {
-    FileSystem fs = Mini.HBASE.getTestFileSystem();
-    FileStatus file = fs.getFileStatus(Mini.hfiles(table).get(0));
-    byte[] bytes = org.apache.hadoop.hdfs.DFSTestUtil.readFileAsBytes(fs, file.getPath());
-    bytes[Bytes.indexOf(bytes, Bytes.toBytes("2024-01"))]++;
-    try (OutputStream out = fs.create(file.getPath())) { out.write(bytes); }
-    fs.setTimes(file.getPath(), file.getModificationTime(), -1);
-  });
+  @Test
+  void aFileThatChangedUnderItsOldDateIsNeverCommitted() throws IOException {
+    At forge =
+        new At(
+            "before inspect",
+            () -> {
+              FileSystem fs = Mini.HBASE.getTestFileSystem();
+              FileStatus file = fs.getFileStatus(Mini.hfiles(table).get(0));
+              byte[] bytes = org.apache.hadoop.hdfs.DFSTestUtil.readFileAsBytes(fs, file.getPath());
+              bytes[Bytes.indexOf(bytes, Bytes.toBytes("2024-01"))]++;
+              try (OutputStream out = fs.create(file.getPath())) {
+                out.write(bytes);
+              }
+              fs.setTimes(file.getPath(), file.getModificationTime(), -1);
+            });
 
-  assertThat(load(forge, "files").exits(1).text("error")).contains("differs from what the mappers read");
+    assertThat(load(forge, "files").exits(1).text("error"))
+        .contains("differs from what the mappers read");
 
-  assertThat(Mini.contents(table)).isEmpty();
-  load(null, "files").ok();
-  assertThat(Mini.contents(table)).isEqualTo(sample.rows);
-}
-
-
+    assertThat(Mini.contents(table)).isEmpty();
+    load(null, "files").ok();
+    assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+  }
 
   @Test
   void aDeletedRowIsAMismatch() throws IOException {

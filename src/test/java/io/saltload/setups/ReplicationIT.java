@@ -60,8 +60,12 @@ class ReplicationIT {
   }
 
   private void awaitPeer(Map<String, Map<String, String>> rows) throws Exception {
-    for (int tries = 0; tries < 600 && !Clusters.contents(PEER.getConnection(), table).equals(rows); tries++) { Thread.sleep(100); }
-assertThat(Clusters.contents(PEER.getConnection(), table)).as("the peer").isEqualTo(rows);
+    for (int tries = 0;
+        tries < 600 && !Clusters.contents(PEER.getConnection(), table).equals(rows);
+        tries++) {
+      Thread.sleep(100);
+    }
+    assertThat(Clusters.contents(PEER.getConnection(), table)).as("the peer").isEqualTo(rows);
   }
 
   @Test

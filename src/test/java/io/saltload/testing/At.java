@@ -19,7 +19,7 @@ public final class At implements Progress {
   private final String moment;
   private final Action action;
   private @Nullable At next;
-private int passes;
+  private int passes;
   private boolean done;
   private boolean dead;
 
@@ -47,9 +47,12 @@ private int passes;
   }
 
   /** Adds an action at another moment. */
-public At andAt(String other, Action more) { next = new At(other, more); return this; }
+  public At andAt(String other, Action more) {
+    next = new At(other, more);
+    return this;
+  }
 
-public boolean isNever() {
+  public boolean isNever() {
     return moment.equals("never");
   }
 
@@ -73,8 +76,10 @@ public boolean isNever() {
   }
 
   private void reach(String now) {
-    if (next != null) { next.reach(now); }
-if (dead) {
+    if (next != null) {
+      next.reach(now);
+    }
+    if (dead) {
       throw new Death();
     }
     if (!done && now.equals(moment) && passes-- == 0) {

@@ -88,7 +88,7 @@ public final class Clusters {
   /** Returns Hadoop's and HBase's jars, without what the job jar must bring itself. */
   public static String platformClassPath() throws IOException {
     return Arrays.stream(Files.readString(Paths.get("target/platform.classpath")).split(":"))
-        .filter(jar -> !jar.matches(".*/(fastcsv|progressbar|jspecify|gson)-[^/]*"))
+        .filter(jar -> !jar.matches(".*/(aircompressor|fastcsv|progressbar|jspecify|gson)-[^/]*"))
         .collect(joining(":"));
   }
 

@@ -23,7 +23,9 @@ public final class Meddling extends DistributedFileSystem {
     return conf;
   }
 
-  public static void atNextHFile(@Nullable Action action) { NEXT.set(action); }
+  public static void atNextHFile(@Nullable Action action) {
+    NEXT.set(action);
+  }
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {

@@ -1,12 +1,15 @@
 package io.saltload.hfile.shuffle;
 
+import io.airlift.compress.lz4.Lz4Compressor;
+import io.airlift.compress.lz4.Lz4Decompressor;
 import io.saltload.mapping.RowBytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.Writable;
@@ -36,25 +39,37 @@ public final class Chunk implements Writable {
     return new BytesWritable(RowBytes.head(rows.get(0)));
   }
 
+  /** Compresses once, here. Hadoop's own compression would begin again at every spill and merge. */
   @Override
   public void write(DataOutput out) throws IOException {
-    // In one slice, since every write to the map's output takes a lock.
-    ByteBuffer bytes =
-        ByteBuffer.allocate(rows.stream().mapToInt(row -> Integer.BYTES + row.length).sum());
-    rows.forEach(row -> bytes.putInt(row.length).put(row));
-    out.writeInt(bytes.capacity());
-    out.write(bytes.array());
+    int length = 0;
+    for (byte[] row : rows) {
+      length += Integer.BYTES + row.length;
+    }
+    byte[] plain = new byte[length];
+    int at = 0;
+    for (byte[] row : rows) {
+      at = Bytes.putBytes(plain, Bytes.putInt(plain, at, row.length), row, 0, row.length);
+    }
+    Lz4Compressor lz4 = new Lz4Compressor();
+    byte[] packed = new byte[lz4.maxCompressedLength(length)];
+    int packedLength = lz4.compress(plain, 0, length, packed, 0, packed.length);
+    out.writeInt(length);
+    out.writeInt(packedLength);
+    out.write(packed, 0, packedLength);
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(in.readInt());
-    in.readFully(bytes.array());
+    byte[] plain = new byte[in.readInt()];
+    byte[] packed = new byte[in.readInt()];
+    in.readFully(packed);
+    new Lz4Decompressor().decompress(packed, 0, packed.length, plain, 0, plain.length);
     rows = new ArrayList<>();
-    while (bytes.hasRemaining()) {
-      byte[] row = new byte[bytes.getInt()];
-      bytes.get(row);
-      rows.add(row);
+    for (int at = 0; at < plain.length; ) {
+      int start = at + Integer.BYTES;
+      at = start + Bytes.toInt(plain, at);
+      rows.add(Arrays.copyOfRange(plain, start, at));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.saltload.load.backfill;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.key.TimeWindow;
 import io.saltload.load.Ending;
 import io.saltload.load.LoadFigures;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toList;
 
 /** What a backfill did: each window's result, and their sums. */
 public final class BackfillResult extends Outcome {
@@ -41,9 +42,9 @@ public final class BackfillResult extends Outcome {
   public final @Nullable String loadId;
 
   /** The lesser proof, if any window had only that. */
-public final Proof.@Nullable Kind proof;
+  public final Proof.@Nullable Kind proof;
 
-public final long superseded;
+  public final long superseded;
   public final @Nullable Long removed;
   public final List<String> laterWrites;
 
@@ -64,8 +65,12 @@ public final long superseded;
             .distinct()
             .collect(toList());
     loadId = ids.size() == 1 ? ids.get(0) : null;
-    proof = loads(windows).flatMap(load -> Stream.ofNullable(load.proof)).max(Comparator.naturalOrder()).orElse(null);
-superseded = loads(windows).mapToLong(load -> load.superseded).sum();
+    proof =
+        loads(windows)
+            .flatMap(load -> Stream.ofNullable(load.proof))
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    superseded = loads(windows).mapToLong(load -> load.superseded).sum();
     removed =
         replace
             ? Long.valueOf(

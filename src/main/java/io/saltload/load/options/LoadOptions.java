@@ -25,7 +25,7 @@ public final class LoadOptions {
   public RejectBudget budget = RejectBudget.NONE;
   public Mode mode = Mode.BULK;
   public Proof.Kind proof = Proof.Kind.FULL;
-public boolean replace;
+  public boolean replace;
   public boolean dryRun;
   public boolean allowEmpty;
 

@@ -15,7 +15,7 @@ public final class TableOptions {
   public @Nullable Integer buckets;
   public @Nullable List<String> idColumns;
   public @Nullable CellFormat cells;
-public @Nullable Integer regions;
+  public @Nullable Integer regions;
   public @Nullable SplitPlan splits;
 
   /** Each as {@code NAME[:setting=value,...]}. */

@@ -1,5 +1,10 @@
 package io.saltload.load.plan;
 
+import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.SaltloadException;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
@@ -33,10 +38,6 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import static io.saltload.SaltloadException.badOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 /**
  * The table that a command is to fill: as it is, or as it would be created. Only {@link #establish}
@@ -73,8 +74,8 @@ public final class TargetTable {
       }
       layout =
           TableLayout.create(
-              new KeyLayout(
-                  options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids), Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS));
+              new KeyLayout(options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids),
+              Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS));
       descriptor = layout.storeIn(describe());
       restatesIds = false;
       return;
@@ -83,9 +84,12 @@ public final class TargetTable {
     requireFamilies();
     TableLayout current = TableLayout.of(descriptor, options.buckets, ids);
     if (options.cells != null && !options.cells.name().equals(current.cells().name())) {
-  throw badOptions("Table %s was created with --cells %s, which never changes; leave out --cells, or use another table", options.name, current.cells().name());
-}
-current.requireOwnSalts(cluster.connection, options.name);
+      throw badOptions(
+          "Table %s was created with --cells %s, which never changes; leave out --cells, or use"
+              + " another table",
+          options.name, current.cells().name());
+    }
+    current.requireOwnSalts(cluster.connection, options.name);
     restatesIds = options.idColumns != null && !current.hasIdColumns(ids);
     if (restatesIds && !TableAdmin.isEmpty(cluster.connection, options.name)) {
       throw badOptions(
