@@ -17,7 +17,8 @@
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>chaos,airflow,fuzz,consumer,platform</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
-    <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
+    <!-- Tests run little code often, so the optimizing compiler only takes a core from them. -->
+    <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -139,6 +140,48 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.10</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.17.1</version>
+      <optional>true</optional>
+      <!-- Native code cannot be relocated; ParquetCodecs stands in. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.xerial.snappy</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-core</artifactId>
+      <version>1.9.7</version>
+      <classifier>nohive</classifier>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.11.5</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -266,6 +309,19 @@
       <version>1.9.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Tests write with the usual native codecs, and the product reads with others. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.10.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer-junit</artifactId>
@@ -367,13 +423,32 @@
                   <include>org.apache.commons:commons-lang3</include>
                   <include>org.apache.commons:commons-compress</include>
                   <include>io.airlift:aircompressor</include>
+                  <include>org.tukaani:xz</include>
+                  <include>org.apache.parquet:*</include>
+                  <include>org.locationtech.jts:jts-core</include>
+                  <include>org.apache.orc:*</include>
+                  <include>org.threeten:threeten-extra</include>
+                  <include>org.apache.avro:avro</include>
                   <include>de.siegmar:fastcsv</include>
-                  <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>com.fasterxml.jackson.core:*</include>
                   <include>com.google.code.gson:gson</include>
                   <include>me.tongfei:progressbar</include>
                 </includes>
               </artifactSet>
               <filters>
+                <!-- Their classes are loaded by name, which minimizing cannot see. -->
+                <filter>
+                  <artifact>org.apache.parquet:parquet-encoding</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.orc:orc-shims</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
@@ -416,11 +491,39 @@
                   <shadedPattern>io.saltload.shaded.airlift</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.tukaani.xz</pattern>
+                  <shadedPattern>io.saltload.shaded.xz</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>io.saltload.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>io.saltload.shaded.parquetlibs</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>io.saltload.shaded.jts</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.orc</pattern>
+                  <shadedPattern>io.saltload.shaded.orc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.threeten.extra</pattern>
+                  <shadedPattern>io.saltload.shaded.threeten</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.avro</pattern>
+                  <shadedPattern>io.saltload.shaded.avro</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>de.siegmar.fastcsv</pattern>
                   <shadedPattern>io.saltload.shaded.fastcsv</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.fasterxml.jackson.core</pattern>
+                  <pattern>com.fasterxml.jackson</pattern>
                   <shadedPattern>io.saltload.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>

@@ -94,6 +94,7 @@ class ArchitectureTest {
             "org.apache.hadoop.hbase",
             "org.apache.hadoop.hbase.client",
             "org.apache.hadoop.hbase.filter",
+            "org.apache.hadoop.hbase.util",
             "org.apache.hadoop.hbase.security",
             "org.apache.hadoop.hbase.io..",
             "org.apache.hadoop.hbase.regionserver")
@@ -121,12 +122,12 @@ class ArchitectureTest {
   void onePlaceKnowsTheKindsOfSource() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.saltload.source.text")
+        .resideOutsideOfPackages("io.saltload.source.text", "io.saltload.source.columnar")
         .and()
         .doNotHaveSimpleName("Sources")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("io.saltload.source.text")
+        .resideInAnyPackage("io.saltload.source.text", "io.saltload.source.columnar")
         .check(MAIN);
   }
 

@@ -1,10 +1,12 @@
 package io.saltload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.Clusters;
+import io.saltload.testing.Columnar;
 import io.saltload.testing.Faults;
 import io.saltload.testing.FlakyFileSystem;
 import io.saltload.testing.Mini;
@@ -100,6 +102,37 @@ class JobJarIT {
     assertThat(yarn.applications.getApplications())
         .extracting(ApplicationReport::getName)
         .contains("saltload build " + table, "saltload verify " + table);
+  }
+
+  @Test
+  void loadsOnYarnEveryFormatWithNothingAddedToTheClassPath() throws Exception {
+    int files = 0;
+    for (String kind :
+        "parquet:snappy parquet:gzip parquet:zstd parquet:lz4 orc:snappy orc:gzip orc:zstd orc:lz4 avro:snappy avro:gzip avro:zstd avro:xz"
+            .split(" ", -1)) {
+      Columnar.minutes(
+          new File(folder, "in/" + files),
+          kind.split(":", 2)[0],
+          kind.split(":", 2)[1],
+          10 * files,
+          10 * ++files);
+    }
+    for (String codec : List.of("zst:zstd", "xz:xz", "lz4:lz4-framed", "sz:snappy-framed")) {
+      try (OutputStream out =
+          new org.apache.commons.compress.compressors.CompressorStreamFactory()
+              .createCompressorOutputStream(
+                  codec.split(":", 2)[1],
+                  new FileOutputStream(new File(folder, "in/a." + codec.split(":", 2)[0])))) {
+        out.write(Sample.minutes(10 * files, 10 * ++files, "").csv().getBytes(UTF_8));
+      }
+    }
+    Run.of(
+            yarn.command(
+                "load --table % --input % --regions 1 --verify files " + Sample.OPTIONS,
+                table,
+                new File(folder, "in").toURI()))
+        .ok();
+    assertThat(Mini.contents(table)).isEqualTo(Sample.minutes(0, 10 * files, "").rows);
   }
 
   @Test

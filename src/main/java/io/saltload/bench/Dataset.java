@@ -29,7 +29,9 @@ final class Dataset {
     WIDE,
     SMALL_FILES,
     GZIP,
-    JSONL
+    JSONL,
+    CSV,
+    PARQUET
   }
 
   /** How a peer's input names its rows. Saltload's own input has no keys. */
@@ -113,8 +115,12 @@ final class Dataset {
     return random.nextInt(from, to) + "." + random.nextInt(100, 1000);
   }
 
-  /** Writes the rows as tab-separated files, or as JSON Lines, in a folder. */
+  /** Writes the rows to a folder: tab-separated, unless the shape is another format. */
   File write(File folder, Keys keys) throws IOException {
+    if (shape == Shape.PARQUET) {
+      return ParquetRows.write(this, folder);
+    }
+    String delimiter = shape == Shape.CSV ? "," : "\t";
     int files = shape == Shape.SMALL_FILES ? Math.min(rows, SMALL_FILES) : 1;
     boolean json = shape == Shape.JSONL && keys == Keys.NONE;
     List<String> names = names();
@@ -123,8 +129,12 @@ final class Dataset {
           open(
               new File(
                   folder,
-                  String.format(Locale.ROOT, "part-%05d.%s", file, json ? "jsonl" : "tsv")))) {
-        out.write(keys == Keys.NONE && !json ? String.join("\t", names) + "\n" : "");
+                  String.format(
+                      Locale.ROOT,
+                      "part-%05d.%s",
+                      file,
+                      json ? "jsonl" : shape == Shape.CSV ? "csv" : "tsv")))) {
+        out.write(keys == Keys.NONE && !json ? String.join(delimiter, names) + "\n" : "");
         for (int row = (int) ((long) file * rows / files);
             row < (file + 1L) * rows / files;
             row++) {
@@ -140,7 +150,7 @@ final class Dataset {
                   ? IntStream.range(0, names.size())
                       .mapToObj(i -> '"' + names.get(i) + "\":\"" + values.get(i) + '"')
                       .collect(joining(",", "{", "}"))
-                  : String.join("\t", values));
+                  : String.join(delimiter, values));
           out.write('\n');
         }
       }

@@ -49,7 +49,7 @@ enum Suite {
     }
   },
 
-  /** The build on awkward input. ImportTsv cannot read JSON Lines. */
+  /** The build on awkward input. ImportTsv reads only the tab-separated shapes. */
   SHAPES {
     @Override
     Round prepare(Rig rig, int rows) {
@@ -60,7 +60,8 @@ enum Suite {
           JsonObject own =
               rig.saltload(data, rig.write(data, Dataset.Keys.NONE), rig.table(), "--dry-run");
           figures.seconds(name + ".saltload", own, "build");
-          if (shape != Dataset.Shape.JSONL) {
+          if (!EnumSet.of(Dataset.Shape.JSONL, Dataset.Shape.CSV, Dataset.Shape.PARQUET)
+              .contains(shape)) {
             long patience = 60 + 8 * own.get("build").getAsLong();
             try {
               JsonObject peer =

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -198,13 +199,21 @@ final class Arguments {
         .map(
             text ->
                 Arrays.stream(choices.getEnumConstants())
-                    .filter(choice -> choice.name().equalsIgnoreCase(text))
+                    .filter(choice -> word(choice).equalsIgnoreCase(text))
                     .findFirst()
                     .orElseThrow(
                         () ->
                             badOptions(
-                                "Cannot use %s %s; pass %s",
-                                flag, Printable.quote(text), flag.value)));
+                                "Cannot use %s %s; pass one of %s",
+                                flag,
+                                Printable.quote(text),
+                                Arrays.stream(choices.getEnumConstants())
+                                    .map(Arguments::word)
+                                    .collect(joining(", ")))));
+  }
+
+  private static String word(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   private ZoneId parseZone() {
@@ -221,7 +230,12 @@ final class Arguments {
     String text = text(flag);
     return text == null
         ? otherwise
-        : TimeInference.readOption(flag.toString(), text, all(Flag.TIME_FORMAT), zone);
+        : TimeInference.readOption(
+            flag.toString(), text, all(Flag.TIME_FORMAT), zone, centuryStart());
+  }
+
+  @Nullable Integer centuryStart() {
+    return number(Flag.CENTURY_START, 1, 2187);
   }
 
   TimeWindow window() {

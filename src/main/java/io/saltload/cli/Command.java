@@ -74,6 +74,7 @@ enum Command {
             Flag.AT,
             Flag.ID_VALUE,
             Flag.TIME_FORMAT,
+            Flag.CENTURY_START,
             Flag.ZONE,
             Flag.BUCKETS);
       case GET:
@@ -85,6 +86,7 @@ enum Command {
             Flag.FROM,
             Flag.TO,
             Flag.TIME_FORMAT,
+            Flag.CENTURY_START,
             Flag.ZONE,
             Flag.BUCKETS,
             Flag.COLUMNS);

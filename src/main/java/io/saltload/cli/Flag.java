@@ -18,15 +18,22 @@ enum Flag {
           + " hash of the record."),
   TIME_FORMAT(
       "FORMAT...",
-      "iso, year-first, month-name, epoch-seconds, epoch-millis, epoch-micros, epoch-nanos, or a"
-          + " pattern such as 'dd/MM/yyyy HH:mm'. Repeat to try several in order. Default: chosen"
-          + " from the first records."),
+      "iso, year-first, month-name, epoch-seconds, epoch-millis, epoch-micros, epoch-nanos, excel,"
+          + " or a pattern such as 'dd/MM/yyyy HH:mm'. Repeat to try several in order. Default:"
+          + " chosen from the first records."),
+  CENTURY_START("YEAR", "The first year that a yy in --time-format can stand for. Default: 2000."),
   ZONE(
       "ZONE",
       "The zone of times that carry no offset, such as Europe/Paris or -07:00. Default: UTC."),
   FROM("TIME", "The start of the window, inclusive."),
   TO("TIME", "The end of the window, exclusive."),
-  FORMAT("csv|tsv|jsonl", "The input's format. Default: by each file's name and first line."),
+  FORMAT(
+      "NAME",
+      "csv, tsv, jsonl, json, parquet, orc or avro. Default: by each file's first bytes and name."),
+  DIALECT(
+      "NAME",
+      "spark, postgres, mysql or hive: the quoting, escapes, delimiter and null that the tool"
+          + " writes. plain for none."),
   DELIMITER(
       "CHAR",
       "The field delimiter; \\t and \\u0001 work. Default: comma, semicolon, tab or pipe, by the"
@@ -37,6 +44,11 @@ enum Flag {
   ENCODING("NAME", "The input's encoding, such as windows-1252 or UTF-16. Default: UTF-8."),
   FIELD_NAMES("NAME[,NAME]", "The column names of files that have no header."),
   SKIP_LINES("N", "Lines to pass over at the top of each file."),
+  SKIP_AFTER_HEADER("N", "Lines to pass over below the header, such as units or dashes."),
+  SKIP_FOOTER("N", "Lines to pass over at the end of each file, such as totals."),
+  COMMENT("TEXT", "Pass over lines that start with this."),
+  TRIM("", "Drop spaces around fields, outside quotes."),
+  LINE_PATTERN("REGEX", "Read log lines: each must match, and the named groups are columns."),
   NULL("TEXT", "The text that stands for no value, such as \\N. It makes no cell."),
   COLUMNS(
       "COL[,COL]",
@@ -72,6 +84,10 @@ enum Flag {
       "columns|packed",
       "How a new table stores a row: a cell for each column, or one cell of JSON. Default:"
           + " columns."),
+  TYPES(
+      "COL=TYPE[,COL=TYPE]",
+      "Store columns as boolean, int, long, float, double or decimal instead of string. schema"
+          + " takes the types from Parquet, ORC or Avro. The table keeps them."),
   REGIONS("N", "Regions of a new table. Default: 10, or more for a large input."),
   SPLITS("KEY[,KEY]", "Region boundaries, in any order; \\xNN stands for a byte."),
   SPLITS_FILE("FILE", "Region boundaries, one a line."),

@@ -1,6 +1,7 @@
 package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.FamilySettings;
@@ -13,29 +14,23 @@ import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
 import io.saltload.platform.SplitAlgorithms;
 import io.saltload.proof.Proof;
-import io.saltload.source.Format;
-import io.saltload.source.InputOptions;
-import io.saltload.source.time.TimeReader;
 import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import io.saltload.table.SplitPlan;
-import java.nio.charset.Charset;
+import io.saltload.table.ValueType;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns arguments into the typed options of a table or a load, and refuses bad ones. */
 final class OptionReader {
-  private enum Switch {
-    ON,
-    OFF
-  }
 
   private enum Cells {
     COLUMNS,
@@ -53,6 +48,9 @@ final class OptionReader {
         args.choice(Flag.CELLS, Cells.class)
             .map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS)
             .orElse(null);
+    table.typesFromSchema =
+        args.names(Flag.TYPES).equals(List.of("schema")) && args.command != Command.CREATE;
+    table.types = table.typesFromSchema ? Map.of() : types(args.names(Flag.TYPES));
     table.regions = args.number(Flag.REGIONS, 1, SplitPlan.MAX_REGIONS);
     table.splits = splits(args, table.regions);
     table.families = args.all(Flag.FAMILY);
@@ -71,6 +69,35 @@ final class OptionReader {
       throw badOptions("--family names one family twice; give each once");
     }
     return table;
+  }
+
+  private static Map<String, ValueType> types(List<String> items) {
+    Map<String, ValueType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String item : items) {
+      int equals = item.lastIndexOf('=');
+      ValueType type =
+          Arrays.stream(ValueType.values())
+              .filter(
+                  known ->
+                      equals > 0
+                          && known.word().equalsIgnoreCase(item.substring(equals + 1).strip()))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      badOptions(
+                          "Cannot use %s in --types; write COL=TYPE with one of %s, or in a load"
+                              + " schema alone",
+                          Printable.quote(item),
+                          Arrays.stream(ValueType.values())
+                              .map(ValueType::word)
+                              .collect(joining(", "))));
+      if (types.put(item.substring(0, equals).strip(), type) != null) {
+        throw badOptions(
+            "--types names %s twice; give each column once",
+            Printable.quote(item.substring(0, equals)));
+      }
+    }
+    return types;
   }
 
   private static @Nullable SplitPlan splits(Arguments args, @Nullable Integer regions) {
@@ -109,8 +136,14 @@ final class OptionReader {
     args.require(Flag.TABLE, Flag.INPUT, Flag.TIME);
     LoadOptions load = new LoadOptions(table(args));
     load.inputs = args.all(Flag.INPUT);
-    input(args, load.input);
+    InputOptionReader.fill(args, load.input);
     rows(args, load.rows);
+    Map<String, ValueType> types = new TreeMap<>();
+    load.table.types.forEach(
+        (name, type) ->
+            (load.rows.qualifiersOf(name).isEmpty() ? List.of(name) : load.rows.qualifiersOf(name))
+                .forEach(qualifier -> types.put(qualifier, type)));
+    load.table.types = types;
     load.budget = new RejectBudget(args.text(Flag.MAX_REJECTS, "0"));
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
     load.proof = args.choice(Flag.VERIFY, Proof.Kind.class).orElse(Proof.Kind.FULL);
@@ -131,53 +164,6 @@ final class OptionReader {
           "--replace needs --from and --to, the window whose older rows may be deleted");
     }
     return load;
-  }
-
-  private static void input(Arguments args, InputOptions input) {
-    input.format = args.choice(Flag.FORMAT, Format.class).orElse(null);
-    input.quotes = args.choice(Flag.QUOTES, Switch.class).map(Switch.ON::equals).orElse(null);
-    input.encoding = encoding(args.text(Flag.ENCODING, "UTF-8"));
-    input.delimiter = args.has(Flag.DELIMITER) ? delimiter(args.text(Flag.DELIMITER, "")) : null;
-    input.fieldNames = args.names(Flag.FIELD_NAMES);
-    input.skipLines =
-        Objects.requireNonNullElse(args.number(Flag.SKIP_LINES, 0, Integer.MAX_VALUE), 0);
-    input.nullText = args.text(Flag.NULL);
-    input.timeColumns = args.names(Flag.TIME);
-    input.timeFormats = args.all(Flag.TIME_FORMAT);
-    input.zone = args.zone.getId();
-    TimeReader.requireUsable(input.timeFormats);
-  }
-
-  private static String encoding(String name) {
-    try {
-      Charset charset = Charset.forName(name);
-      if (charset.canEncode()) {
-        return charset.name();
-      }
-    } catch (IllegalArgumentException unknown) {
-      // Refused below, like one that cannot write rejects.
-    }
-    throw badOptions(
-        "Cannot use --encoding %s; pass a name such as UTF-8, windows-1252, ISO-8859-1 or UTF-16",
-        Printable.quote(name));
-  }
-
-  private static Character delimiter(String typed) {
-    String text =
-        typed.matches("(?i)tab|\\\\t")
-            ? "\t"
-            : typed.matches("\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{2})")
-                ? String.valueOf((char) Integer.parseInt(typed.substring(2), 16))
-                : typed.matches("\\\\0[0-7]{2}")
-                    ? String.valueOf((char) Integer.parseInt(typed.substring(1), 8))
-                    : typed;
-    if (text.length() != 1 || "\"\r\n".contains(text) || Character.isSurrogate(text.charAt(0))) {
-      throw badOptions(
-          "Cannot use --delimiter %s; pass one character other than a quote or line break, or \\t"
-              + " or \\u0001",
-          Printable.quote(typed));
-    }
-    return text.charAt(0);
   }
 
   private static void rows(Arguments args, RowOptions rows) {

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -121,6 +122,14 @@ public final class BuildResult {
                     + ByteText.print(RowBytes.key(found.keptHead))
                     + " but differ in "
                     + found.column);
+  }
+
+  /** Returns the first record that may have been meant otherwise than it was read, and how. */
+  public Optional<String> firstDoubt() {
+    return plan.reports.stream()
+        .flatMap(report -> Stream.ofNullable(report.doubt))
+        .findFirst()
+        .map(doubt -> "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text);
   }
 
   private String place(byte[] head) {

@@ -55,21 +55,21 @@ final class InputPlan {
       int source = requireNonNull(sources.get(head.source));
       boolean splittable = heads.isSplittable(file) && !unsplit.contains(file);
       long start = head.bytes;
-      // Pieces end on multiples of the split size, as HDFS blocks do.
-      for (long end = (start / splitBytes + 1) * splitBytes;
-          splittable && end < file.length;
-          end += splitBytes) {
+      double expansion = Math.max(1, head.textBytes / (double) Math.max(1, file.length));
+      long step = Math.max(1, (long) (splitBytes / expansion));
+      // Slices of plain text end on multiples of the split size, as HDFS blocks do.
+      for (long end = (start / step + 1) * step; splittable && end < file.length; end += step) {
         add(
             conf,
             new FileSlice(slices.size(), file, source, start, end, start == head.bytes),
-            Math.min(splitBytes, end - start),
+            (long) (expansion * (end - start)),
             splitBytes);
         start = end;
       }
       add(
           conf,
           new FileSlice(slices.size(), file, source, start, Long.MAX_VALUE, start == head.bytes),
-          Math.max(0, heads.textBytes(file) - start),
+          Math.max(0, head.textBytes - (long) (expansion * start)),
           splitBytes);
     }
   }

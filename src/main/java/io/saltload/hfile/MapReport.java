@@ -30,6 +30,19 @@ final class MapReport {
     }
   }
 
+  /** How a record may have been misread. */
+  static final class Doubt {
+    final int slice;
+    final long linesBefore;
+    final String text;
+
+    Doubt(SliceReader reader, String text) {
+      slice = reader.slice().index;
+      linesBefore = reader.linesBefore();
+      this.text = text;
+    }
+  }
+
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
 
@@ -37,6 +50,9 @@ final class MapReport {
   final long[] sent = new long[KeyLayout.MAX_BUCKETS];
 
   @Nullable String rejectsFile;
+
+  /** The first record that may have been meant otherwise than it was read. */
+  @Nullable Doubt doubt;
 
   /** For a {@link WindowCensus}: the windows that each slice has records in. */
   final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();

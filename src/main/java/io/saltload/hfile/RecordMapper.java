@@ -46,7 +46,7 @@ abstract class RecordMapper<K, V> extends Mapper<NullWritable, Text, K, V> {
     rules = spec.rules;
     sources = spec.sources;
     files = files(context);
-    opener = new SourceOpener(context.getConfiguration(), rules.input);
+    opener = new SourceOpener(context.getConfiguration(), rules.input, rules.choice);
     encoder = new RowEncoder(rules);
   }
 
@@ -76,7 +76,7 @@ abstract class RecordMapper<K, V> extends Mapper<NullWritable, Text, K, V> {
 
   private void read(FileSlice slice, Context context) throws IOException, InterruptedException {
     begin(slice);
-    try (SliceReader reader = sources.get(slice.source).open(opener, slice)) {
+    try (SliceReader reader = opener.read(sources.get(slice.source), slice)) {
       while (reader.next()) {
         if (report.counts.read++ % HEARTBEAT_RECORDS == 0) {
           Jobs.heartbeat(context);

@@ -46,6 +46,9 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
             encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore());
         report.sent[RowBytes.bucket(row)] += digester.digest(row);
         sorter.add(row);
+        if (report.doubt == null && reader.doubt().isPresent()) {
+          report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
+        }
         counts.ambiguousTimes += encoder.timeWasAmbiguous() ? 1 : 0;
       } else {
         TimeWindow range = rules.options.range;

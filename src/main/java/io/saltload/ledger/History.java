@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.key.TimeWindow;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A table's writes at one moment, in the order of their timestamps. */
@@ -21,6 +22,28 @@ public final class History {
   /** Returns the ids of the later writes that have changed rows among this one's times. */
   public List<String> laterWrites(LoadRecord write) {
     return after(write, WriteState.COMMITTING).map(later -> later.id).collect(toList());
+  }
+
+  /**
+   * Returns the later writes that its command would meet, were it run anew: for a backfill, in any
+   * window.
+   */
+  public List<String> overwrittenIfRepeated(LoadRecord write) {
+    TimeWindow range = write.range;
+    Stream<String> inOtherWindows =
+        writes.stream()
+            .filter(
+                later ->
+                    range != null
+                        && later.timestamp > write.timestamp
+                        && later.hasReached(WriteState.COMMITTING)
+                        && later.touches(range))
+            .filter(
+                later ->
+                    !Objects.equals(range, later.range)
+                        || (later.replaces == null) != (write.replaces == null))
+            .map(later -> later.id);
+    return Stream.concat(laterWrites(write).stream(), inOtherWindows).distinct().collect(toList());
   }
 
   /**

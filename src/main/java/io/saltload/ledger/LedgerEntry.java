@@ -45,6 +45,7 @@ public final class LedgerEntry {
         record -> {
           record.table = folder.replace('+', ':');
           record.span = spanOf(digest);
+          record.fromFirstRelease = true;
         });
   }
 

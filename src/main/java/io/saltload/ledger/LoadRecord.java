@@ -29,11 +29,17 @@ public final class LoadRecord {
   /** The times of its rows, once it is built. */
   public final @Nullable TimeWindow span;
 
-  /** The range of the correcting backfill that it is a window of. */
+  /** The range of the backfill that it is a window of. */
   public final @Nullable TimeWindow range;
 
   /** A hash of the other windows' files in which that backfill found records for this one. */
   public final String lateFiles;
+
+  /** Whether release 0.1 built it, whose corrections could be undone by a resumed load. */
+  public final boolean fromFirstRelease;
+
+  /** The types that its cells were built with, as the layout stores them. */
+  public final String types;
 
   public final Counts counts;
   public final long removed;
@@ -57,6 +63,8 @@ public final class LoadRecord {
     public @Nullable TimeWindow span;
     public @Nullable TimeWindow range;
     public String lateFiles = "";
+    public String types = "";
+    public boolean fromFirstRelease;
     public Counts counts = new Counts();
     public long removed;
     public long superseded;
@@ -81,6 +89,8 @@ public final class LoadRecord {
     span = fields.span;
     range = fields.range;
     lateFiles = fields.lateFiles;
+    types = fields.types;
+    fromFirstRelease = fields.fromFirstRelease;
     counts = fields.counts;
     removed = fields.removed;
     superseded = fields.superseded;
@@ -103,6 +113,8 @@ public final class LoadRecord {
     copy.span = span;
     copy.range = range;
     copy.lateFiles = lateFiles;
+    copy.types = types;
+    copy.fromFirstRelease = fromFirstRelease;
     copy.counts = counts;
     copy.removed = removed;
     copy.superseded = superseded;

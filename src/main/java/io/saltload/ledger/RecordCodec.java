@@ -43,6 +43,8 @@ public final class RecordCodec {
     putWindow(json, "span", record.span);
     putWindow(json, "range", record.range);
     putText(json, "lateFiles", record.lateFiles);
+    putText(json, "types", record.types);
+    putText(json, "release", record.fromFirstRelease ? "0.1" : null);
     putCount(json, "superseded", record.superseded);
     putText(json, "proof", record.proof == Proof.Kind.FILES ? "files" : null);
     putTexts(json, "commits", record.commits);
@@ -72,6 +74,8 @@ public final class RecordCodec {
     record.span = window(json, "span");
     record.range = window(json, "range");
     record.lateFiles = Objects.toString(text(json, "lateFiles"), "");
+    record.types = Objects.toString(text(json, "types"), "");
+    record.fromFirstRelease = "0.1".equals(text(json, "release"));
     record.superseded = count(json, "superseded");
     record.proof = "files".equals(text(json, "proof")) ? Proof.Kind.FILES : Proof.Kind.FULL;
     record.commits = texts(json, "commits");

@@ -1,6 +1,8 @@
 package io.saltload.load;
 
 import io.saltload.SaltloadException;
+import io.saltload.ledger.History;
+import io.saltload.ledger.LoadRecord;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.mapping.Counts;
 import java.util.ArrayList;
@@ -18,19 +20,24 @@ public final class Advice {
     return new SaltloadException(
         SaltloadException.Kind.NOTHING_THERE,
         options.replace
-            ? "%s; no row was changed. Check the options and the delivery"
+            ? "%s; no row in the window was changed. Check the options and the delivery"
             : "%s; check the options, or pass %s if that is fine",
         why,
         options.rows.range == null ? "--allow-empty" : "--allow-missing");
   }
 
   /** Says how to put a load's rows back, without sending anyone to overwrite later writes. */
-  static String loadAgain(List<String> laterWrites) {
-    return laterWrites.isEmpty()
+  static String loadAgain(History history, LoadRecord write) {
+    List<String> later = history.overwrittenIfRepeated(write);
+    if (!later.isEmpty()) {
+      return "Loading all of it again would undo the later writes "
+          + named(later)
+          + ", so load only the rows concerned, or repeat those writes after it";
+    }
+    return write.replaces == null
         ? "Run its command with --force to load it again"
-        : "Loading all of it again would undo the later writes "
-            + named(laterWrites)
-            + ", so load only the rows concerned, or repeat those writes after it";
+        : "If no other client has put rows in its window since, which would be deleted, run its"
+            + " command with --force";
   }
 
   public static String overtaken(List<String> laterWrites) {

@@ -7,6 +7,7 @@ import io.saltload.ledger.LoadDetail;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.Spread;
+import io.saltload.table.ColumnTypes;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,10 @@ final class Build {
 
   private final @Nullable String rejects;
   private final @Nullable TimeWindow span;
+  private final String types;
 
-  Build(CheckedBuild own) {
+  Build(CheckedBuild own, ColumnTypes types) {
+    this.types = types.toString();
     detail = new LoadDetail(own.built.digest, new Spread(List.of(), own.built.tally.timeline));
     counts = own.built.counts;
     fresh = Optional.of(own.built);
@@ -36,11 +39,13 @@ final class Build {
     fresh = Optional.empty();
     rejects = offered.record.rejects;
     span = offered.record.span;
+    types = offered.record.types;
   }
 
   void describeIn(LoadRecord.Builder record) {
     record.counts = counts;
     record.rejects = rejects;
     record.span = span;
+    record.types = types;
   }
 }

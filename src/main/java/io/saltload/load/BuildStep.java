@@ -20,6 +20,7 @@ final class BuildStep {
         write.record().state == WriteState.BUILT
             && CheckedBuild.refusal(load.options, counts) == null
             && counts.loaded > 0
+            && write.record().types.equals(load.target.layout.cells().types().toString())
             && load.intactFiles(write.digest()).isPresent();
     return usable ? Optional.of(new Build(write.entry())) : Optional.empty();
   }
@@ -37,14 +38,10 @@ final class BuildStep {
           plan.reading
               .orElseThrow()
               .build(
-                  load.target.descriptor,
-                  regions,
-                  write.record().timestamp,
-                  attempt,
-                  load.steps.progress);
+                  load.target.descriptor, regions, write.record().timestamp, attempt, load.steps);
       write.note(own);
       own.requireAcceptable();
-      Build build = new Build(own);
+      Build build = new Build(own, load.target.layout.cells().types());
       load.options.requireRows(build.counts);
       keep = !load.options.leavesWindow(build.counts);
       if (keep) {

@@ -52,6 +52,9 @@ public final class Creation extends Outcome {
     if (target.restatesIds()) {
       differences.add("the id columns");
     }
+    if (target.addsTypes()) {
+      differences.add("the types");
+    }
     if (!differences.isEmpty()) {
       throw badOptions(
           "Table %s exists and differs in %s; create never changes a table, so choose another name",

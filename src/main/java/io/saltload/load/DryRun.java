@@ -36,7 +36,7 @@ final class DryRun {
                           reading.regions.plan(),
                           TIMESTAMP,
                           scratch,
-                          steps.progress));
+                          steps));
           Long removed = options.replace ? Long.valueOf(0) : null;
           if (options.replace
               && plan.target.exists

@@ -8,6 +8,7 @@ import io.saltload.ledger.Ledgers;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Delivery;
 import io.saltload.load.plan.LoadPlan;
+import io.saltload.load.plan.TargetTable;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.Progress;
 import java.io.IOException;
@@ -20,11 +21,17 @@ import org.jspecify.annotations.Nullable;
  * backfill may pause it before it settles, which is the only part that deletes.
  */
 public final class Load {
+  /** The other loads of the same command. */
+  public interface Siblings {
+    /** Gives them their places in the order of writes, as soon as the table is there. */
+    void record(TargetTable table) throws IOException;
+  }
 
   private final Cluster cluster;
   private final Ledgers ledgers;
   private final LoadOptions options;
   private final Steps steps;
+  private final Siblings siblings;
 
   private Ending ending = Ending.as(Status.SKIPPED);
   private LoadFigures figures = LoadFigures.NONE;
@@ -33,7 +40,9 @@ public final class Load {
   private boolean verified;
   private @Nullable LoadDriver unsettled;
 
-  public Load(Cluster cluster, Ledgers ledgers, LoadOptions options, Progress progress) {
+  public Load(
+      Cluster cluster, Ledgers ledgers, LoadOptions options, Progress progress, Siblings siblings) {
+    this.siblings = siblings;
     this.cluster = cluster;
     this.ledgers = ledgers;
     this.options = options;
@@ -42,7 +51,7 @@ public final class Load {
 
   /** Runs a load. A failure is in the result, beside the counts so far. */
   public static LoadResult run(Cluster cluster, LoadOptions options, Progress progress) {
-    Load load = new Load(cluster, new Ledgers(cluster.connection), options, progress);
+    Load load = new Load(cluster, new Ledgers(cluster.connection), options, progress, target -> {});
     load.deliver(() -> Delivery.list(cluster.conf, options.inputs));
     load.settle();
     Advice.onCounts(load.figures.counts).forEach(load.steps::warn);
@@ -81,7 +90,7 @@ public final class Load {
   }
 
   private Status write(LoadPlan plan) throws IOException {
-    LoadDriver driver = LoadDriver.begin(cluster, ledgers, plan, steps);
+    LoadDriver driver = LoadDriver.begin(cluster, ledgers, plan, steps, siblings);
     try {
       verified = driver.deliver(plan);
     } finally {
@@ -109,6 +118,12 @@ public final class Load {
                 plan.target.layout.keys().format(),
                 finished,
                 ledger));
+    if (finished.record.fromFirstRelease) {
+      steps.run(
+          "verify",
+          () ->
+              Probe.requireNothingCameBack(cluster, plan, finished.record, ledger, steps.progress));
+    }
     plan.work.tidy(cluster.conf, finished);
     boolean didNothing = figures.counts.loaded == 0 && !options.replace;
     if (didNothing) {

@@ -32,14 +32,20 @@ final class LoadDriver {
   }
 
   /** Makes the table, and gives the load its place in the order of writes. */
-  static LoadDriver begin(Cluster cluster, Ledgers ledgers, LoadPlan plan, Steps steps)
+  static LoadDriver begin(
+      Cluster cluster, Ledgers ledgers, LoadPlan plan, Steps steps, Load.Siblings siblings)
       throws IOException {
     SplitPlan splits = plan.reading.orElseThrow().regions.plan();
     TargetTable target = steps.call("presplit", () -> plan.target.establish(splits));
     LoadContext load = new LoadContext(cluster, plan.options, plan.work, target, steps);
     return new LoadDriver(
         load,
-        steps.call("plan", () -> RecordedWrite.of(load, target.ledgerIn(ledgers), plan.delivery)));
+        steps.call(
+            "plan",
+            () -> {
+              siblings.record(target);
+              return RecordedWrite.of(load, target.ledgerIn(ledgers), plan.delivery);
+            }));
   }
 
   /** Builds, commits and proves. Returns false if the build is empty and is to change nothing. */

@@ -3,12 +3,19 @@ package io.saltload.load;
 import io.saltload.SaltloadException;
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
+import io.saltload.key.KeyLayout;
 import io.saltload.key.TimeWindow;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.load.plan.LoadPlan;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
 import io.saltload.proof.BucketSum;
+import io.saltload.proof.ScanJobs;
+import io.saltload.retract.Retraction;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,9 +56,45 @@ final class Probe {
                   + " restored, or rows were deleted or have expired. %s",
               write.id,
               ByteText.print(gets.get(i).getRow()),
-              Advice.loadAgain(history.laterWrites(write)));
+              Advice.loadAgain(history, write));
         }
       }
+    }
+  }
+
+  /**
+   * Refuses a correction whose window holds older rows, though no unfinished write will take them
+   * out.
+   */
+  static void requireNothingCameBack(
+      Cluster cluster, LoadPlan plan, LoadRecord write, Ledger ledger, Progress progress)
+      throws IOException {
+    TimeWindow window = write.replaces;
+    History history = ledger.history();
+    if (window == null
+        || history.writes.stream()
+            .anyMatch(
+                other ->
+                    other.hasReached(WriteState.COMMITTING) && other.state != WriteState.DONE)) {
+      return;
+    }
+    KeyLayout keys = plan.target.layout.keys();
+    long older =
+        plan.work.withScratch(
+            scratch ->
+                new Retraction(
+                        new ScanJobs(
+                            cluster, plan.options.table.name, keys.format(), scratch, progress),
+                        keys)
+                    .countOlder(window, write.timestamp));
+    if (older > 0) {
+      throw new SaltloadException(
+          SaltloadException.Kind.MISMATCH,
+          "Correction %s finished earlier, but %d row(s) in its window hold cells from before it."
+              + " %s",
+          write.id,
+          older,
+          Advice.loadAgain(history, write));
     }
   }
 }

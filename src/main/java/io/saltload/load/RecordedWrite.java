@@ -115,7 +115,7 @@ final class RecordedWrite {
             + " again, which cannot bring back rows that were deleted since it began. %s",
         entry.record.id,
         requireNonNull(verdict).mismatch,
-        Advice.loadAgain(laterWrites()));
+        Advice.loadAgain(ledger.history(), entry.record));
   }
 
   List<String> laterWrites() throws IOException {

@@ -109,7 +109,7 @@ public final class Verification extends Outcome {
     History history = ledger.history();
     String remedy =
         write.state == WriteState.DONE
-            ? Advice.loadAgain(history.laterWrites(write))
+            ? Advice.loadAgain(history, write)
             : "It is not finished; run its command again";
     if (verdict.mismatch != null) {
       return verdict.failing(

@@ -45,7 +45,13 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     reserve(head);
     RowBytes.putHead(row, key, slice, linesBefore);
     used = head;
-    shape.encoder.encode(this, this);
+    try {
+      shape.encoder.encode(this, this);
+    } catch (IllegalArgumentException unfit) {
+      throw new BadRecordException(
+          BadRecordException.Reason.TYPE,
+          unfit.getMessage() + "; mend it, or pass --null if it stands for no value");
+    }
     if (oversized >= 0) {
       throw new BadRecordException(
           BadRecordException.Reason.LIMIT,
@@ -85,7 +91,8 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
   @Override
   public boolean has(int column) {
     int field = storedFields[column];
-    return fields.length(field) > 0 || !(skipsEmpty || fields.isNull(field));
+    return fields.length(field) > 0
+        || !(skipsEmpty || fields.isNull(field) || fields.names().get(field).isEmpty());
   }
 
   @Override

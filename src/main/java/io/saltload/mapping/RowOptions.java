@@ -1,5 +1,7 @@
 package io.saltload.mapping;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.FamilySettings;
 import io.saltload.key.TimeWindow;
 import io.saltload.table.Column;
@@ -42,4 +44,14 @@ public final class RowOptions {
 
   /** For a window of a backfill: the whole range, whose other records other windows load. */
   public @Nullable TimeWindow range;
+
+  /** Returns the qualifiers that an input column is stored under. */
+  public List<String> qualifiersOf(String name) {
+    return picks.isEmpty()
+        ? List.of(name)
+        : picks.stream()
+            .filter(pick -> pick.name.equalsIgnoreCase(name))
+            .map(pick -> pick.column.qualifier())
+            .collect(toList());
+  }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.internal.Printable;
 import io.saltload.key.KeyLayout;
 import io.saltload.platform.CellMaker;
+import io.saltload.source.ColumnChoice;
 import io.saltload.source.InputOptions;
 import io.saltload.source.InputSample;
 import io.saltload.source.Limits;
@@ -18,7 +19,6 @@ import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import io.saltload.table.TableLayout;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,6 +43,8 @@ public final class RowRules {
    */
   public final List<Column> dictionary;
 
+  public final ColumnChoice choice;
+
   final int maxCellBytes;
 
   /** Checks the options against every header and the sample, and chooses how times are read. */
@@ -57,14 +59,15 @@ public final class RowRules {
     keys = layout.keys();
     cells = layout.cells();
     maxCellBytes = CellMaker.mostBytes(conf);
+    choice = sample.heads.opener.choice;
     SortedSet<Column> columns = new TreeSet<>();
-    Set<RecordSource> checked = new HashSet<>();
+    Set<List<Object>> checked = new HashSet<>();
     for (SourceFile file : sample.heads.files()) {
       RecordSource source = sample.heads.of(file).source;
-      if (checked.add(source)) {
-        List<String> names = source.names().orElse(sample.looseNames());
-        if (!names.isEmpty()) {
-          requireNames(file, names, source.names().isEmpty());
+      if (checked.add(List.of(source, sample.heads.opener.foldersOf(file).keySet()))) {
+        List<String> names = sample.heads.namesOf(file, sample.looseNames());
+        if (!source.names().orElse(sample.looseNames()).isEmpty()) {
+          requireNames(file, names, source.names().isEmpty() || source.types().isPresent());
         }
         columns.addAll(cells.encoderFor(List.copyOf(columnsFor(names).keySet())).cells());
       }
@@ -79,7 +82,7 @@ public final class RowRules {
   private void requireNames(SourceFile file, List<String> names, boolean sampled) {
     requireNames(file, names, "--time", input.timeColumns);
     requireNames(file, names, "--id", keys.idColumns());
-    // A JSON field may be rare enough to miss the sample.
+    // A JSON field may be rare enough to miss the sample, and a schema may have grown.
     if (!sampled) {
       requireNames(
           file,
@@ -106,12 +109,12 @@ public final class RowRules {
   SortedMap<Column, Integer> columnsFor(List<String> names) {
     SortedMap<Column, Integer> columns = new TreeMap<>();
     if (options.picks.isEmpty()) {
-      List<String> qualifiers = new ArrayList<>(names);
+      List<String> qualifiers = Names.labelled(names);
       Stream.concat(input.timeColumns.stream(), keys.idColumns().stream())
           .filter(spelling -> Names.find(names, spelling) >= 0)
           .forEach(spelling -> qualifiers.set(Names.find(names, spelling), spelling));
       IntStream.range(0, names.size())
-          .filter(i -> !names.get(i).isEmpty())
+          .filter(i -> !qualifiers.get(i).isEmpty())
           .forEach(i -> columns.put(new Column(options.family, qualifiers.get(i)), i));
     }
     for (RowOptions.Pick pick : options.picks) {
@@ -128,6 +131,7 @@ public final class RowRules {
   }
 
   public TimeReader timeReader() {
-    return new TimeReader(timeFormats, timeFormatWasInferred(), ZoneId.of(input.zone));
+    return new TimeReader(
+        timeFormats, timeFormatWasInferred(), ZoneId.of(input.zone), input.centuryStart);
   }
 }

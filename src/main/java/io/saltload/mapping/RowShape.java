@@ -38,6 +38,7 @@ final class RowShape {
 
   RowShape(RowRules rules, List<String> names) throws BadRecordException {
     this.names = names;
+    List<String> labels = Names.labelled(names);
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       if (!name.isEmpty() && !seen.add(name)) {
@@ -48,7 +49,9 @@ final class RowShape {
     }
     timeFields = fields(names, rules.input.timeColumns, BadRecordException.Reason.TIME);
     idFields = fields(names, rules.keys.idColumns(), BadRecordException.Reason.ID);
-    contentId = idFields.length == 0 ? new ContentId(names) : null;
+    // With --columns, release 0.1 hashed an unnamed column under the empty name.
+    contentId =
+        idFields.length == 0 ? new ContentId(rules.options.picks.isEmpty() ? labels : names) : null;
     SortedMap<Column, Integer> columns = rules.columnsFor(names);
     storedFields = columns.values().stream().mapToInt(field -> field).toArray();
     encoder = rules.cells.encoderFor(List.copyOf(columns.keySet()));
@@ -62,7 +65,7 @@ final class RowShape {
             .toArray();
     unnamedFields =
         IntStream.range(0, names.size())
-            .filter(i -> rules.options.picks.isEmpty() && names.get(i).isEmpty())
+            .filter(i -> rules.options.picks.isEmpty() && labels.get(i).isEmpty())
             .toArray();
   }
 

@@ -126,6 +126,14 @@ public final class JsonResults {
       layout.addProperty("buckets", status.layout.keys().buckets());
       add(layout, "idColumns", status.layout.keys().idColumns());
       layout.addProperty("cells", status.layout.cells().name());
+      JsonObject types = new JsonObject();
+      status
+          .layout
+          .cells()
+          .types()
+          .typed()
+          .forEach((column, type) -> types.addProperty(column, type.word()));
+      layout.add("types", types);
       layout.addProperty("tableId", status.layout.tableId());
       json.add("layout", layout);
     }

@@ -217,7 +217,12 @@ public final class TextResults {
                 + " regions, "
                 + (status.layout == null
                     ? "no Saltload layout"
-                    : status.layout.keys() + ", cells as " + status.layout.cells().name())
+                    : status.layout.keys()
+                        + ", cells as "
+                        + status.layout.cells().name()
+                        + (status.layout.cells().types().typed().isEmpty()
+                            ? ""
+                            : ", types " + status.layout.cells().types()))
                 + ", families "
                 + status.descriptor.getColumnFamilyNames().stream()
                     .map(ByteText::print)

@@ -53,6 +53,27 @@ public final class Fields {
     append(isNull ? used : end, isNull);
   }
 
+  public void add(byte[] value) {
+    if (Arrays.equals(value, nullText)) {
+      addNull();
+    } else {
+      addExactly(value);
+    }
+  }
+
+  /** Adds a value even if it equals the text that stands for null. */
+  public void addExactly(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, used, value.length);
+    append(used + value.length, false);
+  }
+
+  public boolean standsForNull(CharSequence text) {
+    return nullText != null
+        && text.length() <= nullText.length
+        && Arrays.equals(text.toString().getBytes(UTF_8), nullText);
+  }
+
   public void addNull() {
     append(used, true);
   }

@@ -12,7 +12,11 @@ public final class FileHead {
   /** How many of those lines were taken for titles. */
   public final int titles;
 
-  public FileHead(RecordSource source, long bytes, long lines, int titles) {
+  /** About how many bytes of text the file holds. It sizes tasks, and decides no row. */
+  public final long textBytes;
+
+  public FileHead(RecordSource source, long bytes, long lines, int titles, long textBytes) {
+    this.textBytes = textBytes;
     this.source = source;
     this.bytes = bytes;
     this.lines = lines;

@@ -4,5 +4,13 @@ package io.saltload.source;
 public enum Format {
   CSV,
   TSV,
-  JSONL
+  JSONL,
+  JSON,
+  PARQUET,
+  ORC,
+  AVRO;
+
+  public boolean isColumnar() {
+    return this == PARQUET || this == ORC || this == AVRO;
+  }
 }

@@ -12,6 +12,8 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -22,9 +24,13 @@ public final class InputFiles {
   /** What {@code hadoop fs -put} and {@code -cp} call a file until it is whole. */
   private static final String COPYING = "._COPYING_";
 
+  private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
+
   private final SortedMap<String, SourceFile> files = new TreeMap<>();
   private final List<String> missing = new ArrayList<>();
   private final List<String> barren = new ArrayList<>();
+  private final List<String> hollow = new ArrayList<>();
+  private long bytes;
   private final SortedSet<String> beingCopied = new TreeSet<>();
 
   public InputFiles(Configuration conf, List<String> inputs) throws IOException {
@@ -35,6 +41,7 @@ public final class InputFiles {
       if (matches.length == 0) {
         missing.add(input);
       }
+      long bytesBefore = bytes;
       boolean found = false;
       for (FileStatus match : matches) {
         // A folder that the user names outright is meant, even if its name looks like a marker's.
@@ -43,6 +50,30 @@ public final class InputFiles {
       }
       if (!found) {
         barren.add(input);
+      } else {
+        addMissingAlternatives(fs, input);
+      }
+      if (found && bytes == bytesBefore) {
+        hollow.add(input);
+      }
+    }
+  }
+
+  /**
+   * Each name in {@code {east,west}.csv} is a part of the delivery, unlike whatever a wildcard may
+   * find.
+   */
+  private void addMissingAlternatives(FileSystem fs, String input) throws IOException {
+    Matcher choice = ALTERNATIVES.matcher(input);
+    if (choice.find() && !fs.exists(new Path(input))) {
+      for (String name : choice.group(1).split(",", -1)) {
+        String one = input.substring(0, choice.start()) + name + input.substring(choice.end());
+        if (!one.substring(input.lastIndexOf('/', choice.start()) + 1).matches("[^/]*[*?\\[].*")
+            && match(fs, new Path(one)).length == 0) {
+          barren.add(one);
+        } else {
+          addMissingAlternatives(fs, one);
+        }
       }
     }
   }
@@ -80,6 +111,7 @@ public final class InputFiles {
     }
     if (!status.isDirectory()) {
       files.put(status.getPath().toString(), new SourceFile(status));
+      bytes += status.getLen();
       return true;
     }
     boolean found = false;
@@ -101,6 +133,11 @@ public final class InputFiles {
   /** Returns the inputs that gave no file: the missing ones, and empty folders. */
   public List<String> barren() {
     return barren;
+  }
+
+  /** Returns the inputs whose files have no byte, as a failed transfer leaves them. */
+  public List<String> hollow() {
+    return hollow;
   }
 
   /** Returns the files that were passed over because a copy to them has not ended. */

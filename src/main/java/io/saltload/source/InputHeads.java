@@ -1,6 +1,7 @@
 package io.saltload.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Futures;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
+import java.util.stream.Stream;
 
 /** The top of each of a load's files. */
 public final class InputHeads {
@@ -23,9 +24,8 @@ public final class InputHeads {
   public final SourceOpener opener;
   private final Map<SourceFile, FileHead> heads = new LinkedHashMap<>();
 
-  public InputHeads(Configuration conf, InputOptions options, List<SourceFile> files)
-      throws IOException {
-    opener = new SourceOpener(conf, options);
+  InputHeads(SourceOpener opener, List<SourceFile> files) throws IOException {
+    this.opener = opener;
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     Map<RecordSource, RecordSource> shared = new ConcurrentHashMap<>();
     try {
@@ -46,7 +46,11 @@ public final class InputHeads {
   /** Many files with one wide header should not each keep its names. */
   private static FileHead sharing(Map<RecordSource, RecordSource> shared, FileHead own) {
     return new FileHead(
-        shared.computeIfAbsent(own.source, first -> first), own.bytes, own.lines, own.titles);
+        shared.computeIfAbsent(own.source, first -> first),
+        own.bytes,
+        own.lines,
+        own.titles,
+        own.textBytes);
   }
 
   /** Returns the files that hold more than blank lines, ordered by path. */
@@ -68,10 +72,19 @@ public final class InputHeads {
 
   /** Returns about how many bytes of text a file holds. */
   public long textBytes(SourceFile file) {
-    return of(file).source.textBytes(opener, file);
+    return of(file).textBytes;
   }
 
   public long textBytes() {
     return heads.keySet().stream().mapToLong(this::textBytes).sum();
+  }
+
+  /** Returns a file's own names, or else the loose ones that are given, and then its folders'. */
+  public List<String> namesOf(SourceFile file, List<String> loose) {
+    List<String> own = of(file).source.names().orElse(loose);
+    return Stream.concat(
+            own.stream(),
+            opener.foldersOf(file).keySet().stream().filter(name -> Names.find(own, name) < 0))
+        .collect(toList());
   }
 }

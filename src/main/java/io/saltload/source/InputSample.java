@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** What the first records of some of a load's files show. */
@@ -23,9 +22,8 @@ public final class InputSample {
   private boolean hasRecords;
   private @Nullable String paddedValue;
 
-  public InputSample(Configuration conf, InputOptions options, List<SourceFile> files)
-      throws IOException {
-    heads = new InputHeads(conf, options, files);
+  public InputSample(SourceOpener opener, List<SourceFile> files) throws IOException {
+    heads = new InputHeads(opener, files);
     List<SourceFile> withText = heads.files();
     int stride = Math.max(1, withText.size() / SAMPLED_FILES);
     for (int i = 0; i < withText.size(); i++) {
@@ -34,6 +32,9 @@ public final class InputSample {
         hasRecords |=
             Peek.at(
                 heads,
+                heads.of(file).source.names().isPresent()
+                    ? opener.needing(opener.options.timeColumns)
+                    : opener,
                 FileSlice.whole(file, heads.of(file)),
                 SAMPLED_RECORDS,
                 (fields, line) -> note(file, fields, line));

@@ -3,6 +3,7 @@ package io.saltload.source;
 import static java.util.stream.Collectors.joining;
 
 import io.saltload.internal.Printable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,21 @@ public final class Names {
         return i;
       }
     }
-    return exact;
+    return exact < 0 && wanted.matches("_c\\d{1,4}") ? labelled(names).indexOf(wanted) : exact;
+  }
+
+  /**
+   * Calls a column without a name, such as pandas' index, by its place. One after the last name
+   * stays unnamed.
+   */
+  public static List<String> labelled(List<String> names) {
+    List<String> labels = new ArrayList<>(names);
+    boolean namedFollows = false;
+    for (int i = names.size() - 1; i >= 0; i--) {
+      labels.set(i, namedFollows && names.get(i).isEmpty() ? "_c" + i : names.get(i));
+      namedFollows |= !names.get(i).isEmpty();
+    }
+    return labels;
   }
 
   /** Returns where each name stands, or null if one is missing. */

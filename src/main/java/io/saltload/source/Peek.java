@@ -14,12 +14,13 @@ public final class Peek {
   private Peek() {}
 
   /** Visits the good ones among a slice's first records. Returns whether it has a record at all. */
-  static boolean at(InputHeads heads, FileSlice slice, int records, Visitor visitor)
+  static boolean at(
+      InputHeads heads, SourceOpener opener, FileSlice slice, int records, Visitor visitor)
       throws IOException {
     FileHead head = heads.of(slice.file);
     boolean found = false;
     long line = head.lines + 1;
-    try (SliceReader reader = head.source.open(heads.opener, slice)) {
+    try (SliceReader reader = opener.read(head.source, slice)) {
       try {
         for (int i = 0;
             i < records && reader.offset() < slice.start + SAMPLED_BYTES && reader.next();

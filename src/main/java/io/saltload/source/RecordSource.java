@@ -1,7 +1,9 @@
 package io.saltload.source;
 
+import io.saltload.table.ValueType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,8 +17,13 @@ public interface RecordSource {
   /** Returns whether a reader can begin at any offset of this file. */
   boolean isSplittable(SourceOpener opener, SourceFile file);
 
-  /** Returns about how many bytes of text the file holds. It sizes tasks, and decides no row. */
-  long textBytes(SourceOpener opener, SourceFile file);
+  /**
+   * Returns the columns' types, if a schema states them. Such a file may lack a column that others
+   * have.
+   */
+  default Optional<Map<String, ValueType>> types() {
+    return Optional.empty();
+  }
 
   SliceReader open(SourceOpener opener, FileSlice slice) throws IOException;
 

@@ -1,14 +1,21 @@
 package io.saltload.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** Rejected records, one a line. */
 public final class RejectLines implements RejectFile {
   private final OutputStream out;
+  private final int footerLines;
 
-  public RejectLines(OutputStream out) {
+  /**
+   * Ends the file in lines for --skip-footer to pass over, as it would else take the last records.
+   */
+  public RejectLines(OutputStream out, int footerLines) {
     this.out = out;
+    this.footerLines = footerLines;
   }
 
   @Override
@@ -19,6 +26,8 @@ public final class RejectLines implements RejectFile {
 
   @Override
   public void close() throws IOException {
-    out.close();
+    try (out) {
+      out.write("(footer)\n".repeat(footerLines).getBytes(UTF_8));
+    }
   }
 }

@@ -21,7 +21,8 @@ public final class RejectedRecord {
         reject.explanation()
             + (reader.linesInRecord() > 1
                 ? " (a quoted value makes this record " + reader.linesInRecord() + " lines long)"
-                : "");
+                : "")
+            + reader.hint();
     raw = reader.raw();
   }
 

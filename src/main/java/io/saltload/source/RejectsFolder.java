@@ -1,6 +1,7 @@
 package io.saltload.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import java.io.BufferedWriter;
@@ -17,19 +18,22 @@ import org.apache.hadoop.fs.Path;
 
 /** Writes rejected records so that they load once mended, and the reason for each. */
 public final class RejectsFolder implements Closeable {
+  private static final String REASONS = "_reasons.jsonl";
+
   private final FileSystem fs;
   private final Path folder;
   private final SourceOpener opener;
   private final Writer reasons;
   private final Set<String> usedNames = new HashSet<>();
   private String currentUri = "";
-  private RejectFile current = new RejectLines(OutputStream.nullOutputStream());
+  private RejectFile current = new RejectLines(OutputStream.nullOutputStream(), 0);
+  private String currentName = "";
 
   public RejectsFolder(FileSystem fs, Path folder, SourceOpener opener) throws IOException {
     this.fs = fs;
     this.folder = folder;
     this.opener = opener;
-    reasons = new BufferedWriter(new OutputStreamWriter(create("_reasons.jsonl"), UTF_8));
+    reasons = new BufferedWriter(new OutputStreamWriter(create("", REASONS), UTF_8));
   }
 
   /** Adds a record. Those of one file must come together. */
@@ -38,7 +42,14 @@ public final class RejectsFolder implements Closeable {
     if (!file.uri.equals(currentUri)) {
       current.close();
       currentUri = file.uri;
-      current = head.source.keepRejects(opener, file, head, this::create);
+      current =
+          head.source.keepRejects(
+              opener,
+              file,
+              head,
+              name ->
+                  create(
+                      Folders.on(file).stream().map(part -> part + "/").collect(joining()), name));
     }
     current.add(record.raw);
     JsonObject reason = new JsonObject();
@@ -46,14 +57,16 @@ public final class RejectsFolder implements Closeable {
     reason.addProperty("line", line);
     reason.addProperty("reason", record.message);
     reason.addProperty("kind", record.reason);
+    reason.addProperty("keptIn", currentName);
     reasons.write(reason + "\n");
   }
 
-  private OutputStream create(String name) throws IOException {
-    String unique = name;
+  private OutputStream create(String folders, String name) throws IOException {
+    String unique = folders + name;
     for (int n = usedNames.size(); !usedNames.add(unique); n++) {
-      unique = n + "-" + name;
+      unique = folders + n + "-" + name;
     }
+    currentName = unique;
     // A checksum file beside it would make the mended file unreadable.
     FileSystem plain =
         fs instanceof ChecksumFileSystem ? ((ChecksumFileSystem) fs).getRawFileSystem() : fs;

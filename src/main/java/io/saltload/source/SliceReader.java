@@ -2,6 +2,7 @@ package io.saltload.source;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Reads the records of one slice of a file, good and bad. */
 public interface SliceReader extends Closeable {
@@ -13,6 +14,19 @@ public interface SliceReader extends Closeable {
 
   /** Returns the current record in the form in which it is kept if rejected. */
   byte[] raw();
+
+  /**
+   * Returns a sentence to follow the reason for rejecting the current record, if an option might
+   * mend it.
+   */
+  default String hint() {
+    return "";
+  }
+
+  /** Returns how the current record, though it was read, may have been meant otherwise. */
+  default Optional<String> doubt() {
+    return Optional.empty();
+  }
 
   /** Returns the slice's lines above the current record; at the end, all its lines. */
   long linesBefore();

@@ -3,25 +3,20 @@ package io.saltload.source;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.ProxyInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.io.compress.BZip2Codec;
-import org.apache.hadoop.io.compress.BlockDecompressorStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import org.jspecify.annotations.Nullable;
 
 /** Opens input files as bytes in which line breaks, quotes and delimiters can be found. */
 public final class SourceOpener {
@@ -29,11 +24,13 @@ public final class SourceOpener {
 
   public final Configuration conf;
   public final InputOptions options;
+  public final ColumnChoice choice;
   private final CompressionCodecFactory codecs;
   private final Charset encoding;
   private final boolean transcoded;
 
-  public SourceOpener(Configuration conf, InputOptions options) {
+  public SourceOpener(Configuration conf, InputOptions options, ColumnChoice choice) {
+    this.choice = choice;
     this.conf = conf;
     this.options = options;
     codecs = new CompressionCodecFactory(conf);
@@ -60,7 +57,7 @@ public final class SourceOpener {
   }
 
   public boolean isCompressed(SourceFile file) {
-    return codecs.getCodec(file.path()) != null;
+    return Packing.of(file.path().getName()).isPresent() || codecs.getCodec(file.path()) != null;
   }
 
   /** Returns whether offsets in the opened stream are offsets in the file. */
@@ -70,11 +67,27 @@ public final class SourceOpener {
 
   /** Returns the file's name without its compression suffix. */
   public String plainName(SourceFile file) {
-    CompressionCodec codec = codecs.getCodec(file.path());
     String name = file.path().getName();
-    return codec == null
-        ? name
-        : CompressionCodecFactory.removeSuffix(name, codec.getDefaultExtension());
+    return isCompressed(file) ? org.apache.commons.io.FilenameUtils.removeExtension(name) : name;
+  }
+
+  /** Returns an opener that may leave out all columns but these. */
+  SourceOpener needing(List<String> columns) {
+    return new SourceOpener(conf, options, choice.needing(columns));
+  }
+
+  /** Returns the values of those folders on a file's path that are columns. */
+  public Map<String, Optional<String>> foldersOf(SourceFile file) {
+    Map<String, Optional<String>> folders = Folders.of(file);
+    folders.keySet().removeIf(name -> !choice.takesFolder(name));
+    return folders;
+  }
+
+  /** Reads a slice's records, with its folders as columns. */
+  public SliceReader read(RecordSource source, FileSlice slice) throws IOException {
+    Map<String, Optional<String>> folders = foldersOf(slice.file);
+    SliceReader own = source.open(this, slice);
+    return folders.isEmpty() ? own : new FolderReader(own, folders);
   }
 
   /**
@@ -88,7 +101,8 @@ public final class SourceOpener {
         stored.seek(offset);
         return stored;
       }
-      InputStream unpacked = new Unpacked(stored, codecs.getCodec(file.path()));
+      InputStream unpacked =
+          new Unpacked(stored, in -> unpack(file, in), transcoded ? encoding : null);
       IOUtils.skipFully(unpacked, offset);
       return unpacked;
     } catch (IOException | RuntimeException e) {
@@ -97,73 +111,11 @@ public final class SourceOpener {
     }
   }
 
-  /** Tells a file system's failure, which a retry may cure, from a damaged file's. */
-  private final class Unpacked extends ProxyInputStream {
-    private boolean storeFailed;
-    private boolean readsBlocks;
-
-    Unpacked(InputStream stored, @Nullable CompressionCodec codec) throws IOException {
-      super(stored);
-      in =
-          new ProxyInputStream(stored) {
-            @Override
-            protected void handleIOException(IOException e) throws IOException {
-              storeFailed = true;
-              throw e;
-            }
-
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-              int count = super.read(bytes, offset, length);
-              // Hadoop's snappy and lz4 read only a block's body in bulk, and take its early end
-              // for the file's.
-              if (count < 0 && readsBlocks) {
-                throw new IOException("it ends inside a block");
-              }
-              return count;
-            }
-          };
-      try {
-        if (codec instanceof BZip2Codec) {
-          // Hadoop's own decoder passes over a damaged block's marker, and stops quietly at a cut.
-          in =
-              new org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream(
-                  new BufferedInputStream(in), true);
-        } else if (codec != null) {
-          in = codec.createInputStream(in);
-          readsBlocks = in instanceof BlockDecompressorStream;
-        }
-      } catch (IOException e) {
-        throw blame(e);
-      }
-      if (transcoded) {
-        in =
-            ReaderInputStream.builder()
-                .setReader(new InputStreamReader(in, encoding.newDecoder()))
-                .setCharset(UTF_8)
-                .get();
-      }
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      try {
-        return in.read(bytes, offset, length);
-      } catch (IOException e) {
-        throw blame(e);
-      }
-    }
-
-    private IOException blame(IOException e) {
-      if (storeFailed) {
-        return new IOException(e.getMessage(), e);
-      }
-      if (e instanceof CharacterCodingException) {
-        return new DamagedFileException(
-            "the text is not " + encoding + "; name the file's encoding with --encoding");
-      }
-      return new DamagedFileException(
-          "the compressed file is truncated or damaged (" + e.getMessage() + "); fetch it again");
-    }
+  private InputStream unpack(SourceFile file, InputStream stored) throws IOException {
+    Optional<Packing> packing = Packing.of(file.path().getName());
+    CompressionCodec codec = codecs.getCodec(file.path());
+    return packing.isPresent()
+        ? packing.get().unpack(stored, conf)
+        : codec == null ? stored : codec.createInputStream(stored);
   }
 }

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** Times from all through the input, at which regions can be cut. */
 public final class TimeSample {
+  /** Each may cost the decoding of a row group. */
+  private static final int MOST_PLACES_IN_COLUMNAR_FILE = 40;
+
   private TimeSample() {}
 
   /**
@@ -17,10 +20,15 @@ public final class TimeSample {
     long offset = 0;
     for (SourceFile file : heads.files()) {
       FileHead head = heads.of(file);
-      for (; offset < file.length; offset += step) {
+      long stride =
+          head.source.types().isPresent()
+              ? Math.max(step, file.length / MOST_PLACES_IN_COLUMNAR_FILE)
+              : step;
+      for (; offset < file.length; offset += stride) {
         boolean inside = heads.isSplittable(file) && offset > head.bytes;
         Peek.at(
             heads,
+            heads.opener.needing(heads.opener.options.timeColumns),
             inside
                 ? new FileSlice(0, file, 0, offset, file.length, false)
                 : FileSlice.whole(file, head),

@@ -6,10 +6,10 @@ import java.util.SortedMap;
 /** How a row's columns are stored as cells, and read back. Implementations are immutable. */
 public interface CellFormat {
   /** One cell for each column, holding its text. */
-  CellFormat COLUMNS = new ColumnCells();
+  CellFormat COLUMNS = new ColumnCells(ColumnTypes.NONE);
 
   /** One cell for each row and family, holding a JSON object of the columns. */
-  CellFormat PACKED = new PackedCells();
+  CellFormat PACKED = new PackedCells(ColumnTypes.NONE);
 
   /** The values of one row, by the index of their columns, as UTF-8 in one array. */
   interface Values {
@@ -37,7 +37,11 @@ public interface CellFormat {
     /** Returns where such rows have cells, in HBase's order. */
     List<Column> cells();
 
-    /** Gives the sink one row's cells. */
+    /**
+     * Gives the sink one row's cells.
+     *
+     * @throws IllegalArgumentException if a value does not fit its column's type
+     */
     void encode(Values values, Sink sink);
   }
 
@@ -46,6 +50,12 @@ public interface CellFormat {
 
   /** Returns the lowest stored format of a table that has these cells. */
   int version();
+
+  /** Returns the columns' types. */
+  ColumnTypes types();
+
+  /** Returns this format with other types. */
+  CellFormat withTypes(ColumnTypes types);
 
   /** Returns an encoder for these columns, which are in HBase's order. */
   Encoder encoderFor(List<Column> columns);

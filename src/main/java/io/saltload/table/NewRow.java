@@ -1,5 +1,7 @@
 package io.saltload.table;
 
+import io.saltload.internal.FloatText;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,5 +30,23 @@ public final class NewRow {
   public NewRow set(String column, String value) {
     cells.put(column, value);
     return this;
+  }
+
+  /** Sets a number. It is stored as its column's type, or else as text. */
+  public NewRow set(String column, Number value) {
+    return set(
+        column,
+        value instanceof Double
+            ? FloatText.of(value.doubleValue())
+            : value instanceof Float
+                ? FloatText.of(value.floatValue())
+                : value instanceof BigDecimal
+                    ? ((BigDecimal) value).toPlainString()
+                    : value.toString());
+  }
+
+  /** Sets a boolean. It is stored as its column's type, or else as text. */
+  public NewRow set(String column, boolean value) {
+    return set(column, Boolean.toString(value));
   }
 }

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import io.saltload.internal.JsonBytes;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,22 @@ import java.util.TreeMap;
 /** One cell for each row and family, named {@code _}, holding a JSON object of the columns. */
 final class PackedCells implements CellFormat {
   static final String QUALIFIER = "_";
+
+  private final ColumnTypes types;
+
+  PackedCells(ColumnTypes types) {
+    this.types = types;
+  }
+
+  @Override
+  public ColumnTypes types() {
+    return types;
+  }
+
+  @Override
+  public CellFormat withTypes(ColumnTypes changed) {
+    return new PackedCells(changed);
+  }
 
   @Override
   public String name() {
@@ -30,7 +48,7 @@ final class PackedCells implements CellFormat {
 
   @Override
   public Encoder encoderFor(List<Column> columns) {
-    return new PackingEncoder(columns);
+    return new PackingEncoder(columns, types);
   }
 
   /** A cell that another client has put beside the packed one shows as it is. */
@@ -56,14 +74,10 @@ final class PackedCells implements CellFormat {
       json.beginObject();
       while (json.hasNext()) {
         Column column = new Column(cell.familyBytes(), json.nextName().getBytes(UTF_8));
-        String text =
-            json.peek() == JsonToken.BOOLEAN
-                ? Boolean.toString(json.nextBoolean())
-                : json.nextString();
-        columns.put(column, text.getBytes(UTF_8));
+        columns.put(column, valueAt(json));
       }
       return Optional.of(columns);
-    } catch (IOException | IllegalStateException notPacked) {
+    } catch (IOException | IllegalStateException | IllegalArgumentException notPacked) {
       return Optional.empty();
     }
   }
@@ -71,5 +85,21 @@ final class PackedCells implements CellFormat {
   @Override
   public boolean namesCellsForColumns() {
     return false;
+  }
+
+  private static byte[] valueAt(JsonReader json) throws IOException {
+    if (json.peek() != JsonToken.BEGIN_OBJECT) {
+      return (json.peek() == JsonToken.BOOLEAN
+              ? Boolean.toString(json.nextBoolean())
+              : json.nextString())
+          .getBytes(UTF_8);
+    }
+    json.beginObject();
+    if (!json.nextName().equals(JsonBytes.FIELD)) {
+      throw new IOException("not a packed value");
+    }
+    byte[] bytes = Base64.getDecoder().decode(json.nextString());
+    json.endObject();
+    return bytes;
   }
 }

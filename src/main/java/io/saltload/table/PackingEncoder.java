@@ -1,11 +1,14 @@
 package io.saltload.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonPrimitive;
+import io.saltload.internal.JsonBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the JSON of packed cells. Most values need no escape, and are copied as the bytes they
@@ -13,6 +16,8 @@ import java.util.List;
  */
 final class PackingEncoder implements CellFormat.Encoder {
   private final List<Column> cells = new ArrayList<>();
+  private final List<Column> columns;
+  private final ValueType[] typeOf;
 
   /** For each column: the index of its family's cell, and {@code "name":}. */
   private final int[] cellOf;
@@ -21,7 +26,9 @@ final class PackingEncoder implements CellFormat.Encoder {
   private byte[] json = new byte[256];
   private int used;
 
-  PackingEncoder(List<Column> columns) {
+  PackingEncoder(List<Column> columns, ColumnTypes types) {
+    this.columns = columns;
+    typeOf = columns.stream().map(column -> types.of(column.qualifier())).toArray(ValueType[]::new);
     cellOf = new int[columns.size()];
     labels = new byte[columns.size()][];
     for (int i = 0; i < columns.size(); i++) {
@@ -43,10 +50,11 @@ final class PackingEncoder implements CellFormat.Encoder {
   public void encode(CellFormat.Values values, CellFormat.Sink sink) {
     used = 0;
     for (int i = 0; i < cellOf.length; i++) {
-      if (values.has(i)) {
-        put(used == 0 ? '{' : ',');
-        put(labels[i], 0, labels[i].length);
+      if (values.has(i) && typeOf[i] == ValueType.STRING) {
+        putLabel(i);
         putString(values.bytes(), values.start(i), values.end(i));
+      } else if (values.has(i)) {
+        putTyped(i, ColumnTypes.encode(columns.get(i), typeOf[i], values, i));
       }
       if (used > 0 && (i + 1 == cellOf.length || cellOf[i + 1] != cellOf[i])) {
         put('}');
@@ -56,13 +64,28 @@ final class PackingEncoder implements CellFormat.Encoder {
     }
   }
 
+  private void putLabel(int column) {
+    put(used == 0 ? '{' : ',');
+    put(labels[column], 0, labels[column].length);
+  }
+
+  /** JSON has no number for NaN or infinity, so those are strings. */
+  private void putTyped(int column, byte @Nullable [] stored) {
+    if (stored != null) {
+      String text = requireNonNull(typeOf[column].decode(stored));
+      byte[] literal =
+          (text.equals("NaN") || text.endsWith("Infinity") ? '"' + text + '"' : text)
+              .getBytes(UTF_8);
+      putLabel(column);
+      put(literal, 0, literal.length);
+    }
+  }
+
   private void putString(byte[] text, int start, int end) {
     for (int i = start; i < end; i++) {
-      if (text[i] == '"' || text[i] == '\\' || (text[i] & 0xE0) == 0) {
+      if (text[i] == '"' || text[i] == '\\' || text[i] < ' ') {
         byte[] escaped =
-            new JsonPrimitive(new String(text, start, end - start, UTF_8))
-                .toString()
-                .getBytes(UTF_8);
+            JsonBytes.of(Arrays.copyOfRange(text, start, end)).toString().getBytes(UTF_8);
         put(escaped, 0, escaped.length);
         return;
       }

@@ -200,6 +200,9 @@ public final class SaltedTable implements AutoCloseable {
                 encoder.cells().get(cell).familyBytes(),
                 encoder.cells().get(cell).qualifierBytes(),
                 Arrays.copyOfRange(bytes, offset, offset + length)));
+    if (put.isEmpty()) {
+      throw new IllegalArgumentException("The row at " + row.time + " has no cell");
+    }
     return put;
   }
 

@@ -16,6 +16,7 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -41,6 +42,8 @@ public final class TableLayout {
   private static final int LATEST_FORMAT = 2;
   private static final String CELLS_KEY = "saltload.cells";
 
+  private static final String TYPES_KEY = "saltload.types";
+  private static final String FOLDERS_KEY = "saltload.folders";
   private static final String FORMAT_KEY = "saltload.format";
   private static final String BUCKETS_KEY = "saltload.buckets";
   private static final String ID_COLUMNS_KEY = "saltload.id.columns";
@@ -51,8 +54,11 @@ public final class TableLayout {
   private final CellFormat cells;
   private final String tableId;
   private final boolean stored;
+  private final boolean takesFolders;
 
-  private TableLayout(KeyLayout keys, CellFormat cells, String tableId, boolean stored) {
+  private TableLayout(
+      KeyLayout keys, CellFormat cells, String tableId, boolean stored, boolean takesFolders) {
+    this.takesFolders = takesFolders;
     this.cells = cells;
     this.keys = keys;
     this.tableId = tableId;
@@ -66,7 +72,7 @@ public final class TableLayout {
 
   /** Returns the layout for a new table with this cell format, and a new random id. */
   public static TableLayout create(KeyLayout keys, CellFormat cells) {
-    return new TableLayout(keys, cells, UUID.randomUUID().toString(), true);
+    return new TableLayout(keys, cells, UUID.randomUUID().toString(), true, true);
   }
 
   /** Returns the layout in a descriptor, if it has one. */
@@ -91,9 +97,11 @@ public final class TableLayout {
     return Optional.of(
         new TableLayout(
             new KeyLayout(Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns),
-            cellsIn(table),
+            cellsIn(table)
+                .withTypes(ColumnTypes.parse(Objects.toString(table.getValue(TYPES_KEY), ""))),
             table.getValue(TABLE_ID_KEY),
-            true));
+            true,
+            table.getValue(FOLDERS_KEY) != null));
   }
 
   private static CellFormat cellsIn(TableDescriptor table) {
@@ -124,7 +132,7 @@ public final class TableLayout {
             table.getTableName(), Argument.BUCKETS);
       }
       return new TableLayout(
-          new KeyLayout(buckets, statedIdColumns), CellFormat.COLUMNS, idOf(table), false);
+          new KeyLayout(buckets, statedIdColumns), CellFormat.COLUMNS, idOf(table), false, false);
     }
     if (buckets != null && buckets != stored.get().keys.buckets()) {
       throw badOptions(
@@ -180,7 +188,24 @@ public final class TableLayout {
   /** Returns this layout with other id columns. */
   public TableLayout withIdColumns(List<String> columns) {
     return new TableLayout(
-        new KeyLayout(keys.format(), keys.buckets(), columns), cells, tableId, stored);
+        new KeyLayout(keys.format(), keys.buckets(), columns),
+        cells,
+        tableId,
+        stored,
+        takesFolders);
+  }
+
+  /** Returns this layout with the types of some columns changed. */
+  public TableLayout withTypes(Map<String, ValueType> changes) {
+    return new TableLayout(
+        keys, cells.withTypes(cells.types().with(changes)), tableId, stored, takesFolders);
+  }
+
+  /**
+   * Returns whether a load takes every name=value folder for a column. Release 0.1's tables do not.
+   */
+  public boolean takesFolders() {
+    return takesFolders;
   }
 
   /** Returns a copy of the descriptor that holds this layout. */
@@ -192,6 +217,8 @@ public final class TableLayout {
         .setValue(BUCKETS_KEY, Integer.toString(keys.buckets()))
         .setValue(ID_COLUMNS_KEY, ids.isEmpty() ? null : ids)
         .setValue(CELLS_KEY, cells.name().equals(CellFormat.COLUMNS.name()) ? null : cells.name())
+        .setValue(TYPES_KEY, cells.types().typed().isEmpty() ? null : cells.types().toString())
+        .setValue(FOLDERS_KEY, takesFolders ? "columns" : null)
         .setValue(TABLE_ID_KEY, tableId)
         .build();
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.function.Supplier;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A row that was read: its key, and the latest value of each column. */
@@ -81,6 +83,45 @@ public final class TableRow {
                     || column.equals(cell.getKey().family() + ":" + cell.getKey().qualifier()))
         .findFirst()
         .map(cell -> new String(cell.getValue(), UTF_8));
+  }
+
+  /**
+   * Returns a column as a whole number. This and the following throw IllegalArgumentException if it
+   * holds something else.
+   */
+  public Optional<Long> asLong(String column) {
+    return stored(column, ValueType.LONG).map(Bytes::toLong);
+  }
+
+  /** Returns a column as an int. */
+  public Optional<Integer> asInt(String column) {
+    return stored(column, ValueType.INT).map(Bytes::toInt);
+  }
+
+  /** Returns a column as a double. */
+  public Optional<Double> asDouble(String column) {
+    return stored(column, ValueType.DOUBLE).map(Bytes::toDouble);
+  }
+
+  /** Returns a column as a float. */
+  public Optional<Float> asFloat(String column) {
+    return stored(column, ValueType.FLOAT).map(Bytes::toFloat);
+  }
+
+  /** Returns a column as a decimal, with its scale. */
+  public Optional<BigDecimal> asDecimal(String column) {
+    return stored(column, ValueType.DECIMAL).map(Bytes::toBigDecimal);
+  }
+
+  /** Returns a column as a boolean. */
+  public Optional<Boolean> asBoolean(String column) {
+    return stored(column, ValueType.BOOLEAN).map(Bytes::toBoolean);
+  }
+
+  private Optional<byte[]> stored(String column, ValueType type) {
+    return text(column)
+        .filter(text -> !text.isBlank())
+        .map(text -> type.require(column, text.strip()));
   }
 
   @Override

@@ -8,13 +8,14 @@ import io.saltload.hfile.BuildResult;
 import io.saltload.internal.FamilySettings;
 import io.saltload.key.KeyLayout;
 import io.saltload.load.options.LoadOptions;
+import io.saltload.load.plan.Delivery;
+import io.saltload.load.plan.Reading;
 import io.saltload.local.DiskFileSystem;
 import io.saltload.mapping.Counts;
 import io.saltload.mapping.RowRules;
 import io.saltload.platform.Json;
 import io.saltload.platform.Progress;
 import io.saltload.proof.Manifest;
-import io.saltload.source.InputFiles;
 import io.saltload.source.InputSample;
 import io.saltload.table.CellFormat;
 import io.saltload.table.SplitPlan;
@@ -68,19 +69,15 @@ public final class LocalBuild {
     List<String> words = Run.words("--table t --input %", input);
     words.addAll(more);
     LoadOptions options = options(words, conf);
-    InputSample sample =
-        new InputSample(conf, options.input, new InputFiles(conf, options.inputs).files());
-    RowRules rules =
-        new RowRules(
-            conf,
-            options.input,
-            options.rows,
-            TableLayout.create(
+    TableLayout layout =
+        TableLayout.create(
                 new KeyLayout(
                     Objects.requireNonNullElse(options.table.buckets, 100),
                     Objects.requireNonNullElse(options.table.idColumns, List.of())),
-                Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS)),
-            sample);
+                Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS))
+            .withTypes(options.table.types);
+    InputSample sample = Reading.sample(conf, options, Delivery.list(conf, options.inputs), layout);
+    RowRules rules = new RowRules(conf, options.input, options.rows, layout, sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)

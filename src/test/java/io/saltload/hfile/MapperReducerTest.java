@@ -14,11 +14,13 @@ import io.saltload.mapping.RowOptions;
 import io.saltload.mapping.RowRules;
 import io.saltload.platform.Json;
 import io.saltload.platform.TaskFiles;
+import io.saltload.source.ColumnChoice;
 import io.saltload.source.FileSlice;
 import io.saltload.source.InputFiles;
 import io.saltload.source.InputOptions;
 import io.saltload.source.InputSample;
 import io.saltload.source.SourceFile;
+import io.saltload.source.SourceOpener;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.TableLayout;
 import io.saltload.testing.Sample;
@@ -62,8 +64,7 @@ class MapperReducerTest {
     options.onConflict = onConflict;
     sample =
         new InputSample(
-            conf,
-            input,
+            new SourceOpener(conf, input, ColumnChoice.ALL),
             new InputFiles(conf, List.of(Sample.write(folder, "a.csv", csv).toString())).files());
     rules =
         new RowRules(

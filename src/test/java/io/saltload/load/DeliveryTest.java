@@ -3,7 +3,10 @@ package io.saltload.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.saltload.key.KeyLayout;
+import io.saltload.testing.At;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
@@ -17,6 +20,8 @@ import java.util.List;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +71,7 @@ class DeliveryTest {
   @CsvSource({
     "load,@east/2024-01-01.csv @west/2024-01-01.csv,--allow-empty",
     "load,@east @west,--allow-empty",
+    "load,'@{east,west}/2024-01-01.csv',--allow-empty",
     "backfill,@east/{yyyy-MM-dd}.csv @west/{yyyy-MM-dd}.csv,--allow-missing"
   })
   void aCorrectionThatLacksAnInputChangesNoRow(String command, String inputs, String excuse)
@@ -84,6 +90,40 @@ class DeliveryTest {
     }
 
     assertThat(Mini.values(table)).containsExactly("east=1", "west=1");
+  }
+
+  @Test
+  void aPartWithNoByteIsNoEvidence() throws IOException {
+    file("east.csv", "1:east=1");
+    Sample.write(folder, "west.csv", "");
+    assertThat(run("load", "@east.csv @west.csv", RANGE + " --replace").exits(5).text("error"))
+        .contains("west.csv has no byte");
+  }
+
+  @Test
+  void aWindowThatAKilledBackfillNeverReachedKeepsItsPlace() throws IOException {
+    file("2024-01-01.csv", "1:a=1");
+    file("2024-01-02.csv", "2:b=1");
+    List<String> words =
+        Run.words(
+            "backfill --table % --input % --parallel 1 " + RANGE + " " + Sample.OPTIONS,
+            table,
+            folder.toURI() + "{yyyy-MM-dd}.csv");
+    assertThatThrownBy(() -> Driver.ON_TIME.run(At.dies("before build"), words))
+        .isInstanceOf(At.Death.class);
+    file("fix.csv", "2:c=2");
+    String correction =
+        run("load", "@fix.csv", "--replace --from 2024-01-02 --to 2024-01-03").ok().text("loadId");
+    Driver.ON_TIME.run(At.never(), words).ok();
+    assertThat(Mini.values(table)).containsExactly("a=1", "c=2");
+
+    try (Table raw = Mini.table(table)) {
+      raw.delete(
+          new Delete(new KeyLayout(2, List.of()).key(Sample.START + 8 * 3_600_000, List.of("a"))));
+    }
+    assertThat(Driver.ON_TIME.run(At.never(), words).exits(4).text("error"))
+        .contains(correction)
+        .doesNotContain("--force");
   }
 
   @Test

@@ -120,6 +120,7 @@ class OrderOfWritesTest {
     assertThat(Mini.run("verify --table % --load-id %", table, correction).exits(4).err)
         .contains("cells from before it", "--force");
 
+    Mini.load(table, fix, FIRST_DAY).exits(4);
     Mini.load(table, fix, FIRST_DAY + " --force").ok();
     assertThat(values()).containsExactly("a=2");
   }

@@ -266,7 +266,8 @@ class DelimitedInputTest {
     LocalBuild build = build("a.csv", text, "--columns a,B=m:beta,c --skip-empty-cells");
     assertThat(build.cells()).containsExactly(Map.of("d:a", "1", "m:beta", "2"));
     assertThat(build.reasons()).singleElement().asString().contains("a.csv:3", "no value to store");
-    assertThat(build("a.csv", text, "").reasons().get(0)).contains("column 1", "has no name");
+    assertThat(build("a.csv", "t,a,\n2024-01-01,1,2\n", "").reasons().get(0))
+        .contains("column 3", "has no name");
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.saltload.cli.LocalBuild;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -95,8 +96,9 @@ class JsonLinesTest {
   }
 
   @Test
-  void namesADocumentThatIsNotJsonLines() {
-    assertThatThrownBy(() -> build("a.json", "[\n {'at':{'t':1}}\n]\n"))
-        .hasMessageContaining("not JSON Lines");
+  void namesADocumentThatIsNotJsonLines() throws IOException {
+    URI file = Sample.write(folder, "a.json", "[\n {\"t\":1}\n]\n");
+    assertThatThrownBy(() -> new LocalBuild(folder, file, "--time t --format jsonl"))
+        .hasMessageContaining("--format json");
   }
 }

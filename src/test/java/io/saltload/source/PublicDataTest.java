@@ -110,8 +110,8 @@ class PublicDataTest {
     for (File csv : files) {
       InputOptions options = new InputOptions();
       SourceFile file = new InputFiles(LocalBuild.conf(), List.of(csv.toString())).files().get(0);
-      SourceOpener opener = new SourceOpener(LocalBuild.conf(), options);
-      FileHead head = HeaderFinder.find(opener, options, file);
+      SourceOpener opener = new SourceOpener(LocalBuild.conf(), options, ColumnChoice.ALL);
+      FileHead head = HeaderFinder.find(opener, file);
       JsonArray records = new JsonArray();
       try (SliceReader reader = head.source.open(opener, FileSlice.whole(file, head))) {
         while (reader.next()) {

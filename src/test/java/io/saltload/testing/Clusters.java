@@ -88,7 +88,10 @@ public final class Clusters {
   /** Returns Hadoop's and HBase's jars, without what the job jar must bring itself. */
   public static String platformClassPath() throws IOException {
     return Arrays.stream(Files.readString(Paths.get("target/platform.classpath")).split(":"))
-        .filter(jar -> !jar.matches(".*/(aircompressor|fastcsv|progressbar|jspecify|gson)-[^/]*"))
+        .filter(
+            jar ->
+                !jar.matches(
+                    ".*/(aircompressor|parquet|orc|jts|xz|zstd|lz4|fastcsv|progressbar|jspecify|gson)-[^/]*"))
         .collect(joining(":"));
   }
 

@@ -3,6 +3,7 @@ package io.saltload.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.local.DiskFileSystem;
 import io.saltload.platform.Progress;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -64,6 +65,9 @@ public final class Mini {
     Configuration conf = new Configuration(HBASE.getConfiguration());
     conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
     conf.setInt(MRJobConfig.IO_SORT_MB, 8);
+    // Hadoop's own local file system starts a process for each of a job's many chmods.
+    conf.set("fs.file.impl", DiskFileSystem.class.getName());
+    conf.setBoolean("fs.file.impl.disable.cache", true);
     conf.set("fs.flaky.impl", FlakyFileSystem.class.getName());
     return conf;
   }

@@ -53,7 +53,7 @@ public final class Yarn implements AutoCloseable {
                 path ->
                     path.endsWith(".jar")
                         && !path.matches(
-                            ".*/(saltload|hbase|aircompressor|fastcsv|progressbar|jspecify|oozie|jazzer)-[^/]*"))
+                            ".*/(saltload|hbase|aircompressor|parquet|orc|jts|xz|zstd|lz4|fastcsv|progressbar|jspecify|oozie|jazzer)-[^/]*"))
             .collect(joining(",")));
     client.set(MRJobConfig.MAPREDUCE_APPLICATION_CLASSPATH, "none");
     Clusters.writeSiteFiles(client, site);

@@ -78,8 +78,11 @@ public final class Backfill {
     Ledgers ledgers = new Ledgers(cluster.connection);
     BackfillPlan plan =
         steps.call("plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads));
+    WindowRecords records = new WindowRecords(cluster.conf, ledgers, plan.windows);
     plan.windows.forEach(
-        window -> loads.add(new Load(cluster, ledgers, window.options, steps.progress.ofWindow())));
+        window ->
+            loads.add(
+                new Load(cluster, ledgers, window.options, steps.progress.ofWindow(), records)));
     inParallel(
         "backfill",
         i -> deliver(plan, plan.windows.get(i), loads.get(i)),

@@ -9,6 +9,7 @@ import io.saltload.load.Advice;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Delivery;
 import io.saltload.load.plan.Preflight;
+import io.saltload.load.plan.Reading;
 import io.saltload.load.plan.TargetTable;
 import io.saltload.load.plan.WorkDir;
 import io.saltload.mapping.RowRules;
@@ -116,7 +117,7 @@ final class LateRecords {
   private Map<SourceFile, SortedSet<Integer>> count(
       WindowCensus census, WindowPlan window, Path folder) throws IOException {
     window.delivery.requireClosed(conf);
-    InputSample sample = new InputSample(conf, window.options.input, window.delivery.files());
+    InputSample sample = Reading.sample(conf, window.options, window.delivery, target.layout);
     if (!sample.hasRecords()) {
       return Map.of();
     }

@@ -35,7 +35,7 @@ public final class LoadOptions {
   /** Whether the files belong to other windows too, and so need not have a record for this one. */
   public boolean sharesFiles;
 
-  public boolean force;
+  public volatile boolean force;
   public @Nullable String loadId;
   public @Nullable String workDir;
 

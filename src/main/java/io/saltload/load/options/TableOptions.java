@@ -2,6 +2,7 @@ package io.saltload.load.options;
 
 import io.saltload.table.CellFormat;
 import io.saltload.table.SplitPlan;
+import io.saltload.table.ValueType;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
@@ -15,6 +16,11 @@ public final class TableOptions {
   public @Nullable Integer buckets;
   public @Nullable List<String> idColumns;
   public @Nullable CellFormat cells;
+
+  /** By qualifier. */
+  public Map<String, ValueType> types = Map.of();
+
+  public boolean typesFromSchema;
   public @Nullable Integer regions;
   public @Nullable SplitPlan splits;
 

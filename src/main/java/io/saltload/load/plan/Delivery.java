@@ -72,6 +72,15 @@ public final class Delivery {
           "No input file at %s, and --replace would delete its rows; no row was changed. Check the"
               + " path, or run the same command once the delivery is whole",
           String.join(", ", listed.barren()));
+    } else if (options.replace
+        && !options.allowEmpty
+        && !listed.hollow().isEmpty()
+        && listed.hollow().size() < inputs.size()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.NOTHING_THERE,
+          "%s has no byte, and --replace would delete its rows; no row was changed. Deliver it"
+              + " again, with at least its header",
+          String.join(", ", listed.hollow()));
     } else if (!listed.missing().isEmpty() && !options.mayFindNothing()) {
       throw new SaltloadException(
           SaltloadException.Kind.NOTHING_THERE,

@@ -82,7 +82,7 @@ public final class LoadName {
             .get(0)
             .shownPath();
     plan.replaces = options.replace ? options.rows.window : null;
-    plan.range = options.replace || !delivery.late.isEmpty() ? options.rows.range : null;
+    plan.range = options.rows.range;
     LedgerEntry begun = ledger.begin(name, generations.size(), plan.build());
     requireSameHash(begun);
     if (!begun.record.lateFiles.equals(lateFiles)) {
@@ -98,7 +98,8 @@ public final class LoadName {
     if (!entry.record.hash.equals(hash)) {
       throw badOptions(
           "The load id %s was used with other files or options; choose another --load-id, or pass"
-              + " --force to give it to this load",
+              + " --force to give it to this load. Either makes a new write of all of it, over any"
+              + " later ones",
           entry.record.id);
     }
   }

@@ -32,18 +32,20 @@ public final class LoadPlan {
     this.delivery = delivery;
     work = new WorkDir(cluster.conf, options.workDir, options.table.name);
     work.requireOutside(cluster.conf, delivery.inputs);
-    target = TargetTable.inspect(cluster, options.table, options.families());
+    TargetTable found = TargetTable.inspect(cluster, options.table, options.families());
     delivery.warnings().forEach(steps::warn);
     delivery.requireWhole(options);
     delivery.requireClosed(cluster.conf);
-    finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(ledgers);
+    finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(found, ledgers);
     reading =
         delivery.files().isEmpty() || finished.isPresent()
             ? Optional.empty()
-            : read(cluster.conf, steps);
+            : read(cluster.conf, found, steps);
+    target = reading.map(read -> read.target).orElse(found);
   }
 
-  private Optional<LedgerEntry> finishedRun(Ledgers ledgers) throws IOException {
+  private Optional<LedgerEntry> finishedRun(TargetTable target, Ledgers ledgers)
+      throws IOException {
     if (!target.exists || options.dryRun) {
       return Optional.empty();
     }
@@ -54,11 +56,12 @@ public final class LoadPlan {
         .filter(entry -> entry.record.state == WriteState.DONE);
   }
 
-  private Optional<Reading> read(Configuration conf, Steps steps) throws IOException {
+  private Optional<Reading> read(Configuration conf, TargetTable target, Steps steps)
+      throws IOException {
     new Preflight(conf, options, target).check(work).forEach(steps::warn);
     Reading read = new Reading(conf, options, delivery, target);
     if (read.sample.hasRecords()) {
-      read.announce(target, steps);
+      new Slips(read, options, steps).announce(delivery.files().size());
       return Optional.of(read);
     }
     // A header alone can still say that a window is now empty.

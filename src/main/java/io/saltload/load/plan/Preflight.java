@@ -57,7 +57,10 @@ public final class Preflight {
       throw badOptions(
           "%sthe peers would get the deletes of --replace without its rows; pass --mode put", fact);
     }
-    return List.of(fact + "the peers will not get these rows; --mode put reaches them");
+    return List.of(
+        fact
+            + "the peers will not get these rows; a load with --mode put reaches them. Once this"
+            + " one has finished, that needs --force too, which overwrites any later writes");
   }
 
   /** Returns whether rows that an earlier attempt may have committed as HFiles must be put too. */

@@ -4,6 +4,7 @@ import io.saltload.load.options.LoadOptions;
 import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
 import io.saltload.source.InputOptions;
+import io.saltload.table.ColumnTypes;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
@@ -37,6 +38,18 @@ final class ShapingOptions {
     named.put("from", rows.window.from());
     named.put("to", rows.window.to());
     named.put("replace", options.replace);
+    named.put("dialect", input.dialect);
+    named.put("comment", input.comment);
+    named.put("trim", input.trim);
+    named.put("skip-after-header", input.skipAfterHeader);
+    named.put("skip-footer", input.skipFooter);
+    named.put("line-pattern", input.linePattern);
+    named.put("century-start", input.centuryStart);
+    named.put(
+        "types",
+        options.table.typesFromSchema
+            ? "schema"
+            : ColumnTypes.NONE.with(options.table.types).toString());
     return named;
   }
 }

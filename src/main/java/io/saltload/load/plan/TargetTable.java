@@ -13,6 +13,7 @@ import io.saltload.key.KeyLayout;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
 import io.saltload.load.options.TableOptions;
+import io.saltload.mapping.RowOptions;
 import io.saltload.mapping.RowRules;
 import io.saltload.platform.Cluster;
 import io.saltload.source.BadRecordException;
@@ -20,9 +21,11 @@ import io.saltload.source.InputSample;
 import io.saltload.source.TimeSample;
 import io.saltload.source.time.TimeReader;
 import io.saltload.table.CellFormat;
+import io.saltload.table.ColumnTypes;
 import io.saltload.table.Regions;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.TableLayout;
+import io.saltload.table.ValueType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,10 +61,17 @@ public final class TargetTable {
   private final TableOptions options;
   private final Set<String> families;
   private final boolean restatesIds;
+  private final ColumnTypes storedTypes;
+  private final Map<String, ValueType> types;
 
   private TargetTable(
-      Cluster cluster, TableOptions options, Set<String> families, Optional<TableDescriptor> found)
+      Cluster cluster,
+      TableOptions options,
+      Set<String> families,
+      Map<String, ValueType> types,
+      Optional<TableDescriptor> found)
       throws IOException {
+    this.types = types;
     this.cluster = cluster;
     this.options = options;
     this.families = families;
@@ -74,10 +84,13 @@ public final class TargetTable {
       }
       layout =
           TableLayout.create(
-              new KeyLayout(options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids),
-              Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS));
+                  new KeyLayout(
+                      options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids),
+                  Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS))
+              .withTypes(types);
       descriptor = layout.storeIn(describe());
       restatesIds = false;
+      storedTypes = ColumnTypes.NONE;
       return;
     }
     descriptor = found.get();
@@ -97,7 +110,9 @@ public final class TargetTable {
               + " another table",
           options.name, current.keys(), String.join(",", ids));
     }
-    layout = options.idColumns == null ? current : current.withIdColumns(ids);
+    TypeChanges.requireUnused(cluster.connection, options.name, current, types);
+    layout = (options.idColumns == null ? current : current.withIdColumns(ids)).withTypes(types);
+    storedTypes = current.cells().types();
   }
 
   /**
@@ -107,7 +122,33 @@ public final class TargetTable {
   public static TargetTable inspect(Cluster cluster, TableOptions options, Set<String> families)
       throws IOException {
     return new TargetTable(
-        cluster, options, families, TableAdmin.find(cluster.connection, options.name));
+        cluster,
+        options,
+        families,
+        options.types,
+        TableAdmin.find(cluster.connection, options.name));
+  }
+
+  /**
+   * Returns the table with the types that the input's schemas add, if the options ask for those.
+   */
+  public TargetTable typedBy(InputSample sample, RowOptions rows) throws IOException {
+    return !options.typesFromSchema
+        ? this
+        : new TargetTable(
+            cluster,
+            options,
+            families,
+            TypeChanges.ofSchemas(sample.heads, rows, layout.cells().types()),
+            exists ? Optional.of(descriptor) : Optional.empty());
+  }
+
+  public boolean addsTypes() {
+    return exists && !layout.cells().types().equals(storedTypes);
+  }
+
+  boolean isNewlyTyped(String column) {
+    return storedTypes.of(column) != layout.cells().types().of(column);
   }
 
   private TableDescriptor describe() {
@@ -232,7 +273,7 @@ public final class TargetTable {
     return times.build().filter(rules.options.window::contains).toArray();
   }
 
-  /** Creates the table or restates its id columns, and returns it as it then is. */
+  /** Creates the table or restates its id columns and types, and returns it as it then is. */
   public TargetTable establish(SplitPlan splits) throws IOException {
     if (!exists) {
       // Checked again, since another driver may have created it first, with other options.
@@ -240,10 +281,11 @@ public final class TargetTable {
               cluster,
               options,
               families,
+              types,
               Optional.of(TableAdmin.create(cluster.connection, descriptor, splits.keys())))
           .establish(splits);
     }
-    if (restatesIds) {
+    if (restatesIds || addsTypes()) {
       try (Admin admin = cluster.connection.getAdmin()) {
         admin.modifyTable(layout.storeIn(descriptor));
       }
@@ -251,14 +293,18 @@ public final class TargetTable {
     return this;
   }
 
-  /** Refuses to go on if the table was made anew, or another load restated its id columns. */
+  /**
+   * Refuses to go on if the table was made anew, or another load restated its id columns or types.
+   */
   public void requireUnchanged() throws IOException {
     TableLayout now =
         TableLayout.of(
             TableAdmin.require(cluster.connection, options.name),
             options.buckets,
             layout.keys().idColumns());
-    if (!now.tableId().equals(layout.tableId()) || !now.hasIdColumns(layout.keys().idColumns())) {
+    if (!now.tableId().equals(layout.tableId())
+        || !now.hasIdColumns(layout.keys().idColumns())
+        || !now.cells().types().equals(layout.cells().types())) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,
           "The layout of table %s changed during the load, so nothing was committed; run the same"

@@ -1,5 +1,6 @@
 package io.saltload.source.text;
 
+import io.saltload.source.InputOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
@@ -29,13 +30,13 @@ final class DelimitedSource extends TextSource {
   }
 
   @Override
-  FieldParser parser() {
-    return new DelimitedParser(dialect, names);
+  FieldParser parser(InputOptions options) {
+    return new DelimitedParser(dialect, names, options);
   }
 
   @Override
   public boolean mayPadValues() {
-    return true;
+    return !dialect.trims;
   }
 
   @Override

@@ -1,13 +1,35 @@
 package io.saltload.source.text;
 
 import io.saltload.source.BadRecordException;
+import io.saltload.source.DamagedFileException;
 import io.saltload.source.Fields;
 import java.nio.CharBuffer;
 
 /** Cuts one framed and decoded record into fields. */
 interface FieldParser {
+  /** Where a record stands in its file. */
+  enum Position {
+    FIRST,
+    MIDDLE,
+    AFTER_BACKSLASH,
+    NEAR_END
+  }
+
   /**
    * Fills {@code fields}, or returns false if the record holds nothing, as a row of commas does.
    */
-  boolean parse(CharBuffer record, Fields fields) throws BadRecordException;
+  boolean parse(CharBuffer record, int lines, Fields fields)
+      throws BadRecordException, DamagedFileException;
+
+  /** Returns a sentence to follow a reject's reason, if an option might have made it load. */
+  default String hint(String record, Fields fields, Position position) {
+    return record.startsWith("#")
+        ? ". If lines that start with # are comments, pass --comment '#'"
+        : "";
+  }
+
+  /** Returns whether another tool would have meant this record's backslashes as escapes. */
+  default boolean mayMisreadBackslashes(String record) {
+    return false;
+  }
 }

@@ -1,70 +1,87 @@
 package io.saltload.source.text;
 
-import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
 import io.saltload.internal.Printable;
-import io.saltload.source.BadRecordException;
 import io.saltload.source.DamagedFileException;
-import io.saltload.source.Fields;
 import io.saltload.source.FileHead;
 import io.saltload.source.Format;
 import io.saltload.source.InputOptions;
 import io.saltload.source.Limits;
+import io.saltload.source.Magic;
 import io.saltload.source.Names;
+import io.saltload.source.RecordSource;
 import io.saltload.source.SourceFile;
 import io.saltload.source.SourceOpener;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the top of one file: its format, its delimiter, and the header below any title lines. */
+/** Reads the top of one text file: its format, and the header below any title lines. */
 public final class HeaderFinder {
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[,;\t|]*");
   private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
-  private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
-  private static final char HIVE_DELIMITER = 1;
+  private static final Pattern JSON_START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+\"");
+
+  /** An array, or a first line that leaves its object open. */
+  private static final Pattern DOCUMENT_START =
+      Pattern.compile("\\s*+(\\[|\\{([^\\r\\n]*[{\\[,:])?[ \\t]*+[\\r\\n])");
+
+  private static final int PEEKED_BYTES = 2048;
+  private static final int GUESSED_COMPRESSION_RATIO = 8;
 
   private final SourceOpener opener;
   private final InputOptions options;
   private final SourceFile file;
-  private final RecordDecoder decoder;
   private final Charset charset;
+  private final DelimitedHeader header;
   private String delimiters;
   private long lines;
   private int titles;
 
-  private HeaderFinder(SourceOpener opener, InputOptions options, SourceFile file) {
+  private HeaderFinder(SourceOpener opener, SourceFile file, List<String> timeColumns) {
     this.opener = opener;
-    this.options = options;
     this.file = file;
+    options = opener.options;
     charset = opener.streamCharset();
-    decoder = new RecordDecoder(charset);
+    header = new DelimitedHeader(opener, file, timeColumns);
     boolean tabFirst = options.format == Format.TSV || opener.plainName(file).endsWith(".tsv");
     delimiters =
-        options.delimiter != null
-            ? options.delimiter.toString()
-            : (tabFirst ? "\t,;|" : ",\t;|") + HIVE_DELIMITER;
+        options
+            .statedDelimiter()
+            .map(String::valueOf)
+            .orElse((tabFirst ? "\t,;|" : ",\t;|") + InputOptions.HIVE_DELIMITER);
   }
 
   /** Returns the file's head, or null if the file holds nothing but blank lines. */
-  public static @Nullable FileHead find(SourceOpener opener, InputOptions options, SourceFile file)
-      throws IOException {
+  public static @Nullable FileHead find(SourceOpener opener, SourceFile file) throws IOException {
     if (file.length == 0 && !opener.isCompressed(file)) {
       return null;
     }
-    HeaderFinder finder = new HeaderFinder(opener, options, file);
-    try (RecordFramer framer = new RecordFramer(opener.open(file, 0), 0, 4096)) {
+    List<String> all = opener.options.timeColumns;
+    List<String> notInFolders =
+        all.stream().filter(name -> !opener.foldersOf(file).containsKey(name)).collect(toList());
+    try {
+      return find(opener, file, all);
+    } catch (SaltloadException noHeaderNamesAll) {
+      if (notInFolders.equals(all)) {
+        throw noHeaderNamesAll;
+      }
+      return find(opener, file, notInFolders);
+    }
+  }
+
+  private static @Nullable FileHead find(
+      SourceOpener opener, SourceFile file, List<String> timeColumns) throws IOException {
+    HeaderFinder finder = new HeaderFinder(opener, file, timeColumns);
+    try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
       return finder.find(framer);
     } catch (DamagedFileException damage) {
       throw damage.at(file.shownPath() + ":" + (finder.lines + 1));
@@ -72,24 +89,27 @@ public final class HeaderFinder {
   }
 
   private @Nullable FileHead find(RecordFramer framer) throws IOException {
-    if (framer.skip(ByteOrderMark.UTF_8.getBytes()) && !charset.equals(UTF_8)) {
-      throw badOptions(
-          "%s starts with UTF-8's byte-order mark, so it is not %s; leave out --encoding",
-          file.shownPath(), charset);
-    }
+    requireText(framer);
     String firstLine = null;
-    for (;
-        framer.frameLine() && lines <= (long) options.skipLines + Limits.LINES_ABOVE_HEADER;
-        lines++) {
-      if (lines >= options.skipLines && !framer.isBlank()) {
+    for (; titles <= Limits.LINES_ABOVE_HEADER; lines++) {
+      // Before a line is framed, since a whole array may stand on one.
+      if (firstLine == null
+          && lines >= options.skipLines
+          && framer.mayOpenJson()
+          && isJsonDocument(framer)) {
+        return head(new JsonDocumentSource(), framer.offset());
+      }
+      if (!framer.frameLine()) {
+        break;
+      }
+      if (lines >= options.skipLines && !framer.isBlank() && !framer.isComment(options, charset)) {
         // Lenient, as a title need not decode; a header and records are decoded strictly.
         String line = charset.decode(framer.bytes()).toString();
         Matcher separator = SEPARATOR_LINE.matcher(line);
         if (separator.matches() && separator.group(1).charAt(0) != '"') {
           delimiters = options.delimiter == null ? separator.group(1).substring(0, 1) : delimiters;
         } else {
-          FileHead found =
-              firstLine == null && isJson(line) ? jsonLines(framer, line) : delimited(framer);
+          FileHead found = headAt(framer, line, firstLine == null);
           if (found != null) {
             return found;
           }
@@ -106,122 +126,99 @@ public final class HeaderFinder {
     throw noHeader(firstLine == null ? "" : firstLine);
   }
 
-  private boolean isJson(String firstLine) {
+  private void requireText(RecordFramer framer) throws IOException {
+    Optional<Magic> magic = Magic.of(framer.peek(Magic.LENGTH));
+    if (magic.isPresent()) {
+      throw SaltloadException.badOptions(
+          "%s is not text: it is %s", file.shownPath(), magic.get().advice);
+    }
+    if (framer.skip(ByteOrderMark.UTF_8.getBytes()) && !charset.equals(UTF_8)) {
+      throw SaltloadException.badOptions(
+          "%s starts with UTF-8's byte-order mark, so it is not %s; leave out --encoding",
+          file.shownPath(), charset);
+    }
+  }
+
+  private boolean isJsonDocument(RecordFramer framer) throws IOException {
+    String start = new String(framer.peek(PEEKED_BYTES), charset);
+    if (!isJson(start)
+        || start.isBlank()
+        || !(options.format == Format.JSON
+            ? start.strip().matches("(?s)[{\\[].*")
+            : DOCUMENT_START.matcher(start).lookingAt())) {
+      return false;
+    }
+    if (options.format == Format.JSONL && start.strip().matches("(?s)(\\[|\\{\\s*\\R).*")) {
+      throw SaltloadException.badOptions(
+          "%s is a JSON array or an indented document, not JSON Lines; pass --format json",
+          file.shownPath());
+    }
+    return options.format != Format.JSONL && start.indexOf(0) < 0;
+  }
+
+  private boolean isJson(String start) {
     if (options.format != null) {
-      return options.format == Format.JSONL;
+      return options.format != Format.CSV && options.format != Format.TSV;
     }
     return options.delimiter == null
         && options.fieldNames.isEmpty()
+        && options.linePattern == null
         && (JSON_NAME.matcher(opener.plainName(file)).matches()
-            || JSON_START.matcher(firstLine).lookingAt());
+            || JSON_START.matcher(start).lookingAt());
   }
 
-  private FileHead jsonLines(RecordFramer framer, String firstLine) {
-    if (firstLine.indexOf(0) >= 0) {
-      throw noHeader(firstLine);
-    }
-    if (firstLine.strip().startsWith("[") || firstLine.strip().equals("{")) {
-      throw badOptions(
-          "%s is a JSON array or an indented document, not JSON Lines; write one object a line, for"
-              + " example with jq -c",
-          file.shownPath());
-    }
-    return new FileHead(new JsonLinesSource(), framer.offset(), lines, 0);
-  }
-
-  /** Returns the head if the header, or with --field-names the first record, starts here. */
-  private @Nullable FileHead delimited(RecordFramer framer) throws IOException {
-    boolean headerless = !options.fieldNames.isEmpty();
-    DelimitedSource best = null;
-    for (int i = 0; i < delimiters.length(); i++) {
-      DelimitedSource candidate = read(framer, delimiters.charAt(i));
-      if (headerless && candidate.names.size() == options.fieldNames.size()) {
-        best = candidate;
-        break;
+  private @Nullable FileHead headAt(RecordFramer framer, String line, boolean isFirst)
+      throws IOException {
+    if (options.linePattern != null || (isFirst && isJson(line))) {
+      if (line.indexOf(0) >= 0) {
+        throw noHeader(line);
       }
-      boolean fits = headerless || Names.findAll(candidate.names, options.timeColumns) != null;
-      if (fits && (best == null || candidate.names.size() > best.names.size())) {
-        best = candidate;
-      }
+      return head(
+          options.linePattern != null
+              ? new PatternSource(options.linePattern)
+              : new JsonLinesSource(),
+          framer.offset());
     }
-    if (best == null) {
+    DelimitedSource source = header.at(framer, delimiters, lines + 1);
+    if (source == null) {
       return null;
     }
-    if (headerless) {
-      return new FileHead(
-          checked(new DelimitedSource(best.dialect, options.fieldNames)),
-          framer.offset(),
-          lines,
-          0);
+    if (options.fieldNames.isEmpty()) {
+      lines += framer.lines();
+      framer.advance();
     }
-    framer.use(best.dialect, charset);
-    framer.frame();
+    for (int left = options.skipAfterHeader; left > 0 && framer.frameLine(); left--, lines++) {
+      framer.advance();
+    }
+    long offset = framer.offset();
     try {
-      decoder.decode(framer.bytes());
-    } catch (BadRecordException reject) {
-      throw new DamagedFileException(reject.explanation());
+      return head(header.allowingForTrailingDelimiter(framer, source), offset);
+    } catch (DamagedFileException reportedByTheBuild) {
+      return head(source, offset);
     }
-    framer.advance();
-    return new FileHead(checked(best), framer.offset(), lines + framer.lines(), titles);
   }
 
-  /**
-   * Returns a source named by the fields that this delimiter gives; none if its quotes do not pair.
-   */
-  private DelimitedSource read(RecordFramer framer, char delimiter) throws IOException {
-    // Hive, whose delimiter this is, never quotes.
-    boolean quotes = options.quotes != null ? options.quotes : delimiter != HIVE_DELIMITER;
-    Dialect dialect = new Dialect(delimiter, quotes);
-    DelimitedSource nameless = new DelimitedSource(dialect, List.of());
-    framer.use(dialect, charset);
-    try {
-      framer.frame();
-    } catch (DamagedFileException notWithThisDelimiter) {
-      return nameless;
-    }
-    if (framer.hasTextAfterQuote()) {
-      return nameless;
-    }
-    Fields fields = new Fields(null);
-    new DelimitedParser(dialect, List.of()).split(charset.decode(framer.bytes()), fields);
-    return new DelimitedSource(
-        dialect,
-        IntStream.range(0, fields.count()).mapToObj(i -> fields.text(i).strip()).collect(toList()));
-  }
-
-  private DelimitedSource checked(DelimitedSource source) throws DamagedFileException {
-    if (source.names.size() > Limits.COLUMNS) {
-      throw new DamagedFileException(
-          "the header is over the limit of 10,000 columns; check --delimiter");
-    }
-    Set<String> seen = new HashSet<>();
-    for (String name : source.names) {
-      if (name.length() > Limits.NAME_CHARS) {
-        throw new DamagedFileException(
-            "the name "
-                + Printable.quote(name)
-                + " is over the limit of 4,096 characters; shorten it");
-      }
-      if (!name.isEmpty() && !seen.add(name.toLowerCase(Locale.ROOT))) {
-        throw badOptions(
-            "%s:%d has two columns named %s; rename one, or name all with --field-names and pass"
-                + " over the header with --skip-lines",
-            file.shownPath(), lines + 1, Printable.quote(name));
-      }
-    }
-    return source;
+  private FileHead head(RecordSource source, long offset) {
+    return new FileHead(
+        source,
+        offset,
+        lines,
+        titles,
+        file.length * (opener.isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1));
   }
 
   private SaltloadException noHeader(String firstLine) {
     if (firstLine.indexOf(0) >= 0 || firstLine.indexOf(0xFFFD) >= 0) {
-      return badOptions(
-          "%s is not %s text: it starts with %s; name its encoding with --encoding, such as UTF-16"
-              + " or windows-1252, or export it as CSV",
+      return SaltloadException.badOptions(
+          "%s is not text, or not in %s: it starts with %s. If it is text, name its encoding with"
+              + " --encoding, such as UTF-16 or windows-1252; otherwise export it as CSV or"
+              + " Parquet",
           file.shownPath(), options.encoding, Printable.quote(firstLine));
     }
-    return badOptions(
+    return SaltloadException.badOptions(
         "No header in the first 1,000 lines of %s names the time column %s; the file starts with"
-            + " %s. Check --time and --delimiter, or pass --field-names if it has no header",
+            + " %s. Check --time and --delimiter; pass --field-names if it has no header, or"
+            + " --line-pattern if it is a log",
         file.shownPath(), Names.show(options.timeColumns), Printable.quote(firstLine));
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.source.BadRecordException;
 import io.saltload.source.Fields;
@@ -35,7 +36,7 @@ final class JsonLineParser implements FieldParser {
   private long nameChars;
 
   @Override
-  public boolean parse(CharBuffer record, Fields fields) throws BadRecordException {
+  public boolean parse(CharBuffer record, int lines, Fields fields) throws BadRecordException {
     fields.clear();
     names.clear();
     nameChars = 0;
@@ -52,10 +53,7 @@ final class JsonLineParser implements FieldParser {
           BadRecordException.Reason.LIMIT,
           "the record is over the limit of 64 levels of JSON; flatten it");
     } catch (JsonProcessingException e) {
-      throw notJson(
-          record,
-          e.getOriginalMessage()
-              .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*|: enable `.*", ""));
+      throw notJson(record, reasonOf(e));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -81,6 +79,13 @@ final class JsonLineParser implements FieldParser {
                 + " it");
       }
       JsonToken token = json.nextToken();
+      if (token == JsonToken.VALUE_STRING
+          && !prefix.isEmpty()
+          && json.currentName().equals(JsonBytes.FIELD)) {
+        fields.addExactly(json.getBinaryValue());
+        names.add(prefix.substring(0, prefix.length() - 1));
+        continue;
+      }
       if (token.isStructStart()) {
         int start = (int) json.currentTokenLocation().getCharOffset();
         if (token == JsonToken.START_ARRAY) {
@@ -133,5 +138,10 @@ final class JsonLineParser implements FieldParser {
             + " is not one JSON object: "
             + Printable.tame(why)
             + "; write one whole object a line");
+  }
+
+  static String reasonOf(JsonProcessingException e) {
+    return e.getOriginalMessage()
+        .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*|: enable `.*", "");
   }
 }

@@ -1,5 +1,6 @@
 package io.saltload.source.text;
 
+import io.saltload.source.InputOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ final class JsonLinesSource extends TextSource {
   void prepare(RecordFramer framer, Charset charset) {}
 
   @Override
-  FieldParser parser() {
+  FieldParser parser(InputOptions options) {
     return new JsonLineParser();
   }
 

@@ -1,8 +1,8 @@
 package io.saltload.source.text;
 
 import io.saltload.source.DamagedFileException;
+import io.saltload.source.InputOptions;
 import io.saltload.source.Limits;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -12,62 +12,60 @@ import java.nio.charset.Charset;
  * Finds where records end, in bytes. A CSV parser alone cannot say at which offset a record ended,
  * which splitting needs, nor hand back a bad record as it was, which the rejects folder needs.
  */
-final class RecordFramer implements Closeable {
-  private static final String TOO_LONG = "the record is over the limit of 8 MiB";
-  private static final String QUOTE_REMEDY =
-      "; close the quote, or pass --quotes off if quotes are plain text in this file";
+final class RecordFramer extends RecordBuffer {
+  private static final Dialect LINES = new Dialect(',', false, Dialect.Escapes.NONE, false);
+  private static final int NEAR_END_BYTES = 1024;
 
-  private final InputStream in;
-  private byte[] buffer;
-  private int filled;
-  private boolean ended;
-
-  /** The stream offset of {@code buffer[0]}. */
-  private long bufferOffset;
-
+  private Dialect dialect = LINES;
   private byte[] delimiter = {};
-  private boolean quotes;
-  private int start;
   private int length;
   private int lengthWithBreak;
   private int lines;
   private boolean textAfterQuote;
+  private boolean backslash;
+
+  /** The position after the last escaped byte, which is no delimiter or padding. */
+  private int escapedUntil;
 
   RecordFramer(InputStream in, long offset, int bufferBytes) {
-    this.in = in;
-    this.bufferOffset = offset;
-    this.buffer = new byte[bufferBytes];
+    super(in, offset, bufferBytes);
   }
 
-  void use(Dialect dialect, Charset charset) {
-    delimiter = String.valueOf(dialect.delimiter).getBytes(charset);
-    quotes = dialect.quotes;
+  void use(Dialect chosen, Charset charset) {
+    dialect = chosen;
+    delimiter = String.valueOf(chosen.delimiter).getBytes(charset);
   }
 
   /** Frames the record at the current offset, without moving on. Returns false at the end. */
   boolean frame() throws IOException {
-    return frame(quotes);
+    return frame(dialect);
   }
 
-  /** Frames up to the next line break, whatever the quotes. */
+  /** Frames up to the next line break, whatever the quotes and escapes. */
   boolean frameLine() throws IOException {
-    return frame(false);
+    return frame(LINES);
   }
 
-  private boolean frame(boolean honourQuotes) throws IOException {
+  private boolean frame(Dialect rules) throws IOException {
     lines = 1;
     textAfterQuote = false;
+    backslash = false;
+    escapedUntil = 0;
     int at = 0;
     while (true) {
       at = nextSpecial(at, false);
       int b = byteAt(at);
-      if (b != '"') {
+      if (b == '"') {
+        at = rules.quotes && !textAfterQuote && opensField(at) ? skipQuoted(at + 1) : at + 1;
+      } else if (b == '\\') {
+        at = afterBackslash(at, rules.escapes(false));
+      } else if (b < 0 || isLineBreak(at)) {
         length = at;
         lengthWithBreak = b < 0 ? at : at + (b == '\r' && byteAt(at + 1) == '\n' ? 2 : 1);
         break;
+      } else {
+        at++;
       }
-      boolean opensField = honourQuotes && (at == 0 || isDelimiter(at - delimiter.length));
-      at = opensField && !textAfterQuote ? skipQuoted(at + 1) : at + 1;
     }
     if (textAfterQuote && lines > 1) {
       // Such a quote was most likely closed by a later record's, and would swallow those between.
@@ -75,9 +73,34 @@ final class RecordFramer implements Closeable {
           "a quote opens here and is not closed before "
               + (lines - 1)
               + " more line(s)"
-              + QUOTE_REMEDY);
+              + quoteRemedy());
     }
     return lengthWithBreak > 0;
+  }
+
+  private boolean isLineBreak(int at) throws IOException {
+    return byteAt(at) == '\n'
+        || (byteAt(at) == '\r' && (dialect.endsLineAtLoneReturn() || byteAt(at + 1) == '\n'));
+  }
+
+  private int afterBackslash(int at, boolean escapes) throws IOException {
+    backslash = true;
+    int next = escapes ? byteAt(at + 1) : -1;
+    if (next < 0) {
+      return at + 1;
+    }
+    lines += next == '\n' ? 1 : 0;
+    escapedUntil = at + 2;
+    return escapedUntil;
+  }
+
+  private boolean opensField(int quote) throws IOException {
+    int at = quote;
+    while (at > escapedUntil && dialect.isPadding(byteAt(at - 1))) {
+      at--;
+    }
+    return at == 0
+        || (at - delimiter.length >= escapedUntil && matches(at - delimiter.length, delimiter));
   }
 
   /** Returns the position after the quote that closes a field. */
@@ -85,23 +108,37 @@ final class RecordFramer implements Closeable {
     int at = from;
     while (true) {
       at = nextSpecial(at, true);
-      int b = byteAt(at++);
+      int b = byteAt(at);
       if (b < 0) {
-        throw new DamagedFileException("a quote opens here and never closes" + QUOTE_REMEDY);
+        throw new DamagedFileException("a quote opens here and never closes" + quoteRemedy());
       }
-      int next = byteAt(at);
-      if (b != '"') {
+      int next = byteAt(at + 1);
+      if (b == '\\') {
+        at = afterBackslash(at, dialect.escapes(true));
+      } else if (b != '"') {
         lines += b == '\r' && next == '\n' ? 0 : 1;
-      } else if (next == '"') {
         at++;
+      } else if (next == '"') {
+        at += 2;
       } else {
-        textAfterQuote = next >= 0 && next != '\n' && next != '\r' && !isDelimiter(at);
-        return at;
+        int end = at + 1;
+        while (dialect.isPadding(byteAt(end))) {
+          end++;
+        }
+        textAfterQuote = byteAt(end) >= 0 && !isLineBreak(end) && !matches(end, delimiter);
+        return at + 1;
       }
     }
   }
 
-  /** Returns the position of the next quote, line break or end of input. */
+  private String quoteRemedy() {
+    return "; close the quote, or pass --quotes off if quotes are plain text in this file"
+        + (backslash && dialect.escapes == Dialect.Escapes.NONE
+            ? ". " + InputOptions.BACKSLASH_HINT
+            : "");
+  }
+
+  /** Returns the position of the next quote, backslash, line break or end of input. */
   private int nextSpecial(int from, boolean quoted) throws IOException {
     int at = from;
     while (true) {
@@ -112,9 +149,9 @@ final class RecordFramer implements Closeable {
       at = i - start;
       if (at > Limits.RECORD_BYTES) {
         throw new DamagedFileException(
-            TOO_LONG
+            "the record is over the limit of 8 MiB"
                 + (quoted
-                    ? " inside a quoted value" + QUOTE_REMEDY
+                    ? " inside a quoted value" + quoteRemedy()
                     : "; check the file's format and line breaks"));
       }
       if (i < filled || !fill()) {
@@ -124,68 +161,13 @@ final class RecordFramer implements Closeable {
   }
 
   private static boolean isSpecial(byte b) {
-    return b <= '"' && (b == '"' || b == '\n' || b == '\r');
-  }
-
-  private boolean isDelimiter(int at) throws IOException {
-    return at >= 0 && matches(at, delimiter);
-  }
-
-  private boolean matches(int at, byte[] expected) throws IOException {
-    for (int i = 0; i < expected.length; i++) {
-      if (byteAt(at + i) != (expected[i] & 0xFF)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Returns the byte at a position from the record's start, or -1 past the end of input. */
-  private int byteAt(int at) throws IOException {
-    while (start + at >= filled) {
-      if (!fill()) {
-        return -1;
-      }
-    }
-    return buffer[start + at] & 0xFF;
-  }
-
-  private boolean fill() throws IOException {
-    if (ended) {
-      return false;
-    }
-    if (filled == buffer.length) {
-      // The slack past the limit is for the line break and look-ahead.
-      byte[] target =
-          start > 0 ? buffer : new byte[Math.min(2 * buffer.length, Limits.RECORD_BYTES + 64)];
-      System.arraycopy(buffer, start, target, 0, filled - start);
-      buffer = target;
-      bufferOffset += start;
-      filled -= start;
-      start = 0;
-    }
-    int count = in.read(buffer, filled, buffer.length - filled);
-    ended = count < 0;
-    filled += Math.max(count, 0);
-    return !ended;
+    return b <= '"' ? b == '"' || b == '\n' || b == '\r' : b == '\\';
   }
 
   /** Moves past the framed record. */
   void advance() {
     start += lengthWithBreak;
     lengthWithBreak = 0;
-  }
-
-  /** Moves past these bytes if they come next. */
-  boolean skip(byte[] prefix) throws IOException {
-    boolean found = matches(0, prefix);
-    start += found ? prefix.length : 0;
-    return found;
-  }
-
-  /** Returns the stream offset at which the current record starts. */
-  long offset() {
-    return bufferOffset + start;
   }
 
   /** Returns the framed record without its line break; valid until the next call to frame. */
@@ -201,6 +183,31 @@ final class RecordFramer implements Closeable {
     return textAfterQuote;
   }
 
+  boolean hasBackslash() {
+    return backslash;
+  }
+
+  boolean endsInBackslash() {
+    return backslash && buffer[start + length - 1] == '\\';
+  }
+
+  boolean isComment(InputOptions options, Charset charset) throws IOException {
+    return options.comment != null && matches(0, options.comment.getBytes(charset));
+  }
+
+  /** Returns whether the line here starts with a bracket or brace, after any spaces. */
+  boolean mayOpenJson() throws IOException {
+    int at = 0;
+    while (byteAt(at) == ' ' || byteAt(at) == '\t') {
+      at++;
+    }
+    return byteAt(at) == '[' || byteAt(at) == '{';
+  }
+
+  boolean isNearEnd() throws IOException {
+    return byteAt(length + NEAR_END_BYTES) < 0;
+  }
+
   /** Returns whether the record holds only spaces, or the end-of-file mark of DOS tools. */
   boolean isBlank() {
     for (int i = start; i < start + length; i++) {
@@ -209,10 +216,5 @@ final class RecordFramer implements Closeable {
       }
     }
     return true;
-  }
-
-  @Override
-  public void close() throws IOException {
-    in.close();
   }
 }

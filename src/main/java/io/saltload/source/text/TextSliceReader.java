@@ -2,13 +2,17 @@ package io.saltload.source.text;
 
 import io.saltload.internal.Printable;
 import io.saltload.source.BadRecordException;
+import io.saltload.source.DamagedFileException;
 import io.saltload.source.Fields;
 import io.saltload.source.FileSlice;
+import io.saltload.source.InputOptions;
 import io.saltload.source.SliceReader;
 import io.saltload.source.SourceOpener;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one slice, passing over blank lines and rows of only delimiters. */
@@ -20,7 +24,16 @@ final class TextSliceReader implements SliceReader {
   private final RecordDecoder decoder;
   private final FieldParser parser;
   private final Fields fields;
+  private final InputOptions options;
+  private final Charset charset;
   private boolean started;
+  private boolean isComment;
+
+  /** What looking ahead met, which must not pass for the end of the file. */
+  private @Nullable IOException failure;
+
+  private boolean afterBackslash;
+  private long records;
   private long firstOffset;
   private long linesBefore;
   private int linesInRecord;
@@ -32,10 +45,12 @@ final class TextSliceReader implements SliceReader {
     long offset = slice.first ? slice.start : slice.start - 1;
     int bufferBytes =
         (int) Math.min(BUFFER_BYTES, 4096 + Math.min(slice.end - offset, slice.file.length));
-    framer = new RecordFramer(opener.open(slice.file, offset), offset, bufferBytes);
+    framer = new RecordFramer(WithoutFooter.open(opener, slice.file, offset), offset, bufferBytes);
     source.prepare(framer, opener.streamCharset());
     decoder = new RecordDecoder(opener.streamCharset());
-    parser = source.parser();
+    parser = source.parser(opener.options);
+    options = opener.options;
+    charset = opener.streamCharset();
     fields = new Fields(opener.options.nullText);
   }
 
@@ -44,11 +59,13 @@ final class TextSliceReader implements SliceReader {
     while (nextFrame()) {
       try {
         reject = null;
-        if (!framer.isBlank() && parse()) {
+        if (!isComment && !framer.isBlank() && parse()) {
+          records++;
           return true;
         }
       } catch (BadRecordException e) {
         reject = e;
+        records++;
         return true;
       }
     }
@@ -56,6 +73,9 @@ final class TextSliceReader implements SliceReader {
   }
 
   private boolean nextFrame() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
     if (!started) {
       started = true;
       if (!slice.first) {
@@ -64,17 +84,23 @@ final class TextSliceReader implements SliceReader {
       }
       firstOffset = framer.offset();
     }
+    afterBackslash = linesInRecord > 0 && framer.endsInBackslash();
     framer.advance();
     linesBefore += linesInRecord;
     linesInRecord = 0;
-    if (framer.offset() >= slice.end || !framer.frame()) {
+    if (framer.offset() >= slice.end) {
+      return false;
+    }
+    isComment = framer.isComment(options, charset);
+    if (!(isComment ? framer.frameLine() : framer.frame())) {
       return false;
     }
     linesInRecord = framer.lines();
     return true;
   }
 
-  private boolean parse() throws BadRecordException {
+  private boolean parse() throws BadRecordException, DamagedFileException {
+    fields.clear();
     CharBuffer text = decoder.decode(framer.bytes());
     if (framer.hasTextAfterQuote()) {
       throw new BadRecordException(
@@ -84,7 +110,7 @@ final class TextSliceReader implements SliceReader {
               + "; double the quotes inside a quoted value, or pass --quotes off if quotes are"
               + " plain text in this file");
     }
-    return parser.parse(text, fields);
+    return parser.parse(text, framer.lines(), fields);
   }
 
   @Override
@@ -131,5 +157,42 @@ final class TextSliceReader implements SliceReader {
   @Override
   public void close() throws IOException {
     framer.close();
+  }
+
+  @Override
+  public String hint() {
+    return parser.hint(
+        text(),
+        fields,
+        afterBackslash
+            ? FieldParser.Position.AFTER_BACKSLASH
+            : slice.first && records == 1
+                ? FieldParser.Position.FIRST
+                : isNearEnd() ? FieldParser.Position.NEAR_END : FieldParser.Position.MIDDLE);
+  }
+
+  private boolean isNearEnd() {
+    try {
+      return framer.isNearEnd();
+    } catch (IOException e) {
+      failure = e;
+      return false;
+    }
+  }
+
+  @Override
+  public Optional<String> doubt() {
+    return framer.hasBackslash() && parser.mayMisreadBackslashes(text())
+        ? Optional.of(
+            "the backslashes in "
+                + Printable.quote(text())
+                + " are stored as they are. "
+                + InputOptions.BACKSLASH_HINT
+                + ". If not, --dialect plain says so")
+        : Optional.empty();
+  }
+
+  private String text() {
+    return charset.decode(framer.bytes()).toString();
   }
 }

@@ -2,6 +2,7 @@ package io.saltload.source.text;
 
 import io.saltload.source.FileHead;
 import io.saltload.source.FileSlice;
+import io.saltload.source.InputOptions;
 import io.saltload.source.RecordSource;
 import io.saltload.source.RejectFile;
 import io.saltload.source.RejectLines;
@@ -16,21 +17,15 @@ import org.apache.commons.io.IOUtils;
 
 /** Records that are lines of text, perhaps compressed. */
 abstract class TextSource implements RecordSource {
-  private static final int GUESSED_COMPRESSION_RATIO = 8;
 
   /** Tells a framer where this kind's records end. */
   abstract void prepare(RecordFramer framer, Charset charset);
 
-  abstract FieldParser parser();
+  abstract FieldParser parser(InputOptions options);
 
   @Override
   public final boolean isSplittable(SourceOpener opener, SourceFile file) {
     return opener.isSplittable(file);
-  }
-
-  @Override
-  public final long textBytes(SourceOpener opener, SourceFile file) {
-    return file.length * (opener.isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1);
   }
 
   @Override
@@ -43,10 +38,16 @@ abstract class TextSource implements RecordSource {
   public final RejectFile keepRejects(
       SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
       throws IOException {
+    return underHead(opener, file, head, folder);
+  }
+
+  static RejectFile underHead(
+      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      throws IOException {
     OutputStream out = opener.inSourceEncoding(folder.create(opener.plainName(file)));
     try (InputStream source = opener.open(file, 0)) {
       IOUtils.copyLarge(source, out, 0, head.bytes);
     }
-    return new RejectLines(out);
+    return new RejectLines(out, opener.options.skipFooter);
   }
 }

@@ -53,7 +53,11 @@ enum CalendarFormat implements TimeFormat {
       LocalDateTime time = timeOfDay(in, date);
       in.spaces();
       ZoneId offset = in.atEnd() ? null : offset(in);
-      return time == null || !in.atEnd() ? UNREADABLE : clock.millis(time, offset);
+      if (time == null || !in.atEnd()) {
+        return UNREADABLE;
+      }
+      long millis = clock.millis(time, offset);
+      return in.leapSecond ? LocalClock.endOfLeapSecond(millis) : millis;
     } catch (DateTimeException noSuchDate) {
       return UNREADABLE;
     }
@@ -121,7 +125,8 @@ enum CalendarFormat implements TimeFormat {
     if (hour == 24 && minute + second + millis == 0) {
       return date.plusDays(1).atStartOfDay();
     }
-    return date.atTime(hour, minute, second, millis * 1_000_000);
+    in.leapSecond = second == 60;
+    return date.atTime(hour, minute, in.leapSecond ? 59 : second, millis * 1_000_000);
   }
 
   private static ZoneOffset offset(Cursor in) {
@@ -140,6 +145,7 @@ enum CalendarFormat implements TimeFormat {
   private static final class Cursor {
     private final String text;
     private int at;
+    private boolean leapSecond;
 
     Cursor(String text) {
       this.text = text;

@@ -42,4 +42,12 @@ final class LocalClock {
   boolean wasAmbiguous() {
     return ambiguous;
   }
+
+  /**
+   * Takes the time of second 59, and returns its last millisecond if a leap second can follow it.
+   */
+  static long endOfLeapSecond(long millis) {
+    long end = Math.floorDiv(millis, 1000) * 1000 + 999;
+    return Math.floorMod(end + 1, 86_400_000) == 0 ? end : TimeFormat.UNREADABLE;
+  }
 }

@@ -17,7 +17,10 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A DateTimeFormatter pattern. A missing month or day is the first; a missing time, midnight. */
 final class PatternFormat implements TimeFormat {
@@ -27,18 +30,21 @@ final class PatternFormat implements TimeFormat {
   private static final Pattern SEPARATED_PAIR =
       Pattern.compile("(?<![A-Za-z\\]\\[])([MdHh])\\1(?![A-Za-z\\]\\[])");
 
+  /** A quoted text, or else a year of two digits. */
+  private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yu])(yy|uu)(?![yu])");
+
   private static final ZonedDateTime PROBE =
       ZonedDateTime.of(2023, 11, 14, 22, 13, 20, 0, ZoneOffset.UTC);
 
   private final DateTimeFormatter formatter;
 
-  PatternFormat(String pattern) {
+  PatternFormat(String pattern, @Nullable Integer centuryStart) {
     String letters = QUOTED.matcher(pattern).replaceAll("");
     try {
       DateTimeFormatterBuilder builder =
-          new DateTimeFormatterBuilder()
-              .parseCaseInsensitive()
-              .appendPattern(SEPARATED_PAIR.matcher(pattern).replaceAll("$1"));
+          builder(
+              SEPARATED_PAIR.matcher(pattern).replaceAll("$1"),
+              Objects.requireNonNullElse(centuryStart, 2000));
       if (letters.contains("y")) {
         builder.parseDefaulting(ChronoField.ERA, 1);
       }
@@ -72,6 +78,12 @@ final class PatternFormat implements TimeFormat {
       if (raw == null || position.getIndex() < text.length()) {
         return UNREADABLE;
       }
+      if (has(raw, ChronoField.SECOND_OF_MINUTE, 60) && text.contains("60")) {
+        int second =
+            text.lastIndexOf(":60") >= 0 ? text.lastIndexOf(":60") + 1 : text.lastIndexOf("60");
+        long before = read(text.substring(0, second) + "59" + text.substring(second + 2), clock);
+        return before == UNREADABLE ? before : LocalClock.endOfLeapSecond(before);
+      }
       // Only the smart style takes 24:00, but it would also take 30 February for the 29th.
       boolean endOfDay = has(raw, ChronoField.HOUR_OF_DAY, 24);
       TemporalAccessor parsed =
@@ -94,5 +106,27 @@ final class PatternFormat implements TimeFormat {
 
   private static boolean has(TemporalAccessor fields, ChronoField field, int value) {
     return fields.isSupported(field) && fields.getLong(field) == value;
+  }
+
+  private static DateTimeFormatterBuilder builder(String pattern, int centuryStart) {
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    int done = 0;
+    for (Matcher year = SHORT_YEAR.matcher(pattern); year.find(); ) {
+      if (year.group(1) != null && centuryStart != 2000) {
+        builder
+            .appendPattern(pattern.substring(done, year.start()))
+            .appendValueReduced(
+                year.group(1).equals("yy") ? ChronoField.YEAR_OF_ERA : ChronoField.YEAR,
+                2,
+                2,
+                centuryStart);
+        done = year.end();
+      }
+    }
+    return builder.appendPattern(pattern.substring(done));
+  }
+
+  static boolean hasTwoDigitYear(String pattern) {
+    return SHORT_YEAR.matcher(pattern).results().anyMatch(found -> found.group(1) != null);
   }
 }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class TimeInference {
   private static final Pattern DAY_OR_MONTH_FIRST =
       Pattern.compile("\\d{1,2}([/.-])\\d{1,2}\\1(\\d{4}|\\d{2})(\\D.*)?");
+  private static final Pattern NAMED_WITH_SHORT_YEAR =
+      Pattern.compile("\\d{1,2}([/ -])[A-Za-z]{3}\\1(\\d{2})(\\D.*)?");
   private static final List<String> TIMES_OF_DAY =
       List.of(
           "",
@@ -66,7 +68,12 @@ public final class TimeInference {
   }
 
   /** Reads the value of an option such as --from, in any sure spelling or the given formats. */
-  public static long readOption(String option, String value, List<String> formats, ZoneId zone) {
+  public static long readOption(
+      String option,
+      String value,
+      List<String> formats,
+      ZoneId zone,
+      @Nullable Integer centuryStart) {
     String text = value.strip();
     List<String> readings = new ArrayList<>(formats);
     String sure =
@@ -77,7 +84,7 @@ public final class TimeInference {
       readings.add(sure.equals("iso") ? 0 : readings.size(), sure);
     }
     try {
-      return new TimeReader(readings, false, zone).read(text);
+      return new TimeReader(readings, false, zone, centuryStart).read(text);
     } catch (BadRecordException e) {
       throw badOptions(
           "Cannot read %s %s; write a time in the years 0001 to 2286 such as 2024-01-31 or"
@@ -96,12 +103,20 @@ public final class TimeInference {
         return named.getKey();
       }
     }
-    return DAY_OR_MONTH_FIRST.matcher(text).matches() ? UNSURE : null;
+    return DAY_OR_MONTH_FIRST.matcher(text).matches()
+            || NAMED_WITH_SHORT_YEAR.matcher(text).matches()
+        ? UNSURE
+        : null;
   }
 
   private static String advice(List<String> values) {
     String example = values.get(0);
-    Matcher date = DAY_OR_MONTH_FIRST.matcher(example);
+    boolean named = NAMED_WITH_SHORT_YEAR.matcher(example).matches();
+    Matcher date = (named ? NAMED_WITH_SHORT_YEAR : DAY_OR_MONTH_FIRST).matcher(example);
+    if (EpochFormat.wholeDigits(example) == 5) {
+      return "the number is ambiguous; pass --time-format excel if it is a spreadsheet's count of"
+          + " days, or else epoch-seconds or epoch-millis";
+    }
     if (!date.matches()) {
       String pattern =
           EpochFormat.looksLikeDate(example)
@@ -113,16 +128,21 @@ public final class TimeInference {
           + "epoch-seconds or epoch-millis";
     }
     List<String> fitting = new ArrayList<>();
-    for (String order : List.of("MM/dd/", "dd/MM/")) {
+    for (String order : named ? List.of("dd/MMM/") : List.of("MM/dd/", "dd/MM/")) {
       for (String time : TIMES_OF_DAY) {
         String pattern =
             order.replace("/", date.group(1)) + "y".repeat(date.group(2).length()) + time;
-        PatternFormat format = new PatternFormat(pattern);
+        PatternFormat format = new PatternFormat(pattern, null);
         if (values.stream().filter(text -> reads(format, text)).count() * 10
             >= values.size() * 9L) {
           fitting.add('"' + pattern + '"');
         }
       }
+    }
+    if (named) {
+      return "a year of two digits is ambiguous; pass --time-format "
+          + (fitting.isEmpty() ? "with a pattern such as \"dd-MMM-yy\"" : fitting.get(0))
+          + ", and --century-start if it may lie before 2000";
     }
     return "a date that starts with day or month is ambiguous; pass --time-format "
         + (fitting.isEmpty()

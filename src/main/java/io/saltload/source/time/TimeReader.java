@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads times in the formats chosen for a load. Not thread-safe. */
 public final class TimeReader {
@@ -26,11 +27,12 @@ public final class TimeReader {
   /**
    * Tries the formats in order. One that was only {@code inferred} must also suit a number's size.
    */
-  public TimeReader(List<String> names, boolean inferred, ZoneId zone) {
+  public TimeReader(
+      List<String> names, boolean inferred, ZoneId zone, @Nullable Integer centuryStart) {
     this.names = names;
     this.inferred = inferred;
     clock = new LocalClock(zone);
-    formats = names.stream().map(TimeReader::format).collect(toList());
+    formats = names.stream().map(name -> format(name, centuryStart)).collect(toList());
   }
 
   private static Map<String, TimeFormat> named() {
@@ -41,17 +43,18 @@ public final class TimeReader {
     for (EpochFormat unit : EpochFormat.values()) {
       named.put(nameOf(unit), unit);
     }
+    named.put("excel", ExcelFormat.DAYS);
     return Collections.unmodifiableMap(named);
   }
 
   /** Refuses a format that is neither a known name nor a usable pattern. */
   public static void requireUsable(List<String> names) {
-    names.forEach(TimeReader::format);
+    names.forEach(name -> format(name, null));
   }
 
-  private static TimeFormat format(String name) {
+  private static TimeFormat format(String name, @Nullable Integer centuryStart) {
     TimeFormat named = NAMED.get(name.toLowerCase(Locale.ROOT));
-    return named != null ? named : new PatternFormat(name);
+    return named != null ? named : new PatternFormat(name, centuryStart);
   }
 
   static String nameOf(EpochFormat unit) {
@@ -107,5 +110,13 @@ public final class TimeReader {
     return new BadRecordException(
         BadRecordException.Reason.TIME,
         "cannot read the time " + Printable.quote(text) + ": " + why);
+  }
+
+  public static boolean hasTwoDigitYear(List<String> names) {
+    return names.stream()
+        .anyMatch(
+            name ->
+                !NAMED.containsKey(name.toLowerCase(Locale.ROOT))
+                    && PatternFormat.hasTwoDigitYear(name));
   }
 }

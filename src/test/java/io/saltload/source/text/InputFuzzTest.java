@@ -1,6 +1,7 @@
 package io.saltload.source.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import io.saltload.source.time.TimeInference;
 import io.saltload.source.time.TimeReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -40,17 +42,18 @@ class InputFuzzTest {
           .collect(toList());
   private static final List<TimeReader> READERS =
       FORMATS.stream()
-          .map(format -> new TimeReader(List.of(format), true, ZoneId.of("Europe/London")))
+          .map(format -> new TimeReader(List.of(format), true, ZoneId.of("Europe/London"), null))
           .collect(toList());
 
   /** Whatever the buffer size, sound records must be the ones that another parser finds. */
   @FuzzTest(maxDuration = "60s")
   void framing(FuzzedDataProvider data) throws IOException {
     int bufferBytes = data.consumeInt(1, 16);
-    Dialect dialect = new Dialect(data.consumeBoolean() ? ',' : '¦', true);
+    Dialect dialect =
+        new Dialect(data.consumeBoolean() ? ',' : '¦', true, Dialect.Escapes.NONE, false);
     byte[] bytes = data.consumeRemainingAsBytes();
     List<List<String>> ours = new ArrayList<>();
-    DelimitedParser parser = new DelimitedParser(dialect, List.of());
+    FieldSplitter parser = dialect.splitter();
     Fields fields = new Fields(null);
     long lines = 0;
     try (RecordFramer framer = new RecordFramer(new ByteArrayInputStream(bytes), 0, bufferBytes)) {
@@ -106,6 +109,68 @@ class InputFuzzTest {
     } catch (BadRecordException refused) {
       assertThat(refused).hasMessageContaining("cannot read the time");
       return OptionalLong.empty();
+    }
+  }
+
+  /**
+   * Values written with a tool's escapes come back as they were, and any bytes are framed or
+   * refused.
+   */
+  @FuzzTest(maxDuration = "60s")
+  void escapes(FuzzedDataProvider data) throws IOException, BadRecordException {
+    Dialect.Escapes escapes = data.pickValue(Dialect.Escapes.values());
+    boolean quoted =
+        escapes == Dialect.Escapes.NONE
+            || escapes == Dialect.Escapes.SPARK
+            || data.consumeBoolean();
+    Dialect dialect =
+        new Dialect(',', quoted, escapes, escapes == Dialect.Escapes.NONE || data.consumeBoolean());
+    int bufferBytes = data.consumeInt(1, 16);
+    byte[] bytes = data.consumeRemainingAsBytes();
+    try {
+      split(bytes, dialect, bufferBytes);
+    } catch (DamagedFileException | BadRecordException refused) {
+      assertThat(refused).hasMessageContaining(";");
+    }
+    List<String> values = List.of(new String(bytes, UTF_8).split("\\|", 20));
+    String padding = dialect.trims ? " " : "";
+    String line =
+        values.stream()
+            .map(
+                value ->
+                    escapes == Dialect.Escapes.NONE
+                        ? value.replace("\"", "\"\"")
+                        : value.replaceAll(quoted ? "[\\\\\"]" : "[\\\\,\r\n \t]", "\\\\$0"))
+            .map(value -> padding + (quoted ? '"' + value + '"' : value) + padding)
+            .collect(joining(",", "", "\n"));
+    assertThat(split((line + line).getBytes(UTF_8), dialect, bufferBytes))
+        .containsExactly(values, values);
+  }
+
+  private static List<List<String>> split(byte[] bytes, Dialect dialect, int bufferBytes)
+      throws IOException, BadRecordException {
+    List<List<String>> records = new ArrayList<>();
+    Fields fields = new Fields(null);
+    try (RecordFramer framer = new RecordFramer(new ByteArrayInputStream(bytes), 0, bufferBytes)) {
+      framer.use(dialect, UTF_8);
+      for (; framer.frame() && !framer.hasTextAfterQuote(); framer.advance()) {
+        dialect.splitter().split(new RecordDecoder(UTF_8).decode(framer.bytes()), fields);
+        records.add(IntStream.range(0, fields.count()).mapToObj(fields::text).collect(toList()));
+      }
+    }
+    return records;
+  }
+
+  /** What stays of a text is all its lines but the last ones. */
+  @FuzzTest(maxDuration = "30s")
+  void footers(FuzzedDataProvider data) throws IOException {
+    int footer = data.consumeInt(1, 3);
+    String text = data.consumeRemainingAsAsciiString();
+    List<String> lines = text.replaceFirst("[ \t\r\n\032]++\\z", "").lines().collect(toList());
+    try (InputStream in =
+        new WithoutFooter(new ByteArrayInputStream(text.getBytes(UTF_8)), footer)) {
+      assertThat(new String(in.readAllBytes(), UTF_8).lines())
+          .containsExactlyElementsOf(lines.subList(0, Math.max(0, lines.size() - footer)));
     }
   }
 }

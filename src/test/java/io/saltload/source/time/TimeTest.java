@@ -38,7 +38,7 @@ class TimeTest {
   }
 
   private static long read(String format, String text) throws BadRecordException {
-    return new TimeReader(List.of(format), false, ZoneOffset.UTC).read(text);
+    return new TimeReader(List.of(format), false, ZoneOffset.UTC, null).read(text);
   }
 
   @ParameterizedTest
@@ -74,9 +74,9 @@ class TimeTest {
     Locale.setDefault(Locale.forLanguageTag("tr-TR"));
     try {
       ZoneId shanghai = ZoneId.of("Asia/Shanghai");
-      assertThat(new TimeReader(List.of(choose(text)), true, shanghai).read(text))
+      assertThat(new TimeReader(List.of(choose(text)), true, shanghai, null).read(text))
           .isEqualTo(1_704_067_200_000L);
-      assertThat(TimeInference.readOption("--from", text, List.of(), shanghai))
+      assertThat(TimeInference.readOption("--from", text, List.of(), shanghai, null))
           .isEqualTo(1_704_067_200_000L);
     } finally {
       TimeZone.setDefault(zone);

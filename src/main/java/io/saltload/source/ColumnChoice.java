@@ -1,0 +1,36 @@
+package io.saltload.source;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which of the columns that an input offers a load takes. */
+public final class ColumnChoice {
+  public static final ColumnChoice ALL = new ColumnChoice(null, null);
+
+  /** The only columns that are read, for a source that can leave others out; null for all. */
+  private final @Nullable List<String> needed;
+
+  /** The only names whose folders are columns; null for all. */
+  private final @Nullable List<String> folders;
+
+  public ColumnChoice(@Nullable List<String> needed, @Nullable List<String> folders) {
+    this.needed = needed;
+    this.folders = folders;
+  }
+
+  ColumnChoice needing(List<String> only) {
+    return new ColumnChoice(only, folders);
+  }
+
+  /** Returns whether a column, or any that is nested in it, must be read. */
+  public boolean needs(String column) {
+    return needed == null
+        || needed.stream()
+            .anyMatch(
+                name -> (name + ".").regionMatches(true, 0, column + ".", 0, column.length() + 1));
+  }
+
+  public boolean takesFolder(String name) {
+    return folders == null || Names.find(folders, name) >= 0;
+  }
+}

@@ -1,0 +1,71 @@
+package io.saltload.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonPrimitive;
+import io.saltload.internal.JsonBytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Fills {@link Fields} from a record that names its own values, within the limits. Reusable. */
+public final class NamedValues {
+  private final Fields fields;
+  private final List<String> names = new ArrayList<>();
+  private List<String> previousNames = List.of();
+
+  public NamedValues(@Nullable String nullText) {
+    fields = new Fields(nullText);
+  }
+
+  public void clear() {
+    fields.clear();
+    names.clear();
+  }
+
+  public void add(String name, byte @Nullable [] value) {
+    names.add(name);
+    if (value == null) {
+      fields.addNull();
+    } else {
+      fields.add(value);
+    }
+  }
+
+  public Fields fields() throws BadRecordException {
+    if (!names.equals(previousNames)) {
+      if (names.size() > Limits.COLUMNS
+          || names.stream().anyMatch(name -> name.length() > Limits.NAME_CHARS)) {
+        throw new BadRecordException(
+            BadRecordException.Reason.LIMIT,
+            "the record is over the limit of 10,000 columns, or of 4,096 characters in a name; pick"
+                + " some with --columns");
+      }
+      previousNames = List.copyOf(names);
+    }
+    if (!names.isEmpty() && fields.ends()[names.size() - 1] > Limits.RECORD_BYTES) {
+      throw new BadRecordException(
+          BadRecordException.Reason.LIMIT,
+          "the record is over the limit of 8 MiB; shorten it, or pick some columns with --columns");
+    }
+    fields.name(previousNames);
+    return fields;
+  }
+
+  /** Returns a JSON object that loads as the same record. */
+  public byte[] asJson() {
+    StringJoiner json = new StringJoiner(",", "{", "}");
+    for (int i = 0; i < names.size(); i++) {
+      if (!fields.isNull(i)) {
+        json.add(
+            new JsonPrimitive(names.get(i))
+                + ":"
+                + JsonBytes.of(
+                    Arrays.copyOfRange(fields.bytes(), fields.starts()[i], fields.ends()[i])));
+      }
+    }
+    return json.toString().getBytes(UTF_8);
+  }
+}

@@ -1,0 +1,124 @@
+package io.saltload.source.columnar;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.source.BadRecordException;
+import io.saltload.source.Fields;
+import io.saltload.source.FileSlice;
+import io.saltload.source.Format;
+import io.saltload.source.NamedValues;
+import io.saltload.source.SliceReader;
+import io.saltload.source.SourceOpener;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a slice of a columnar file, and flattens each record to names and text. */
+final class ColumnarReader implements SliceReader {
+  private final Format format;
+  private final SourceOpener opener;
+  private final FileSlice slice;
+  private final NamedValues record;
+  private final ValueText text = new ValueText();
+  private @Nullable Container container;
+  private List<String> names = List.of();
+  private @Nullable Object[] values = {};
+  private @Nullable Fields fields;
+  private long before = -1;
+  private boolean ended;
+
+  ColumnarReader(Format format, SourceOpener opener, FileSlice slice) {
+    this.format = format;
+    this.opener = opener;
+    this.slice = slice;
+    record = new NamedValues(opener.options.nullText);
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    before++;
+    record.clear();
+    fields = null;
+    try {
+      ended = !(container == null ? start() : container).next(values);
+      for (int i = 0; i < values.length && !ended; i++) {
+        flatten(names.get(i), values[i]);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw ColumnarSource.blame(format, e);
+    }
+    return !ended;
+  }
+
+  private Container start() throws IOException {
+    container = ColumnarSource.open(format, opener.conf, slice.file);
+    List<Shape> shapes = container.shapes();
+    List<Integer> needed =
+        IntStream.range(0, shapes.size())
+            .filter(i -> opener.choice.needs(shapes.get(i).name))
+            .boxed()
+            .collect(toList());
+    // Records are counted by a column, even if only folders are needed.
+    List<Integer> columns = needed.isEmpty() && !shapes.isEmpty() ? List.of(0) : needed;
+    names = columns.stream().map(i -> shapes.get(i).name).collect(toList());
+    values = new Object[names.size()];
+    container.start(slice, columns);
+    return container;
+  }
+
+  private void flatten(String name, @Nullable Object value) {
+    if (value instanceof Map) {
+      ((Map<?, ?>) value)
+          .forEach((member, inner) -> flatten(name + "." + text.string(member).strip(), inner));
+    } else {
+      record.add(name, value == null ? null : text.of(value));
+    }
+  }
+
+  @Override
+  public Fields fields() throws BadRecordException {
+    if (fields == null) {
+      fields = record.fields();
+    }
+    return fields;
+  }
+
+  @Override
+  public byte[] raw() {
+    return record.asJson();
+  }
+
+  @Override
+  public long linesBefore() {
+    return Math.max(0, before);
+  }
+
+  @Override
+  public int linesInRecord() {
+    return 1;
+  }
+
+  @Override
+  public long firstOffset() {
+    return slice.start;
+  }
+
+  @Override
+  public long offset() {
+    return ended && slice.end != Long.MAX_VALUE ? slice.end : slice.start;
+  }
+
+  @Override
+  public FileSlice slice() {
+    return slice;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (container != null) {
+      container.close();
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.saltload.source.columnar;
+
+import io.saltload.source.FileSlice;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open file of one format. A record's values are null, a byte array for text and bytes, a Map
+ * for a struct or map, a List, a Boolean, a Number, or a value of java.time.
+ */
+interface Container extends Closeable {
+  /** Returns the top-level columns. */
+  List<Shape> shapes();
+
+  /** Returns how many records the file has, if it says. */
+  OptionalLong records();
+
+  /** Prepares to read these of the top-level columns, from the records that fall to a slice. */
+  void start(FileSlice slice, List<Integer> columns) throws IOException;
+
+  /** Fills in the next record's values, or returns false at the slice's end. */
+  boolean next(@Nullable Object[] values) throws IOException;
+
+  /** Deals records out to slices in proportion, so that even one large row group is shared. */
+  static long recordAt(long offset, long length, long records) {
+    return offset >= length ? records : (long) ((double) offset / length * records);
+  }
+}

@@ -1,0 +1,140 @@
+package io.saltload.source.columnar;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.platform.ParquetCodecs;
+import io.saltload.source.FileSlice;
+import io.saltload.source.SourceFile;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file. It holds the needed columns of one row group in memory, compressed. */
+final class ParquetContainer implements Container {
+  private static final int ENOUGH_GROUPS = 8;
+
+  private final ParquetFileReader file;
+  private final MessageType schema;
+  private final long length;
+  private MessageType projection;
+  private ParquetValues converter;
+  private @Nullable RecordReader<@Nullable Object[]> group;
+  private int nextGroup;
+  private long groupEnd;
+  private long at;
+  private long end;
+
+  ParquetContainer(Configuration conf, SourceFile source) throws IOException {
+    length = source.length;
+    file =
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(source.path(), conf),
+            ParquetReadOptions.builder(new PlainParquetConfiguration())
+                .withCodecFactory(new ParquetCodecs())
+                .usePageChecksumVerification(true)
+                // Not every Hadoop 3.3 has them.
+                .withUseHadoopVectoredIo(false)
+                .build());
+    schema = file.getFileMetaData().getSchema();
+    projection = schema;
+    converter =
+        new ParquetValues(
+            schema, ParquetScalars.isOldCalendar(file.getFileMetaData().getKeyValueMetaData()));
+  }
+
+  @Override
+  public List<Shape> shapes() {
+    return schema.getFields().stream().map(ParquetValues::shapeOf).collect(toList());
+  }
+
+  @Override
+  public OptionalLong records() {
+    return OptionalLong.of(file.getRecordCount());
+  }
+
+  @Override
+  public void start(FileSlice slice, List<Integer> columns) {
+    projection =
+        new MessageType(schema.getName(), columns.stream().map(schema::getType).collect(toList()));
+    converter =
+        new ParquetValues(
+            projection, ParquetScalars.isOldCalendar(file.getFileMetaData().getKeyValueMetaData()));
+    file.setRequestedSchema(projection);
+    at = recordAt(slice.start);
+    end = recordAt(slice.end);
+  }
+
+  /**
+   * A task that starts inside a row group decodes all before it too, so that is only for files with
+   * few.
+   */
+  private long recordAt(long offset) {
+    long record = Container.recordAt(offset, length, file.getRecordCount());
+    long groupStart = 0;
+    for (int i = 0;
+        i < file.getRowGroups().size()
+            && groupStart + file.getRowGroups().get(i).getRowCount() <= record;
+        i++) {
+      groupStart += file.getRowGroups().get(i).getRowCount();
+    }
+    return file.getRowGroups().size() < ENOUGH_GROUPS ? record : groupStart;
+  }
+
+  @Override
+  public boolean next(@Nullable Object[] values) throws IOException {
+    if (at >= end) {
+      return false;
+    }
+    if (at >= groupEnd) {
+      openGroup();
+    }
+    System.arraycopy(requireNonNull(group).read(), 0, values, 0, values.length);
+    at++;
+    return true;
+  }
+
+  private void openGroup() throws IOException {
+    long groupStart = groupEnd;
+    while (groupEnd <= at) {
+      groupStart = groupEnd;
+      groupEnd += file.getRowGroups().get(nextGroup++).getRowCount();
+    }
+    group = null;
+    group =
+        new ColumnIOFactory(file.getFileMetaData().getCreatedBy())
+            .getColumnIO(projection, schema)
+            .getRecordReader(
+                file.readRowGroup(nextGroup - 1),
+                new RecordMaterializer<@Nullable Object[]>() {
+                  @Override
+                  public @Nullable Object[] getCurrentRecord() {
+                    return converter.values;
+                  }
+
+                  @Override
+                  public GroupConverter getRootConverter() {
+                    return converter;
+                  }
+                });
+    for (long passed = groupStart; passed < at; passed++) {
+      group.read();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,93 @@
+package io.saltload.source.columnar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.google.gson.JsonPrimitive;
+import io.saltload.internal.JsonBytes;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a columnar value, the same from every format and on every JVM. Not thread-safe. */
+final class ValueText {
+  private Instant lastInstant = Instant.MIN;
+  private byte[] lastInstantText = Instant.MIN.toString().getBytes(UTF_8);
+
+  byte[] of(Object value) {
+    if (value instanceof byte[]) {
+      return (byte[]) value;
+    }
+    if (!(value instanceof Instant)) {
+      return string(value).getBytes(UTF_8);
+    }
+    // Neighbouring records often share their time, and printing one is slow.
+    if (!value.equals(lastInstant)) {
+      lastInstant = (Instant) value;
+      lastInstantText = value.toString().getBytes(UTF_8);
+    }
+    return lastInstantText;
+  }
+
+  String string(Object value) {
+    if (value instanceof Double) {
+      return NumberOutput.toString((Double) value, true);
+    }
+    if (value instanceof Float) {
+      return NumberOutput.toString((Float) value, true);
+    }
+    if (value instanceof byte[]) {
+      return new String((byte[]) value, UTF_8);
+    }
+    if (value instanceof BigDecimal) {
+      return ((BigDecimal) value).toPlainString();
+    }
+    // Their own toString leaves out seconds that are zero.
+    if (value instanceof LocalDateTime) {
+      return ((LocalDateTime) value).toInstant(ZoneOffset.UTC).toString().replace("Z", "");
+    }
+    if (value instanceof LocalTime) {
+      return string(((LocalTime) value).atDate(LocalDate.EPOCH)).replaceFirst(".*T", "");
+    }
+    return value instanceof List || value instanceof Map ? json(value) : value.toString();
+  }
+
+  private String json(@Nullable Object value) {
+    if (value == null) {
+      return "null";
+    }
+    if (value instanceof List) {
+      return ((List<?>) value).stream().map(this::json).collect(joining(",", "[", "]"));
+    }
+    if (value instanceof Map) {
+      return ((Map<?, ?>) value)
+          .entrySet().stream()
+              .map(
+                  entry -> new JsonPrimitive(string(entry.getKey())) + ":" + json(entry.getValue()))
+              .collect(joining(",", "{", "}"));
+    }
+    boolean bare =
+        value instanceof Boolean
+            || (value instanceof Number && Double.isFinite(((Number) value).doubleValue()));
+    return bare ? string(value) : JsonBytes.of(of(value)).toString();
+  }
+
+  static Instant instant(long count, ChronoUnit unit) {
+    long perSecond = 1_000_000_000 / unit.getDuration().toNanos();
+    return Instant.ofEpochSecond(
+        Math.floorDiv(count, perSecond),
+        Math.floorMod(count, perSecond) * (1_000_000_000 / perSecond));
+  }
+
+  static LocalDateTime local(Instant asIfUtc) {
+    return LocalDateTime.ofInstant(asIfUtc, ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,49 @@
+package io.saltload.source.text;
+
+import io.saltload.source.FileHead;
+import io.saltload.source.FileSlice;
+import io.saltload.source.RecordSource;
+import io.saltload.source.RejectFile;
+import io.saltload.source.SliceReader;
+import io.saltload.source.SourceFile;
+import io.saltload.source.SourceOpener;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON array of objects, or objects that run over several lines. */
+final class JsonDocumentSource implements RecordSource {
+  @Override
+  public Optional<List<String>> names() {
+    return Optional.empty();
+  }
+
+  /** Nothing marks where an object begins. */
+  @Override
+  public boolean isSplittable(SourceOpener opener, SourceFile file) {
+    return false;
+  }
+
+  @Override
+  public SliceReader open(SourceOpener opener, FileSlice slice) throws IOException {
+    return new JsonDocumentReader(opener, slice);
+  }
+
+  @Override
+  public RejectFile keepRejects(
+      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      throws IOException {
+    return TextSource.underHead(opener, file, head, folder);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JsonDocumentSource;
+  }
+
+  @Override
+  public int hashCode() {
+    return 2;
+  }
+}
