@@ -17,8 +17,7 @@
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>chaos,airflow,fuzz,consumer,platform</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
-    <!-- Tests run little code often, so the optimizing compiler only takes a core from them. -->
-    <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
+    <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -587,7 +586,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <!-- These JVMs are too short-lived to repay the optimizing compiler. -->
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
           <!-- Kerberos and YARN both leave static state behind. -->
           <reuseForks>false</reuseForks>
           <!-- The artifact holds only the library. -->

@@ -4,6 +4,7 @@ import io.saltload.mapping.RowEncoder;
 import io.saltload.mapping.RowRules;
 import io.saltload.platform.Jobs;
 import io.saltload.platform.Json;
+import io.saltload.platform.LocalRunner;
 import io.saltload.platform.TaskFiles;
 import io.saltload.source.DamagedFileException;
 import io.saltload.source.FileSlice;
@@ -61,6 +62,11 @@ abstract class RecordMapper<K, V> extends Mapper<NullWritable, Text, K, V> {
         } catch (DamagedFileException damage) {
           // Failing would only bring retries, and the slice may merely have begun inside quotes.
           DamageFlags.raise(context.getConfiguration(), slice);
+          if (LocalRunner.isLocal(context.getConfiguration())) {
+            // It never retries, and a reducer that it has started would spin for ever once the job
+            // is killed.
+            throw damage;
+          }
           return;
         }
       }

@@ -110,6 +110,9 @@ public final class Jobs {
               : 0.3 * job.mapProgress() + 0.7 * job.reduceProgress());
       Thread.sleep(pause);
     }
+    if (check.shouldStop()) {
+      return false;
+    }
     if (!job.isSuccessful()) {
       requireNotStopping();
       Throwable cause = LOCAL_FAILURES.get(job.getJobID().toString());
@@ -123,7 +126,7 @@ public final class Jobs {
               + (cause != null ? cause : diagnosis(job)),
           cause);
     }
-    return !check.shouldStop();
+    return true;
   }
 
   private static String diagnosis(Job job) throws IOException, InterruptedException {

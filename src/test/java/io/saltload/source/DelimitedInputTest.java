@@ -106,6 +106,9 @@ class DelimitedInputTest {
             + "2024-02-02,s,v\n".repeat(50);
     assertThatThrownBy(() -> build("a.csv", text, "-D %", FileInputFormat.SPLIT_MAXSIZE + "=40000"))
         .hasMessageContaining("a.csv:3002: a quote opens");
+    assertThat(Thread.getAllStackTraces().keySet())
+        .as("a killed reducer's fetcher")
+        .noneMatch(thread -> thread.getName().startsWith("localfetcher"));
   }
 
   @Test
