@@ -54,7 +54,7 @@ public final class Fields {
   }
 
   public void add(byte[] value) {
-    if (Arrays.equals(value, nullText)) {
+    if (nullText != null && Arrays.equals(value, nullText)) {
       addNull();
     } else {
       addExactly(value);
