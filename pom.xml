@@ -164,6 +164,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Parquet needs it only at run time, but run.sh has the compile class path. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-jackson</artifactId>
+      <version>1.17.1</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.apache.orc</groupId>
       <artifactId>orc-core</artifactId>

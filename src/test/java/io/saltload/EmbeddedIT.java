@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.Clusters;
+import io.saltload.testing.Columnar;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -103,5 +104,23 @@ class EmbeddedIT {
       }
     }
     return file;
+  }
+
+  @Test
+  void loadsColumnarFiles(@TempDir File scratch) throws Exception {
+    List<String> formats = List.of("parquet", "orc", "avro");
+    for (int i = 0; i < formats.size(); i++) {
+      Columnar.minutes(new File(scratch, "in/" + i), formats.get(i), "zstd", 10 * i, 10 * i + 10);
+    }
+    Run run =
+        Run.of(
+                Clusters.runScript(
+                    new File("."),
+                    new File(scratch, "home"),
+                    Run.words(
+                        "load --table t --regions 1 --input % " + Sample.OPTIONS,
+                        new File(scratch, "in"))))
+            .ok();
+    assertThat(run.number("loaded")).isEqualTo(30);
   }
 }
