@@ -93,7 +93,7 @@ class ColumnarTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "orc", "avro"})
+  @ValueSource(strings = {"parquet", "orc", "avro", "parquet-one-group"})
   void anySplitSizeGivesTheSameRows(String format) throws IOException {
     File file = Columnar.minutes(new File(folder, "a"), format, "snappy", 0, 3000);
     for (int size : new int[] {9_001, 30_000}) {

@@ -37,6 +37,8 @@ import org.apache.parquet.schema.MessageTypeParser;
 
 /** Writes Parquet, ORC and Avro with the formats' own writers and codecs, in small blocks. */
 public final class Columnar {
+  private static final long ROW_GROUP_BYTES = 8192;
+
   private Columnar() {}
 
   /** Writes the records of {@code Sample.minutes(from, to, "")}, with v as a long. */
@@ -44,9 +46,10 @@ public final class Columnar {
       throws IOException {
     IntToLongFunction millis = i -> Sample.START + (from + i) * 60_000L;
     IntFunction<String> id = i -> "s" + (from + i) % 7;
-    if (format.equals("parquet")) {
+    if (format.startsWith("parquet")) {
       return parquet(
           file,
+          format.equals("parquet-one-group") ? Integer.MAX_VALUE : ROW_GROUP_BYTES,
           codec,
           "required int64 t (TIMESTAMP(MILLIS,true)); optional binary id (STRING); optional int64"
               + " v;",
@@ -85,12 +88,24 @@ public final class Columnar {
   public static File parquet(
       File file, String codec, String fields, int records, BiConsumer<Group, Integer> fill)
       throws IOException {
+    return parquet(file, ROW_GROUP_BYTES, codec, fields, records, fill);
+  }
+
+  private static File parquet(
+      File file,
+      long rowGroupBytes,
+      String codec,
+      String fields,
+      int records,
+      BiConsumer<Group, Integer> fill)
+      throws IOException {
     MessageType schema = MessageTypeParser.parseMessageType("message m {" + fields + "}");
     FileUtils.forceMkdirParent(file);
     try (ParquetWriter<Group> out =
         ExampleParquetWriter.builder(new LocalOutputFile(file.toPath()))
             .withType(schema)
-            .withRowGroupSize(8192L)
+            .withRowGroupSize(rowGroupBytes)
+            .withPageSize(1024)
             .withCompressionCodec(CompressionCodecName.valueOf(codec.toUpperCase(Locale.ROOT)))
             .build()) {
       for (int i = 0; i < records; i++) {

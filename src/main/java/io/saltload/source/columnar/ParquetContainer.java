@@ -9,11 +9,17 @@ import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
+import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
@@ -77,8 +83,8 @@ final class ParquetContainer implements Container {
   }
 
   /**
-   * A task that starts inside a row group decodes all before it too, so that is only for files with
-   * few.
+   * Without an index of pages, a task that starts inside a row group decodes all before it too, so
+   * that is only for files with few.
    */
   private long recordAt(long offset) {
     long record = Container.recordAt(offset, length, file.getRecordCount());
@@ -112,11 +118,16 @@ final class ParquetContainer implements Container {
       groupEnd += file.getRowGroups().get(nextGroup++).getRowCount();
     }
     group = null;
+    RowRanges wanted = pagesFrom(at - groupStart, end - groupStart);
+    PageReadStore pages =
+        wanted == null
+            ? file.readRowGroup(nextGroup - 1)
+            : file.readFilteredRowGroup(nextGroup - 1, wanted);
     group =
         new ColumnIOFactory(file.getFileMetaData().getCreatedBy())
             .getColumnIO(projection, schema)
             .getRecordReader(
-                file.readRowGroup(nextGroup - 1),
+                pages,
                 new RecordMaterializer<@Nullable Object[]>() {
                   @Override
                   public @Nullable Object[] getCurrentRecord() {
@@ -128,9 +139,35 @@ final class ParquetContainer implements Container {
                     return converter;
                   }
                 });
-    for (long passed = groupStart; passed < at; passed++) {
+    for (long passed = groupStart + (wanted == null ? 0 : wanted.iterator().nextLong());
+        passed < at;
+        passed++) {
       group.read();
     }
+  }
+
+  /**
+   * Returns the current group's pages that hold these records, or null if all of it must be read.
+   */
+  private @Nullable RowRanges pagesFrom(long first, long past) {
+    BlockMetaData block = file.getRowGroups().get(nextGroup - 1);
+    if (first == 0
+        || block.getColumns().stream()
+            .anyMatch(column -> column.getOffsetIndexReference() == null)) {
+      return null;
+    }
+    OffsetIndex index =
+        file.getColumnIndexStore(nextGroup - 1)
+            .getOffsetIndex(ColumnPath.get(projection.getPaths().get(0)));
+    return RowRanges.create(
+        block.getRowCount(),
+        IntStream.range(0, index.getPageCount())
+            .filter(
+                page ->
+                    index.getLastRowIndex(page, block.getRowCount()) >= first
+                        && index.getFirstRowIndex(page) < past)
+            .iterator(),
+        index);
   }
 
   @Override
