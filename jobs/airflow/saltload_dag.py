@@ -3,6 +3,9 @@
 A job file's "from", an ISO time, is the first hour to load. Every hour since then gets a run,
 also those that passed while the scheduler was down.
 
+A job file that sets "only-new" names a landing folder. Each run loads whatever is new there,
+so it has no window, and missed hours need no run.
+
 Settings come from the environment of Airflow's processes:
 
     SALTLOAD_COMMAND        how to start Saltload; default "hadoop jar saltload.jar"
@@ -26,16 +29,26 @@ BAD_OPTIONS_DATA_OR_BUG = (2, 3, 6)
 HOUR = timedelta(hours=1)
 
 
+def setting(job_file: Path, name: str) -> str | None:
+    found = re.search(rf"^[ \t]*{name}(?![\w-])[ \t]*[=:]?[ \t]*(.*?)\s*$", job_file.read_text(encoding="utf-8-sig"), re.MULTILINE)
+    return found and found[1]
+
+
+def is_landing(job_file: Path) -> bool:
+    only_new = setting(job_file, "only-new")
+    return only_new is not None and only_new.lower() != "false"
+
+
 def first_hour(job_file: Path) -> datetime:
-    found = re.search(r"^\s*from\s*[=:]\s*(\S.*?)\s*$", job_file.read_text(encoding="utf-8-sig"), re.MULTILINE)
-    if found is None:
+    found = setting(job_file, "from")
+    if not found:
         # Job files from before "from" was read: the hour in which the file last changed.
         changed = datetime.fromtimestamp(job_file.stat().st_mtime, timezone.utc)
         return changed.replace(minute=0, second=0, microsecond=0)
     try:
-        start = datetime.fromisoformat(found[1].replace("Z", "+00:00"))
+        start = datetime.fromisoformat(found.replace("Z", "+00:00"))
     except ValueError:
-        raise ValueError(f"{job_file}: cannot read from = {found[1]}; write it as 2024-03-01T00:00:00Z") from None
+        raise ValueError(f"{job_file}: cannot read from = {found}; write it as 2024-03-01T00:00:00Z") from None
     return start if start.tzinfo else start.replace(tzinfo=timezone.utc)
 
 
@@ -54,7 +67,7 @@ def window(context) -> tuple[str, str]:
 
 
 class SaltloadOperator(BaseOperator):
-    """Loads the run's data interval, and returns Saltload's JSON result as XCom."""
+    """Loads the run's data interval or a landing folder's new files, and returns Saltload's JSON result as XCom."""
 
     def __init__(self, *, job_file: Path, **kwargs):
         super().__init__(**kwargs)
@@ -62,12 +75,15 @@ class SaltloadOperator(BaseOperator):
         self._process = None
 
     def execute(self, context):
-        start, end = window(context)
+        if is_landing(Path(self.job_file)):
+            words = ["load"]
+        else:
+            # A backfill of one window, so that the job file's input may hold date patterns.
+            start, end = window(context)
+            words = ["backfill", "--every", "1h", "--from", start, "--to", end]
         # A list and no shell, so nothing in a path or value is expanded.
-        # A backfill of one window, so that the job file's input may hold date patterns.
-        command = shlex.split(os.environ.get("SALTLOAD_COMMAND", "hadoop jar saltload.jar")) + [
-            "backfill", "--job", self.job_file, "--every", "1h", "--json", "--from", start, "--to", end,
-        ]
+        command = shlex.split(os.environ.get("SALTLOAD_COMMAND", "hadoop jar saltload.jar"))
+        command += [*words, "--job", self.job_file, "--json"]
         last_line = ""
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
@@ -99,8 +115,8 @@ for feed in sorted(feeds.glob("*.properties")):
         dag_id=f"saltload_{feed.stem}",
         # Airflow 3's default timetable gives each run an empty interval.
         schedule=CronDataIntervalTimetable("0 * * * *", timezone="UTC"),
-        start_date=first_hour(feed),
-        catchup=True,
+        start_date=None if is_landing(feed) else first_hour(feed),
+        catchup=not is_landing(feed),
         max_active_runs=4,
         tags=["saltload"],
     ):

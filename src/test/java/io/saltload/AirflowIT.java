@@ -89,6 +89,11 @@ class AirflowIT {
         folder,
         "feeds $USER/bad.properties",
         "table=bad\nfrom=" + start.plus(2, ChronoUnit.HOURS) + "\n" + common + "/bad.csv\n");
+    Sample.minutes(0, 30, "v").writeTo(folder, "landing/a.csv");
+    Sample.write(
+        folder,
+        "feeds $USER/landing.properties",
+        "table=landing\ntime=t\nid=id\nonly-new=true\ninput=" + folder + "/landing\n");
     // The second hour's file is late: it arrives once a first try has missed it.
     Files.move(fileOf(1).toPath(), new File(folder, "late.csv").toPath());
   }
@@ -176,6 +181,15 @@ class AirflowIT {
       Run.of(airflow("dags trigger saltload_good")).ok();
       Clusters.await("the manual run gives its result", () -> !results("manual").isEmpty());
       assertThat(results("manual")).singleElement().asString().endsWith("loaded 60");
+
+      Run.of(airflow("dags unpause saltload_landing")).ok();
+      String landed =
+          "select json_extract(value, '$.loaded'), json_extract(value, '$.filesSkipped') from xcom"
+              + " where dag_id = 'saltload_landing'";
+      Clusters.await("the landing folder is loaded", () -> query(landed).contains("30 0"));
+      Sample.minutes(30, 40, "v").writeTo(folder, "landing/b.csv");
+      Run.of(airflow("dags trigger saltload_landing")).ok();
+      Clusters.await("only the new file is loaded", () -> query(landed).contains("10 1"));
     } finally {
       services.forEach(
           service ->

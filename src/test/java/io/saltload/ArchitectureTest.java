@@ -92,7 +92,7 @@ class ArchitectureTest {
             "org.jspecify..",
             "com.google.gson..",
             "org.apache.hadoop.hbase",
-            "org.apache.hadoop.hbase.client",
+            "org.apache.hadoop.hbase.client..",
             "org.apache.hadoop.hbase.filter",
             "org.apache.hadoop.hbase.util",
             "org.apache.hadoop.hbase.security",

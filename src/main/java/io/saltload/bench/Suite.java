@@ -108,6 +108,32 @@ enum Suite {
     }
   },
 
+  /**
+   * Whole loads with and without saving for an undo: into a new range of time, and over every row
+   * of one.
+   */
+  UNDO {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      File input = rig.write(data, Dataset.Keys.NONE);
+      return figures -> {
+        for (boolean saves : List.of(true, false)) {
+          String table = rig.table();
+          String[] options =
+              saves ? new String[] {"--force"} : new String[] {"--force", "--no-undo"};
+          for (String range : List.of("empty", "overwrite")) {
+            JsonObject load = rig.saltload(data, input, table, options);
+            figures.seconds(range + (saves ? "Whole" : "NoUndoWhole"), load, "whole");
+            if (saves) {
+              figures.seconds(range + "Save", load, "save");
+            }
+          }
+        }
+      };
+    }
+  },
+
   /** A table of 1,000 regions, which the load cuts at sampled times. */
   REGIONS {
     @Override

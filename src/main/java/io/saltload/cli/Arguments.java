@@ -10,6 +10,7 @@ import io.saltload.key.TimeWindow;
 import io.saltload.source.Names;
 import io.saltload.source.time.TimeInference;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -47,15 +49,32 @@ final class Arguments {
     String job = text(Flag.JOB);
     if (job != null) {
       // One job file serves load, scan and verify alike; each takes what it knows.
-      JobFile.read(job, conf)
-          .forEach(
-              (flag, given) -> {
-                if (command.takes(flag) && !(flag == Flag.COLUMNS && !command.takes(Flag.INPUT))) {
-                  values.putIfAbsent(flag, given);
-                }
-              });
+      Map<Flag, List<String>> inFile = JobFile.read(job, conf);
+      inFile.forEach(
+          (flag, given) -> {
+            if (takesFromFile(flag, inFile.keySet())) {
+              values.putIfAbsent(flag, given);
+            }
+          });
     }
     zone = parseZone();
+  }
+
+  private boolean takesFromFile(Flag flag, Set<Flag> inFile) {
+    if (!command.takes(flag)) {
+      return false;
+    }
+    if (command.takes(Flag.INPUT)) {
+      return (flag != Flag.ID_VALUE && flag != Flag.MAX_REMOVED)
+          || has(Flag.REPLACE)
+          || inFile.contains(Flag.REPLACE);
+    }
+    // What a feed's file says of its loads must never choose the rows or writes that go.
+    boolean removes = command == Command.DELETE || command == Command.UNDO;
+    return flag != Flag.COLUMNS
+        && !(removes
+            && inFile.contains(Flag.INPUT)
+            && List.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.LOAD_ID).contains(flag));
   }
 
   private CommandLine parse(List<String> words) {
@@ -192,6 +211,21 @@ final class Arguments {
           flag, Printable.quote(text), least, most);
     }
     return Integer.valueOf(text);
+  }
+
+  @Nullable Duration duration(Flag flag) {
+    String text = text(flag);
+    if (text == null) {
+      return null;
+    }
+    if (!text.matches("0|\\d{1,7}[smhd]")) {
+      throw badOptions(
+          "Cannot use %s %s; pass seconds, minutes, hours or days, as in 90s, 5m, 12h or 30d",
+          flag, Printable.quote(text));
+    }
+    return text.equals("0")
+        ? Duration.ZERO
+        : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
   }
 
   <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> choices) {

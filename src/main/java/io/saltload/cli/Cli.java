@@ -26,6 +26,7 @@ public final class Cli {
   private final PrintStream err;
   private final Progress progress;
   private boolean json;
+  private Optional<MetricsFile> metrics = Optional.empty();
 
   public Cli(
       Configuration conf, Platform platform, Writer out, PrintStream err, Progress progress) {
@@ -39,6 +40,7 @@ public final class Cli {
   /** Returns the failure, if there was one. It has been printed. */
   public Optional<SaltloadException> run(List<String> words) {
     json = words.contains(Flag.JSON.toString());
+    metrics = MetricsFile.among(words);
     Reply reply;
     try {
       reply = execute(words);
@@ -49,6 +51,9 @@ public final class Cli {
       }
       SaltloadException failure = Failures.explain(e);
       reply = new Reply(JsonResults.failure(failure), "", failure);
+    }
+    if (metrics.isPresent()) {
+      metrics.get().write(reply, progress);
     }
     progress.close();
     // From here on nothing may follow the result, on either stream.
@@ -110,6 +115,7 @@ public final class Cli {
     }
     Arguments args = new Arguments(command, words.subList(1, words.size()), conf);
     json = args.has(Flag.JSON);
+    metrics = MetricsFile.of(args);
     if (args.has(Flag.VERBOSE)) {
       Logging.verbose();
     }
@@ -126,6 +132,7 @@ public final class Cli {
   }
 
   private Reply help(String text) {
+    metrics = Optional.empty();
     json = false;
     return new Reply(new JsonObject(), text, null);
   }
@@ -136,6 +143,12 @@ public final class Cli {
         return TableCommands.load(args);
       case BACKFILL:
         return TableCommands.backfill(args);
+      case DELETE:
+        return UpkeepCommands.delete(args);
+      case UNDO:
+        return UpkeepCommands.undo(args);
+      case CLEAN:
+        return UpkeepCommands.clean(args);
       case VERIFY:
         return TableCommands.verify(args);
       case STATUS:

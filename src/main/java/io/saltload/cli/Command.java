@@ -14,17 +14,27 @@ enum Command {
       "Load files into a salted, pre-split table and verify them",
       "load --table weather --input /data/weather.csv --time time_hour --id origin",
       "load --job jobs/example.properties --dry-run",
+      "load --table weather --input /landing --time time_hour --only-new --min-age 5m",
       "load --table weather --input fixed.csv --time time_hour --replace --from 2024-03-01 --to"
           + " 2024-03-02"),
   BACKFILL(
       "Run one load for each day or hour of a range",
       "backfill --table weather --input '/data/{yyyy-MM-dd}/*.csv' --time time_hour --id origin"
           + " --from 2024-01-01 --to 2024-04-01 --parallel 4"),
+  DELETE(
+      "Delete rows by the time and id in their keys",
+      "delete --table weather --older-than 365d",
+      "delete --table weather --id-value EWR --from 2013-06-01 --to 2013-07-01 --dry-run"),
+  UNDO(
+      "Take back a load, a replace or a delete", "undo --table weather --load-id 3f9a1c0e5b7d2a64"),
+  CLEAN(
+      "Remove the receipts, rejects and saved cells of finished writes",
+      "clean --table weather --older-than 7d"),
   VERIFY(
       "Count a table's rows by region, or prove one load again",
       "verify --table weather",
       "verify --table weather --load-id 3f9a1c0e5b7d2a64"),
-  STATUS("Show a table's layout and loads", "status --table weather"),
+  STATUS("Show a table's layout and its latest writes", "status --table weather"),
   CREATE(
       "Create a pre-split table, or show how salts would spread over it",
       "create --table iot:readings --id device --regions 20 --family d:ttl=90d",
@@ -59,11 +69,29 @@ enum Command {
   Set<Flag> flags() {
     switch (this) {
       case LOAD:
-        return EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE);
+        return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE);
       case BACKFILL:
-        return EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING);
+        return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE);
+      case DELETE:
+        return with(
+            CLEAN.flags(),
+            Flag.FROM,
+            Flag.TO,
+            Flag.ID_VALUE,
+            Flag.TIME_FORMAT,
+            Flag.CENTURY_START,
+            Flag.ZONE,
+            Flag.MAX_REMOVED,
+            Flag.NO_UNDO);
+      case UNDO:
+        return EnumSet.of(
+            Flag.TABLE, Flag.LOAD_ID, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);
+      case CLEAN:
+        return EnumSet.of(
+            Flag.TABLE, Flag.OLDER_THAN, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);
       case VERIFY:
-        return EnumSet.of(Flag.TABLE, Flag.LOAD_ID, Flag.BUCKETS, Flag.WORK_DIR, Flag.REPORT);
+        return EnumSet.of(
+            Flag.TABLE, Flag.LOAD_ID, Flag.BUCKETS, Flag.WORK_DIR, Flag.REPORT, Flag.METRICS);
       case CREATE:
         return with(
             EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE), Flag.TABLE, Flag.ID, Flag.DRY_RUN);
@@ -91,7 +119,7 @@ enum Command {
             Flag.BUCKETS,
             Flag.COLUMNS);
       default:
-        return EnumSet.of(Flag.TABLE);
+        return EnumSet.of(Flag.TABLE, Flag.LIMIT);
     }
   }
 

@@ -61,6 +61,14 @@ enum Flag {
       "",
       "Make the window from --from to --to equal to this input: once it is verified, delete the"
           + " window's older cells."),
+  MAX_REMOVED(
+      "N|P%",
+      "Fail before any row changes if more would be removed. A percentage is of the rows in the"
+          + " window."),
+  NO_UNDO("", "Save nothing for an undo."),
+  ONLY_NEW("", "Pass over the files that a finished load of this table took whole."),
+  MIN_AGE("DURATION", "Pass over files that changed more recently, such as 5m."),
+  STRICT_COLUMNS("", "Refuse a column that no earlier load of the table had."),
   MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
   VERIFY(
       "full|files",
@@ -74,11 +82,12 @@ enum Flag {
   NO_CREATE("", "Fail if the table does not exist."),
   WORK_DIR(
       "PATH",
-      "Where HFiles, receipts and rejects go; best on HBase's own HDFS. Default: saltload-work in"
-          + " your home there."),
-  LOAD_ID("NAME", "The load's name. Default for a load: a hash of its files and options."),
+      "Where HFiles, receipts, rejects and saved cells go; best on HBase's own HDFS. Default:"
+          + " saltload-work in your home there."),
+  LOAD_ID("NAME", "The write's name. Default for a load: a hash of its files and options."),
   FORCE("", "Load again, as a new write that overwrites all earlier ones."),
   REPORT("FILE.html", "Write the result as a web page too."),
+  METRICS("FILE", "Write the result in Prometheus's text format too, also on failure."),
   BUCKETS("N", "Salt buckets, 1 to 100. Default: the table's; for a new table, 100."),
   CELLS(
       "columns|packed",
@@ -108,12 +117,15 @@ enum Flag {
   EVERY("1d|1h", "The length of a window, in days or hours. Default: 1d."),
   PARALLEL("N", "Windows to load at once. Default: 2."),
   ALLOW_MISSING("", "Let a window have no file or no record, and leave its rows as they are."),
+  OLDER_THAN(
+      "DURATION", "The age, such as 12h or 30d, of the rows to delete or the writes to clean."),
   KEY("KEY", "A whole row key, as it is printed."),
   AT("TIME", "The row's time."),
   ID_VALUE(
       "VALUE...",
-      "The id: one value for each id column. A scan takes several ids, one after another."),
-  LIMIT("N", "The rows in a page."),
+      "The id: one value for each id column. Several ids may follow each other. With --replace,"
+          + " only those are corrected."),
+  LIMIT("N", "The rows in a page, or the writes that status shows. Default for status: 20."),
   AFTER("KEY", "The last key of the page before, as it was printed."),
   REVERSE("", "Newest first."),
   RAW("", "Read any table in key order."),

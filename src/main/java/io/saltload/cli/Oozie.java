@@ -28,6 +28,10 @@ final class Oozie {
           "outsideWindow",
           "verified",
           "proof",
+          "files",
+          "filesSkipped",
+          "overwritten",
+          "restored",
           "removed",
           "rows");
 

@@ -8,8 +8,9 @@ import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyLayout;
+import io.saltload.load.options.Allowance;
 import io.saltload.load.options.LoadOptions;
-import io.saltload.load.options.RejectBudget;
+import io.saltload.load.options.Safeguards;
 import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
 import io.saltload.platform.SplitAlgorithms;
@@ -144,7 +145,11 @@ final class OptionReader {
             (load.rows.qualifiersOf(name).isEmpty() ? List.of(name) : load.rows.qualifiersOf(name))
                 .forEach(qualifier -> types.put(qualifier, type)));
     load.table.types = types;
-    load.budget = new RejectBudget(args.text(Flag.MAX_REJECTS, "0"));
+    load.budget = new Allowance(Flag.MAX_REJECTS.toString(), args.text(Flag.MAX_REJECTS, "0"));
+    load.safeguards = safeguards(args);
+    load.onlyNew = args.has(Flag.ONLY_NEW);
+    load.minAge = args.duration(Flag.MIN_AGE);
+    load.strictColumns = args.has(Flag.STRICT_COLUMNS);
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
     load.proof = args.choice(Flag.VERIFY, Proof.Kind.class).orElse(Proof.Kind.FULL);
     load.replace = args.has(Flag.REPLACE);
@@ -159,11 +164,33 @@ final class OptionReader {
           "Cannot use --load-id %s; use up to 200 letters, digits and _ . : + = @ -",
           Printable.quote(load.loadId));
     }
-    if (load.replace && !(args.has(Flag.FROM) && args.has(Flag.TO))) {
+    requireSoundCorrection(args);
+    args.refuseTogether(Flag.ONLY_NEW, Flag.FORCE);
+    return load;
+  }
+
+  private static void requireSoundCorrection(Arguments args) {
+    // A correction would delete the rows of the files that were passed over.
+    args.refuseTogether(Flag.REPLACE, Flag.ONLY_NEW);
+    args.refuseTogether(Flag.REPLACE, Flag.MIN_AGE);
+    if (args.has(Flag.REPLACE)
+        && !args.has(Flag.ID_VALUE)
+        && !(args.has(Flag.FROM) && args.has(Flag.TO))) {
       throw badOptions(
           "--replace needs --from and --to, the window whose older rows may be deleted");
     }
-    return load;
+    for (Flag flag : List.of(Flag.ID_VALUE, Flag.MAX_REMOVED)) {
+      if (args.has(flag) && !args.has(Flag.REPLACE)) {
+        throw badOptions("In a load, %s needs --replace; add that, or leave it out", flag);
+      }
+    }
+  }
+
+  static Safeguards safeguards(Arguments args) {
+    String most = args.text(Flag.MAX_REMOVED);
+    return new Safeguards(
+        !args.has(Flag.NO_UNDO),
+        most == null ? null : new Allowance(Flag.MAX_REMOVED.toString(), most));
   }
 
   private static void rows(Arguments args, RowOptions rows) {
@@ -177,6 +204,7 @@ final class OptionReader {
         args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)
             .orElse(RowOptions.OnConflict.FAIL);
     rows.window = args.window();
+    rows.idValues = args.all(Flag.ID_VALUE);
     rows.picks =
         args.names(Flag.COLUMNS).stream().map(item -> pick(item, rows.family)).collect(toList());
     Set<Column> stored = new TreeSet<>();

@@ -27,16 +27,19 @@ final class ReportFile {
     path = given == null ? null : InputFiles.path("--report", given);
     conf = args.conf;
     if (given != null && requireNonNull(path).toUri().getScheme() == null) {
-      File file = new File(given).getAbsoluteFile();
-      File existing =
-          Stream.iterate(file, Objects::nonNull, File::getParentFile)
-              .filter(File::exists)
-              .findFirst()
-              .orElse(file);
-      if (existing.isDirectory() == existing.equals(file) || !existing.canWrite()) {
-        throw badOptions(
-            "Cannot write --report %s; choose a file in a folder that you can write", given);
-      }
+      requireWritable(Flag.REPORT, new File(given).getAbsoluteFile());
+    }
+  }
+
+  static void requireWritable(Flag flag, File file) {
+    File existing =
+        Stream.iterate(file, Objects::nonNull, File::getParentFile)
+            .filter(File::exists)
+            .findFirst()
+            .orElse(file);
+    if (existing.isDirectory() == existing.equals(file) || !existing.canWrite()) {
+      throw badOptions(
+          "Cannot write %s %s; choose a file in a folder that you can write", flag, file);
     }
   }
 

@@ -5,12 +5,13 @@ import io.saltload.load.Creation;
 import io.saltload.load.Load;
 import io.saltload.load.LoadResult;
 import io.saltload.load.TableStatus;
-import io.saltload.load.Verification;
 import io.saltload.load.backfill.Backfill;
 import io.saltload.load.backfill.BackfillResult;
 import io.saltload.load.backfill.Windows;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.options.TableOptions;
+import io.saltload.load.upkeep.Verification;
+import io.saltload.report.HistoryResults;
 import io.saltload.report.HtmlReport;
 import io.saltload.report.JsonResults;
 import io.saltload.report.TextResults;
@@ -21,6 +22,7 @@ import java.util.Objects;
 final class TableCommands {
   private static final int DEFAULT_PARALLEL = 2;
   private static final int MOST_PARALLEL = 64;
+  private static final int SHOWN_WRITES = 20;
 
   private TableCommands() {}
 
@@ -70,10 +72,12 @@ final class TableCommands {
   }
 
   static Task status(Arguments args) {
+    int shown =
+        Objects.requireNonNullElse(args.number(Flag.LIMIT, 1, Integer.MAX_VALUE), SHOWN_WRITES);
     TableOptions table = OptionReader.table(args);
     return (cluster, progress) -> {
-      TableStatus status = new TableStatus(cluster, table.name);
-      return new Reply(JsonResults.status(status), TextResults.status(status), null);
+      TableStatus status = new TableStatus(cluster, table.name, shown);
+      return new Reply(HistoryResults.json(status), HistoryResults.text(status), null);
     };
   }
 }

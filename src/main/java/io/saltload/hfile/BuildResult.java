@@ -8,6 +8,7 @@ import io.saltload.platform.TaskFiles;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Tally;
 import io.saltload.source.InputHeads;
+import io.saltload.source.Limits;
 import io.saltload.source.RejectedRecord;
 import io.saltload.source.RejectsFolder;
 import io.saltload.source.SourceFile;
@@ -17,10 +18,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -36,6 +40,10 @@ public final class BuildResult {
   public final Counts counts = new Counts();
   public final Tally tally = new Tally();
   public final LoadDigest digest;
+  public final Set<String> columns = new TreeSet<>();
+
+  /** The files that have records outside the window. */
+  public final Set<SourceFile> partlyTaken = new HashSet<>();
 
   /** The regions that the files were cut for. */
   public final SplitPlan regions;
@@ -65,6 +73,10 @@ public final class BuildResult {
     for (MapReport report : plan.reports) {
       counts.add(report.counts);
       Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);
+      if (columns.size() < Limits.COLUMNS) {
+        columns.addAll(report.columns);
+      }
+      report.partlyTaken.forEach(slice -> partlyTaken.add(plan.slices.get(slice).file));
       if (report.rejectsFile != null) {
         rejectFiles.put(report.rejectsFile, report.counts.rejected);
       }

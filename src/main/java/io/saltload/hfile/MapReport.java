@@ -5,9 +5,11 @@ import io.saltload.mapping.Counts;
 import io.saltload.source.SliceReader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,11 @@ final class MapReport {
 
   /** The digest of the rows that it sent, by bucket. */
   final long[] sent = new long[KeyLayout.MAX_BUCKETS];
+
+  final Set<String> columns = new HashSet<>();
+
+  /** The slices of which it left a record out, as lying outside the window. */
+  final Set<Integer> partlyTaken = new HashSet<>();
 
   @Nullable String rejectsFile;
 

@@ -53,6 +53,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
       } else {
         TimeWindow range = rules.options.range;
         counts.outsideWindow++;
+        report.partlyTaken.add(reader.slice().index);
         counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;
       }
     } catch (BadRecordException reject) {
@@ -73,6 +74,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   @Override
   void end() throws IOException, InterruptedException {
     sorter.flush();
+    report.columns.addAll(encoder.columns());
   }
 
   @Override

@@ -36,6 +36,15 @@ public interface KeyFormat {
   /** Returns the key in a bucket that every row of this window sorts below. */
   byte[] end(int bucket, TimeWindow window);
 
+  /** Returns whether each id's rows lie together, in time order. If not, each bucket's do. */
+  boolean groupsIds();
+
+  /**
+   * Returns the bound that those of the rows that lie with this one sort below, if before this
+   * time.
+   */
+  byte[] bound(byte[] key, long millis);
+
   /** Returns a regular expression that matches the whole keys that have one of these ids. */
   String patternOf(List<RowId> ids);
 }

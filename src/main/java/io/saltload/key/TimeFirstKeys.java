@@ -62,4 +62,14 @@ final class TimeFirstKeys implements KeyFormat {
         .map(id -> Pattern.quote(id.toString()))
         .collect(Collectors.joining("|", SALT_AND_TIME + "(?:", ")\\z"));
   }
+
+  @Override
+  public boolean groupsIds() {
+    return false;
+  }
+
+  @Override
+  public byte[] bound(byte[] key, long millis) {
+    return KeyLayout.bound(KeyLayout.saltOf(key), millis);
+  }
 }

@@ -1,7 +1,10 @@
 package io.saltload.ledger;
 
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.internal.Printable;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -37,6 +40,7 @@ public final class Ledger {
   /** Kept so that each window of a long backfill reads only what has changed. */
   private final Map<String, LedgerEntry> known = new HashMap<>();
 
+  private final Map<Long, byte[]> rows = new HashMap<>();
   private long newestChange;
 
   public Ledger(Connection connection, TableName table, String tableId) {
@@ -50,11 +54,50 @@ public final class Ledger {
     return own(ofAllClones(name));
   }
 
-  /** Returns the write that reported this id. */
-  public Optional<LedgerEntry> byId(String id) throws IOException {
-    return generations(id.replaceFirst("~\\d+$", "")).stream()
+  /** Returns the writes that have reported this id, oldest first. */
+  public List<LedgerEntry> namesakes(String id) throws IOException {
+    return generations(nameOf(id)).stream()
         .filter(entry -> entry.record.id.equals(id))
-        .reduce((earlier, later) -> later);
+        .collect(toList());
+  }
+
+  /** Returns the name that an id is a generation of. */
+  public static String nameOf(String id) {
+    return id.replaceFirst("~\\d+$", "");
+  }
+
+  /** Returns the latest write that reported this id. */
+  public LedgerEntry require(String id) throws IOException {
+    return namesakes(id).stream()
+        .reduce((earlier, later) -> later)
+        .orElseThrow(
+            () ->
+                badOptions(
+                    "The table has no load %s; status lists its loads", Printable.quote(id)));
+  }
+
+  /** Reads the whole entry of one of the history's writes. */
+  public LedgerEntry entryOf(LoadRecord write) throws IOException {
+    return new LedgerEntry(store.get(rowOf(write)));
+  }
+
+  private synchronized byte[] rowOf(LoadRecord write) {
+    return requireNonNull(rows.get(write.timestamp));
+  }
+
+  /** Returns the columns and zone of one of the history's loads, if it has recorded them. */
+  public Optional<LoadShape> shapeOf(LoadRecord write) throws IOException {
+    return Optional.ofNullable(store.get(rowOf(write), LedgerTable.SHAPE)).map(LoadShape::decode);
+  }
+
+  public void describe(LedgerEntry entry, LoadShape shape) throws IOException {
+    store.put(
+        List.of(
+            new Put(entry.row).addColumn(LedgerTable.FAMILY, LedgerTable.SHAPE, shape.encode())));
+  }
+
+  public FileIndex files() {
+    return new FileIndex(store, tableId);
   }
 
   private List<LedgerEntry> ofAllClones(String name) throws IOException {
@@ -82,6 +125,9 @@ public final class Ledger {
         entry = reread(entry).withoutDetail();
       }
       known.put(Bytes.toString(entry.row), entry);
+      if (!own(List.of(entry)).isEmpty()) {
+        rows.put(entry.record.timestamp, entry.row);
+      }
       newestChange = Math.max(newestChange, row.rawCells()[0].getTimestamp());
     }
     return new History(own(known.values()).stream().map(entry -> entry.record).collect(toList()));
@@ -119,7 +165,7 @@ public final class Ledger {
     }
   }
 
-  /** Returns the time on HBase's clock. Only once a write has begun. */
+  /** Returns the time on HBase's clock. */
   public long now() throws IOException {
     return store.now(tableId);
   }
@@ -149,7 +195,7 @@ public final class Ledger {
       @Nullable LoadDetail detail)
       throws IOException {
     LedgerEntry current = entry;
-    while (!current.record.hasReached(state)) {
+    while (!current.record.requireNotUndone().hasReached(state)) {
       tryChange(current, change.andThen(record -> record.state = state), detail);
       current = reread(current);
     }

@@ -8,6 +8,7 @@ import io.saltload.key.TimeWindow;
 import io.saltload.proof.BucketSum;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Tally;
+import java.util.Optional;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,11 @@ public final class LedgerEntry {
   /** Returns the build's details, which a load has from the state BUILT on. */
   public LoadDetail detail() {
     return DetailCodec.decode(requireNonNull(detail));
+  }
+
+  /** Returns the build's digest, unless the write has none. */
+  public Optional<LoadDigest> digest() {
+    return detail == null ? Optional.empty() : Optional.of(detail().digest);
   }
 
   /** Returns only what it takes to read the entry again. */

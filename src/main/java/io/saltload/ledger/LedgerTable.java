@@ -1,10 +1,12 @@
 package io.saltload.ledger;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.TableAdmin;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -26,6 +28,8 @@ final class LedgerTable {
   static final byte[] FAMILY = {'l'};
   static final byte[] RECORD = {'r'};
   static final byte[] DETAIL = {'d'};
+  static final byte[] SHAPE = {'c'};
+  private static final int ROWS_PER_CALL = 1000;
   private static final byte[] LAST_TIMESTAMP = {'t'};
   private static final byte[] TICKS = {'n'};
   private static final String NAME = "saltload_ledger";
@@ -86,6 +90,42 @@ final class LedgerTable {
     }
   }
 
+  /** Returns a result for each row, empty if it is not there. */
+  List<Result> get(List<byte[]> rows) throws IOException {
+    if (!exists()) {
+      return Collections.nCopies(rows.size(), Result.EMPTY_RESULT);
+    }
+    List<Result> found = new ArrayList<>();
+    try (Table table = connection.getTable(name)) {
+      while (found.size() < rows.size()) {
+        Collections.addAll(
+            found,
+            table.get(
+                rows
+                    .subList(found.size(), Math.min(rows.size(), found.size() + ROWS_PER_CALL))
+                    .stream()
+                    .map(Get::new)
+                    .collect(toList())));
+      }
+    }
+    return found;
+  }
+
+  byte @Nullable [] get(byte[] row, byte[] column) throws IOException {
+    try (Table table = connection.getTable(name)) {
+      return table.get(new Get(row).addColumn(FAMILY, column)).getValue(FAMILY, column);
+    }
+  }
+
+  void put(List<Put> puts) throws IOException {
+    create();
+    try (Table table = connection.getTable(name)) {
+      for (int done = 0; done < puts.size(); done += ROWS_PER_CALL) {
+        table.put(puts.subList(done, Math.min(puts.size(), done + ROWS_PER_CALL)));
+      }
+    }
+  }
+
   /**
    * Writes if a column still holds what was read from it, null for nothing. Says whether it did.
    */
@@ -102,6 +142,7 @@ final class LedgerTable {
 
   /** Returns HBase's time: the region server stamps the cell that an increment gives back. */
   long now(String tableId) throws IOException {
+    create();
     try (Table table = connection.getTable(name)) {
       return table
           .increment(new Increment(Bytes.toBytes(tableId)).addColumn(FAMILY, TICKS, 1))

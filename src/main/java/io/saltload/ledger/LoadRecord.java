@@ -1,11 +1,15 @@
 package io.saltload.ledger;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.key.TimeWindow;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.Proof;
+import io.saltload.table.RowScope;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One write's entry in the ledger. Immutable. */
@@ -23,8 +27,8 @@ public final class LoadRecord {
   public final int files;
   public final String firstFile;
 
-  /** The window in which a correction deletes older cells. */
-  public final @Nullable TimeWindow replaces;
+  /** Where a correction or a delete removes all older cells. */
+  public final @Nullable RowScope removes;
 
   /** The times of its rows, once it is built. */
   public final @Nullable TimeWindow span;
@@ -50,6 +54,24 @@ public final class LoadRecord {
   /** The folders of HFiles that drivers have begun to commit, until the write is done. */
   public final List<String> commits;
 
+  public final WriteKind kind;
+
+  /** Null until it begins to change rows, and if it saves nothing for an undo. */
+  public final @Nullable Savings savings;
+
+  /** HBase's time when it was known to have made its last change to a row. */
+  public final long settledAt;
+
+  /** Whether an undo has begun to take it back, or it was cancelled before it changed a row. */
+  public final boolean undone;
+
+  public final boolean cleaned;
+
+  /** For an undo: the timestamp of its target, and the rows that it puts back. */
+  public final long undoes;
+
+  public final long restored;
+
   /** A record's fields while they are set. */
   public static final class Builder {
     public String id = "";
@@ -59,7 +81,7 @@ public final class LoadRecord {
     public WriteState state = WriteState.PLANNED;
     public int files;
     public String firstFile = "";
-    public @Nullable TimeWindow replaces;
+    public @Nullable RowScope removes;
     public @Nullable TimeWindow span;
     public @Nullable TimeWindow range;
     public String lateFiles = "";
@@ -71,6 +93,13 @@ public final class LoadRecord {
     public Proof.Kind proof = Proof.Kind.FULL;
     public @Nullable String rejects;
     public List<String> commits = List.of();
+    public WriteKind kind = WriteKind.LOAD;
+    public @Nullable Savings savings;
+    public long settledAt;
+    public boolean undone;
+    public boolean cleaned;
+    public long undoes;
+    public long restored;
 
     public LoadRecord build() {
       return new LoadRecord(this);
@@ -85,7 +114,7 @@ public final class LoadRecord {
     state = fields.state;
     files = fields.files;
     firstFile = fields.firstFile;
-    replaces = fields.replaces;
+    removes = fields.removes;
     span = fields.span;
     range = fields.range;
     lateFiles = fields.lateFiles;
@@ -97,6 +126,13 @@ public final class LoadRecord {
     proof = fields.proof;
     rejects = fields.rejects;
     commits = fields.commits;
+    kind = fields.kind;
+    savings = fields.savings;
+    settledAt = fields.settledAt;
+    undone = fields.undone;
+    cleaned = fields.cleaned;
+    undoes = fields.undoes;
+    restored = fields.restored;
   }
 
   /** Returns a copy with some fields changed. */
@@ -109,7 +145,7 @@ public final class LoadRecord {
     copy.state = state;
     copy.files = files;
     copy.firstFile = firstFile;
-    copy.replaces = replaces;
+    copy.removes = removes;
     copy.span = span;
     copy.range = range;
     copy.lateFiles = lateFiles;
@@ -121,6 +157,13 @@ public final class LoadRecord {
     copy.proof = proof;
     copy.rejects = rejects;
     copy.commits = commits;
+    copy.kind = kind;
+    copy.savings = savings;
+    copy.settledAt = settledAt;
+    copy.undone = undone;
+    copy.cleaned = cleaned;
+    copy.undoes = undoes;
+    copy.restored = restored;
     change.accept(copy);
     return copy.build();
   }
@@ -129,12 +172,34 @@ public final class LoadRecord {
     return state.hasReached(other);
   }
 
-  /** Returns whether this write has rows, or deletes any, in a window. */
-  boolean touches(TimeWindow window) {
-    return extent().filter(window::overlaps).isPresent();
+  /** Returns whether it is a write in force: neither an undo nor undone. */
+  public boolean stands() {
+    return !undone && kind != WriteKind.UNDO;
   }
 
-  Optional<TimeWindow> extent() {
-    return Optional.ofNullable(replaces != null ? replaces : span);
+  public Optional<Path> savedFolder() {
+    return savings == null ? Optional.empty() : savings.folder();
+  }
+
+  /** Returns whether this write may have rows, or deletes any, in a scope. */
+  public boolean touches(RowScope scope) {
+    return extent().filter(scope::overlaps).isPresent();
+  }
+
+  public Optional<RowScope> extent() {
+    return removes != null ? Optional.of(removes) : Optional.ofNullable(span).map(RowScope::of);
+  }
+
+  /**
+   * Stops the driver of a write that has been taken back. Not worth a retry, which would repeat it.
+   */
+  public LoadRecord requireNotUndone() {
+    if (undone) {
+      throw badOptions(
+          "%s was undone or cancelled while it ran; run the command again only if it should be"
+              + " repeated",
+          id);
+    }
+    return this;
   }
 }

@@ -27,14 +27,14 @@ public final class Advice {
   }
 
   /** Says how to put a load's rows back, without sending anyone to overwrite later writes. */
-  static String loadAgain(History history, LoadRecord write) {
+  public static String loadAgain(History history, LoadRecord write) {
     List<String> later = history.overwrittenIfRepeated(write);
     if (!later.isEmpty()) {
       return "Loading all of it again would undo the later writes "
           + named(later)
           + ", so load only the rows concerned, or repeat those writes after it";
     }
-    return write.replaces == null
+    return write.removes == null
         ? "Run its command with --force to load it again"
         : "If no other client has put rows in its window since, which would be deleted, run its"
             + " command with --force";
@@ -47,7 +47,7 @@ public final class Advice {
         + ". Only if they should be overwritten, pass --force";
   }
 
-  private static String named(List<String> ids) {
+  public static String named(List<String> ids) {
     return String.join(", ", ids.subList(0, Math.min(ids.size(), MOST_NAMED)))
         + (ids.size() > MOST_NAMED ? " and " + (ids.size() - MOST_NAMED) + " more" : "");
   }

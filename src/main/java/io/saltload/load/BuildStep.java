@@ -1,7 +1,9 @@
 package io.saltload.load;
 
+import io.saltload.ledger.LoadShape;
 import io.saltload.ledger.WriteState;
 import io.saltload.load.plan.LoadPlan;
+import io.saltload.load.plan.WorkDir;
 import io.saltload.mapping.Counts;
 import io.saltload.table.Regions;
 import io.saltload.table.SplitPlan;
@@ -45,13 +47,16 @@ final class BuildStep {
       load.options.requireRows(build.counts);
       keep = !load.options.leavesWindow(build.counts);
       if (keep) {
+        write.ledger.files().noteTakenPartly(write.record().hash, own.built.partlyTaken);
+        write.ledger.describe(
+            write.entry(), new LoadShape(own.built.columns, load.options.input.zone));
         write.advance(WriteState.BUILT, build::describeIn, build.detail);
       }
       return build;
     } finally {
       if (!keep) {
         load.work.fs.delete(attempt, true);
-        load.work.removeIfEmpty(attempt.getParent());
+        WorkDir.removeIfEmpty(load.work.fs, attempt.getParent());
       }
     }
   }

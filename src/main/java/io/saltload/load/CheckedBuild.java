@@ -75,7 +75,7 @@ public final class CheckedBuild {
     if (options.replace) {
       return rejected + ", and --replace would delete their rows";
     }
-    if (!options.budget.allows(counts)) {
+    if (!options.budget.allows(counts.rejected, counts.read)) {
       return rejected + ", over --max-rejects " + options.budget;
     }
     return counts.loaded == 0 && counts.otherWindows == 0 ? rejected + ", which leaves none" : null;

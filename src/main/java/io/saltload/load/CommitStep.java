@@ -1,6 +1,7 @@
 package io.saltload.load;
 
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.Savings;
 import io.saltload.ledger.WriteState;
 import io.saltload.load.plan.Delivery;
 import io.saltload.proof.LoadDigest;
@@ -22,7 +23,12 @@ final class CommitStep {
    * offered build's files move as they load, so only one driver may commit those.
    */
   static Optional<Set<Path>> run(
-      LoadContext load, Delivery delivery, RecordedWrite write, Build build) throws IOException {
+      LoadContext load,
+      Delivery delivery,
+      RecordedWrite write,
+      Build build,
+      Optional<Savings> savings)
+      throws IOException {
     LoadDigest digest = build.detail.digest;
     boolean offered = write.digest().folder().equals(digest.folder());
     Optional<List<Path>> files = load.intactFiles(digest);
@@ -30,6 +36,7 @@ final class CommitStep {
     load.target.requireUnchanged();
     do {
       write.refresh();
+      write.record().requireNotUndone();
       if ((offered && write.record().state != WriteState.BUILT) || write.isOvertaken()) {
         return Optional.empty();
       }
@@ -39,7 +46,8 @@ final class CommitStep {
                 + SourceFile.shown(digest.hfiles())
                 + " has vanished or changed since it was built");
       }
-    } while (!write.ledger.tryChange(write.entry(), record -> claim(record, build), build.detail));
+    } while (!write.ledger.tryChange(
+        write.entry(), record -> claim(record, build, savings), build.detail));
     write.refresh();
     return Optional.of(
         Commit.run(
@@ -50,10 +58,12 @@ final class CommitStep {
             load.steps.progress));
   }
 
-  private static void claim(LoadRecord.Builder record, Build build) {
+  private static void claim(LoadRecord.Builder record, Build build, Optional<Savings> savings) {
     build.describeIn(record);
-    record.state =
-        record.state.hasReached(WriteState.COMMITTING) ? record.state : WriteState.COMMITTING;
+    if (!record.state.hasReached(WriteState.COMMITTING)) {
+      record.state = WriteState.COMMITTING;
+      record.savings = savings.orElse(null);
+    }
     record.commits =
         Stream.concat(
                 record.commits.stream(), Stream.of(build.detail.digest.hfiles().toUri().toString()))

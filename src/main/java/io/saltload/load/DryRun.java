@@ -1,31 +1,35 @@
 package io.saltload.load;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.ledger.Ledgers;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.LoadPlan;
 import io.saltload.load.plan.Reading;
+import io.saltload.mapping.Counts;
 import io.saltload.platform.Cluster;
-import io.saltload.proof.ScanJobs;
-import io.saltload.retract.Retraction;
+import io.saltload.retract.Loss;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** Builds a load in a scratch folder, to show what it would do. */
 final class DryRun {
-  /** Above every cell in the table, as a load planned now would be. */
-  private static final long TIMESTAMP = Long.MAX_VALUE - 1;
+  private DryRun() {}
 
-  final CheckedBuild build;
-  final LoadFigures figures;
-
-  private DryRun(CheckedBuild build, LoadFigures figures) {
-    this.build = build;
-    this.figures = figures;
-  }
-
-  static DryRun of(Cluster cluster, LoadPlan plan, Steps steps) throws IOException {
+  /** Hands over the figures, and then refuses whatever the load itself would. */
+  static void run(
+      Cluster cluster, Ledgers ledgers, LoadPlan plan, Steps steps, Consumer<LoadFigures> figures)
+      throws IOException {
     Reading reading = plan.reading.orElseThrow();
     LoadOptions options = plan.options;
-    return plan.work.withScratch(
+    TableWork table =
+        new TableWork(
+            cluster,
+            plan.target.descriptor,
+            plan.target.layout,
+            plan.target.ledgerIn(ledgers),
+            plan.work,
+            steps);
+    SaveStep saver = new SaveStep(table, options.safeguards);
+    plan.work.withScratch(
         scratch -> {
           CheckedBuild build =
               steps.call(
@@ -34,28 +38,26 @@ final class DryRun {
                       reading.build(
                           plan.target.descriptor,
                           reading.regions.plan(),
-                          TIMESTAMP,
+                          SaveStep.NOT_YET_PLANNED,
                           scratch,
                           steps));
-          Long removed = options.replace ? Long.valueOf(0) : null;
-          if (options.replace
-              && plan.target.exists
-              && build.built.counts.rejected == 0
-              && !options.leavesWindow(build.built.counts)) {
-            KeyLayout keys = reading.rules.keys;
-            Retraction retraction =
-                new Retraction(
-                    new ScanJobs(
-                        cluster, options.table.name, keys.format(), scratch, steps.progress),
-                    keys);
-            removed =
-                steps.call(
-                    "replace",
-                    () ->
-                        retraction.countRemoved(
-                            options.rows.window, TIMESTAMP, build.built.digest));
-          }
-          return new DryRun(build, LoadFigures.ofDryRun(build, reading, removed));
+          Counts counts = build.built.counts;
+          boolean meetsRows =
+              plan.target.exists
+                  && (options.replace
+                      ? counts.rejected == 0 && !options.leavesWindow(counts)
+                      : options.safeguards.savesForUndo);
+          Loss loss =
+              !meetsRows
+                  ? new Loss()
+                  : steps.call(
+                      options.replace ? "replace" : "save",
+                      () -> saver.count(table.scans(scratch), build.built.digest, plan.removes));
+          figures.accept(LoadFigures.ofDryRun(build, reading, options, loss));
+          build.requireAcceptable();
+          options.requireRows(counts);
+          saver.requireAllowed(table.scans(scratch), loss, plan.removes);
+          return loss;
         });
   }
 }

@@ -2,6 +2,7 @@ package io.saltload.load;
 
 import io.saltload.SaltloadException;
 import io.saltload.platform.Failures;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A status, and the failure behind it if there was one. */
@@ -23,5 +24,14 @@ public final class Ending {
     return new Ending(
         failure.kind() == SaltloadException.Kind.MISMATCH ? Status.MISMATCH : Status.FAILED,
         failure);
+  }
+
+  /** Runs work to its status, or to its failure. */
+  public static Ending of(Steps.Step<Status> work) {
+    try {
+      return as(work.run());
+    } catch (IOException | RuntimeException e) {
+      return by(e);
+    }
   }
 }

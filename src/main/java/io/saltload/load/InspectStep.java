@@ -18,7 +18,7 @@ final class InspectStep {
   private InspectStep() {}
 
   static Proof run(LoadContext load, RecordedWrite write, BuildResult built) throws IOException {
-    ScanJobs scans = load.scans(write.record());
+    ScanJobs scans = load.table.scans(write.record());
     Path folder = built.digest.hfiles();
     try {
       List<Path> files =

@@ -7,10 +7,12 @@ import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.Ledgers;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Delivery;
+import io.saltload.load.plan.KnownFiles;
 import io.saltload.load.plan.LoadPlan;
 import io.saltload.load.plan.TargetTable;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.Progress;
+import io.saltload.proof.Spread;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +36,9 @@ public final class Load {
   private final Siblings siblings;
 
   private Ending ending = Ending.as(Status.SKIPPED);
-  private LoadFigures figures = LoadFigures.NONE;
+  private LoadFigures figures = new LoadFigures();
+  private int files;
+  private int listedFiles;
   private List<String> timeFormats = List.of();
   private List<String> laterWrites = List.of();
   private boolean verified;
@@ -52,10 +56,42 @@ public final class Load {
   /** Runs a load. A failure is in the result, beside the counts so far. */
   public static LoadResult run(Cluster cluster, LoadOptions options, Progress progress) {
     Load load = new Load(cluster, new Ledgers(cluster.connection), options, progress, target -> {});
-    load.deliver(() -> Delivery.list(cluster.conf, options.inputs));
-    load.settle();
+    if (options.picksFiles()) {
+      load.attempt(load::deliverDueFiles);
+    } else {
+      load.deliver(() -> Delivery.list(cluster.conf, options.inputs));
+      load.settle();
+    }
     Advice.onCounts(load.figures.counts).forEach(load.steps::warn);
     return load.result(Set.of(), true);
+  }
+
+  /** Runs a load for each batch of the files that are due, and sums them up. */
+  private void deliverDueFiles() throws IOException {
+    for (Delivery batch : steps.call("list", this::dueBatches)) {
+      LoadFigures earlier = figures;
+      figures = new LoadFigures();
+      deliver(() -> batch);
+      settle();
+      if (earlier.loadId != null) {
+        steps.warn(
+            "First finished the earlier load " + earlier.loadId + ", whose counts are included");
+        figures.include(earlier);
+        ending =
+            ending.status == Status.EMPTY && earlier.counts.loaded > 0
+                ? Ending.as(Status.LOADED)
+                : ending;
+      }
+      if (ending.failure != null) {
+        return;
+      }
+    }
+  }
+
+  private List<Delivery> dueBatches() throws IOException {
+    TargetTable target = TargetTable.inspect(cluster, options.table, options.families());
+    return new KnownFiles(Delivery.list(cluster.conf, options.inputs), options, target, ledgers)
+        .batches(steps);
   }
 
   /** Goes as far as the proof. */
@@ -65,6 +101,8 @@ public final class Load {
           LoadPlan plan =
               steps.call(
                   "plan", () -> new LoadPlan(cluster, ledgers, options, listing.run(), steps));
+          files += plan.delivery.files().size();
+          listedFiles = plan.delivery.listedFiles();
           timeFormats = plan.reading.map(reading -> reading.rules.timeFormats).orElse(List.of());
           ending =
               Ending.as(
@@ -84,18 +122,23 @@ public final class Load {
       attempt(
           () -> {
             driver.finish();
-            figures = figures.settledAs(driver.write().record());
+            figures.settle(driver.write().record());
           });
     }
   }
 
   private Status write(LoadPlan plan) throws IOException {
-    LoadDriver driver = LoadDriver.begin(cluster, ledgers, plan, steps, siblings);
-    try {
-      verified = driver.deliver(plan);
-    } finally {
-      figures = driver.write().figures();
-    }
+    LoadDriver driver;
+    LoadDriver.Reach reach;
+    do {
+      driver = LoadDriver.begin(cluster, ledgers, plan, steps, siblings);
+      try {
+        reach = driver.deliver(plan);
+      } finally {
+        figures = driver.write().figures();
+      }
+    } while (reach == LoadDriver.Reach.DISPLACED);
+    verified = reach == LoadDriver.Reach.VERIFIED;
     if (verified) {
       laterWrites = driver.write().laterWrites();
       driver.write().shed();
@@ -124,7 +167,7 @@ public final class Load {
           () ->
               Probe.requireNothingCameBack(cluster, plan, finished.record, ledger, steps.progress));
     }
-    plan.work.tidy(cluster.conf, finished);
+    plan.work.tidy(cluster.conf, ledger, finished);
     boolean didNothing = figures.counts.loaded == 0 && !options.replace;
     if (didNothing) {
       options.requireRows(figures.counts);
@@ -134,10 +177,7 @@ public final class Load {
   }
 
   private Status tryDry(LoadPlan plan) throws IOException {
-    DryRun tried = DryRun.of(cluster, plan, steps);
-    figures = tried.figures;
-    tried.build.requireAcceptable();
-    options.requireRows(figures.counts);
+    DryRun.run(cluster, ledgers, plan, steps, tried -> figures = tried);
     return Status.DRY_RUN;
   }
 
@@ -157,7 +197,7 @@ public final class Load {
 
   /** Lets go of the rows by region and time, of which a long backfill keeps only the sum. */
   public void shed() {
-    figures = figures.withoutSpread();
+    figures.spread = Spread.NONE;
   }
 
   /** The windows of one backfill are no later writes to each other. */
@@ -168,6 +208,14 @@ public final class Load {
       steps.warn(Advice.overtaken(others));
     }
     return new LoadResult(
-        options.table.name, ending, steps, figures, timeFormats, others, verified);
+        options.table.name,
+        ending,
+        steps,
+        figures,
+        timeFormats,
+        others,
+        verified,
+        files,
+        listedFiles - files);
   }
 }

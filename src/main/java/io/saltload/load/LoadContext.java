@@ -1,6 +1,6 @@
 package io.saltload.load;
 
-import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.Ledger;
 import io.saltload.ledger.WriteState;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Preflight;
@@ -11,8 +11,6 @@ import io.saltload.proof.FullProof;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Manifest;
 import io.saltload.proof.Proof;
-import io.saltload.proof.ScanJobs;
-import io.saltload.retract.Retraction;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +23,16 @@ final class LoadContext {
   final WorkDir work;
   final TargetTable target;
   final Steps steps;
+  final TableWork table;
 
-  LoadContext(Cluster cluster, LoadOptions options, WorkDir work, TargetTable target, Steps steps) {
+  LoadContext(
+      Cluster cluster,
+      LoadOptions options,
+      WorkDir work,
+      TargetTable target,
+      Ledger ledger,
+      Steps steps) {
+    table = new TableWork(cluster, target.descriptor, target.layout, ledger, work, steps);
     this.cluster = cluster;
     this.options = options;
     this.work = work;
@@ -43,20 +49,7 @@ final class LoadContext {
             && !write.hasReached(WriteState.COMMITTING);
     return byFiles
         ? steps.call("inspect", () -> InspectStep.run(this, write, build.fresh.orElseThrow()))
-        : new FullProof(scans(write.record()));
-  }
-
-  Retraction retraction(LoadRecord write) {
-    return new Retraction(scans(write), target.layout.keys());
-  }
-
-  ScanJobs scans(LoadRecord write) {
-    return new ScanJobs(
-        cluster,
-        options.table.name,
-        target.layout.keys().format(),
-        work.scansFolder(write.id),
-        steps.progress);
+        : new FullProof(table.scans(write.record()));
   }
 
   boolean mustReplay() {

@@ -1,7 +1,8 @@
 package io.saltload.load;
 
-import io.saltload.key.TimeWindow;
+import io.saltload.SaltloadException;
 import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.Savings;
 import io.saltload.ledger.WriteState;
 import io.saltload.load.plan.LoadPlan;
 import io.saltload.load.plan.TargetTable;
@@ -9,6 +10,7 @@ import io.saltload.platform.Cluster;
 import io.saltload.proof.FullProof;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Proof;
+import io.saltload.table.RowScope;
 import io.saltload.table.SplitPlan;
 import java.io.IOException;
 import java.util.List;
@@ -21,6 +23,15 @@ import org.apache.hadoop.fs.Path;
  * repeat, and to run beside another driver of the same load.
  */
 final class LoadDriver {
+  /** How far a load has come when the driver lets go of it. */
+  enum Reach {
+    VERIFIED,
+    /** Its build is empty, and is to change nothing. */
+    NOTHING,
+    /** An undo has taken its place in the order of writes, so it must be planned anew. */
+    DISPLACED
+  }
+
   private final LoadContext load;
   private final RecordedWrite write;
   private final Steps steps;
@@ -37,7 +48,8 @@ final class LoadDriver {
       throws IOException {
     SplitPlan splits = plan.reading.orElseThrow().regions.plan();
     TargetTable target = steps.call("presplit", () -> plan.target.establish(splits));
-    LoadContext load = new LoadContext(cluster, plan.options, plan.work, target, steps);
+    LoadContext load =
+        new LoadContext(cluster, plan.options, plan.work, target, target.ledgerIn(ledgers), steps);
     return new LoadDriver(
         load,
         steps.call(
@@ -48,19 +60,26 @@ final class LoadDriver {
             }));
   }
 
-  /** Builds, commits and proves. Returns false if the build is empty and is to change nothing. */
-  boolean deliver(LoadPlan plan) throws IOException {
+  /** Builds, saves, commits and proves. */
+  Reach deliver(LoadPlan plan) throws IOException {
     try {
-      return tryToDeliver(plan);
+      return tryToDeliver(plan) ? Reach.VERIFIED : Reach.NOTHING;
     } catch (IOException | RuntimeException e) {
       // Another driver may have finished meanwhile, and cleared this one's folder away.
-      if (!write.wasVerifiedByAnother(e)) {
+      boolean overtaken = write.wasVerifiedByAnother(e);
+      if (write.record().undone && write.isDisplaced()) {
+        return Reach.DISPLACED;
+      }
+      if (!overtaken) {
+        if (!(e instanceof SaltloadException)) {
+          write.record().requireNotUndone();
+        }
         throw e;
       }
       if (!proveEarlierCommit()) {
         throw write.mismatch();
       }
-      return true;
+      return Reach.VERIFIED;
     }
   }
 
@@ -78,9 +97,10 @@ final class LoadDriver {
       if (load.options.leavesWindow(build.counts)) {
         return false;
       }
+      Optional<Savings> savings = steps.call("save", () -> save(build));
       Proof proof = load.proofOf(build, write);
       Optional<Set<Path>> taken =
-          steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build));
+          steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build, savings));
       if (prove(proof, build.detail.digest, taken.orElse(Set.of()))) {
         return true;
       }
@@ -91,8 +111,21 @@ final class LoadDriver {
     }
   }
 
+  /** Only before the first commit does the table still hold all that the load displaces. */
+  private Optional<Savings> save(Build build) throws IOException {
+    write.refresh();
+    if (write.hasReached(WriteState.COMMITTING)) {
+      return Optional.empty();
+    }
+    write.requireItsPlace(load.table);
+    return Optional.ofNullable(
+        new SaveStep(load.table, load.options.safeguards)
+            .run(write.entry(), build.detail.digest)
+            .savings);
+  }
+
   private boolean proveEarlierCommit() throws IOException {
-    return prove(new FullProof(load.scans(write.record())), write.digest(), Set.of());
+    return prove(new FullProof(load.table.scans(write.record())), write.digest(), Set.of());
   }
 
   private boolean prove(Proof proof, LoadDigest digest, Set<Path> taken) throws IOException {
@@ -104,15 +137,15 @@ final class LoadDriver {
   /** Deletes what the verified load displaces, and marks it done. */
   void finish() throws IOException {
     write.refresh();
-    load.work.tidy(load.cluster.conf, write.entry());
-    List<TimeWindow> withdrawn = write.ledger.history().withdrawals(write.record());
+    load.work.tidy(load.cluster.conf, write.ledger, write.entry());
+    List<RowScope> withdrawn = write.ledger.history().withdrawals(write.record());
     if (!withdrawn.isEmpty()) {
       steps.run("retract", () -> RetractStep.withdraw(load, write, withdrawn));
     }
-    if (write.record().replaces != null) {
+    if (write.record().removes != null) {
       steps.run("replace", () -> RetractStep.replace(load, write));
     }
-    write.advance(WriteState.DONE, record -> record.commits = List.of(), null);
+    write.finish(load.table, write.record().removes != null || !withdrawn.isEmpty());
   }
 
   RecordedWrite write() {

@@ -8,122 +8,125 @@ import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadDetail;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.WriteState;
+import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Reading;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.BucketSum;
-import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Proof;
 import io.saltload.proof.Spread;
 import io.saltload.proof.Verdict;
+import io.saltload.retract.Loss;
+import io.saltload.source.SourceFile;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a load, however far it came. Immutable. */
+/** What is known of a load, however far it came. */
 public final class LoadFigures {
-  static final LoadFigures NONE = new LoadFigures(null, null, null, Spread.NONE, null, List.of());
   private static final int SAMPLE_KEYS = 5;
 
-  public final @Nullable String loadId;
-  public final Counts counts;
-  public final long cells;
-  public final long superseded;
+  public @Nullable String loadId;
+  public final Counts counts = new Counts();
+  public long cells;
+  public long superseded;
 
   /** The proof that ran, once one has. */
-  public final Proof.@Nullable Kind proof;
+  public Proof.@Nullable Kind proof;
 
-  public final @Nullable Long removed;
-  public final @Nullable String rejects;
-  public final List<String> firstRejects;
-  public final List<String> sampleKeys;
-  final Spread spread;
+  public @Nullable Long removed;
+
+  /** The rows whose stored values it changed, if it has looked, and where it saved those. */
+  public @Nullable Long overwritten;
+
+  public @Nullable String saved;
+  public @Nullable String rejects;
+  public List<String> firstRejects = List.of();
+  public List<String> sampleKeys = List.of();
+  Spread spread = Spread.NONE;
 
   /**
    * A verified record's figures count, even if another driver built it; before that, the build's.
    */
-  private LoadFigures(
-      @Nullable LedgerEntry entry,
-      @Nullable CheckedBuild build,
-      @Nullable Verdict verdict,
-      Spread tried,
-      @Nullable Long wouldRemove,
-      List<String> sampleKeys) {
-    loadId = entry == null ? null : entry.record.id;
-    firstRejects = build == null ? List.of() : build.firstRejects;
-    this.sampleKeys = sampleKeys;
-    if (entry != null && entry.record.hasReached(WriteState.VERIFIED)) {
-      LoadRecord record = entry.record;
-      LoadDetail detail = entry.detail();
-      proof = verdict == null ? record.proof : verdict.proof;
-      counts = record.counts;
-      cells = detail.digest.cells();
-      superseded = verdict == null ? record.superseded : verdict.findings.superseded;
-      removed =
-          record.replaces != null && record.state == WriteState.DONE
-              ? Long.valueOf(record.removed)
-              : null;
-      rejects = record.rejects;
-      spread = verdict == null ? detail.spread : verdict.spread();
-    } else {
-      counts = build == null ? new Counts() : build.built.counts;
-      cells = build == null ? 0 : build.built.digest.cells();
-      superseded = verdict == null ? 0 : verdict.findings.superseded;
-      proof = verdict == null ? null : verdict.proof;
-      removed = wouldRemove;
-      rejects = build == null ? null : build.rejects;
-      spread = verdict == null ? tried : verdict.spread();
-    }
-  }
-
-  private LoadFigures(LoadFigures whole, @Nullable Long removed, Spread spread) {
-    loadId = whole.loadId;
-    counts = whole.counts;
-    cells = whole.cells;
-    superseded = whole.superseded;
-    proof = whole.proof;
-    this.removed = removed;
-    rejects = whole.rejects;
-    firstRejects = whole.firstRejects;
-    sampleKeys = whole.sampleKeys;
-    this.spread = spread;
-  }
-
   static LoadFigures of(
       LedgerEntry entry, @Nullable CheckedBuild build, @Nullable Verdict verdict) {
-    return new LoadFigures(
-        entry,
-        build,
-        verdict,
-        build == null ? Spread.NONE : new Spread(List.of(), build.built.tally.timeline),
-        null,
-        List.of());
+    LoadRecord record = entry.record;
+    boolean verified = record.hasReached(WriteState.VERIFIED);
+    LoadFigures figures =
+        verified ? recorded(entry) : build != null ? built(build) : new LoadFigures();
+    figures.loadId = record.id;
+    figures.firstRejects = build == null ? List.of() : build.firstRejects;
+    figures.overwritten = record.savings == null ? null : Long.valueOf(record.savings.overwritten);
+    figures.saved =
+        record.cleaned ? null : record.savedFolder().map(SourceFile::shown).orElse(null);
+    if (verdict != null) {
+      figures.proof = verdict.proof;
+      figures.superseded = verdict.findings.superseded;
+      figures.spread = verdict.spread();
+    }
+    return figures;
   }
 
-  static LoadFigures ofDryRun(CheckedBuild build, Reading reading, @Nullable Long wouldRemove) {
-    return new LoadFigures(
-        null,
-        build,
-        null,
-        Spread.of(reading.regions, build.built.tally),
-        wouldRemove,
-        sampleKeys(reading.rules.keys.format(), build.built.digest));
+  private static LoadFigures recorded(LedgerEntry entry) {
+    LoadFigures figures = new LoadFigures();
+    LoadDetail detail = entry.detail();
+    figures.proof = entry.record.proof;
+    figures.counts.add(entry.record.counts);
+    figures.cells = detail.digest.cells();
+    figures.superseded = entry.record.superseded;
+    figures.rejects = entry.record.cleaned ? null : entry.record.rejects;
+    figures.spread = detail.spread;
+    figures.settle(entry.record);
+    return figures;
   }
 
-  /** Returns these figures with what a finished correction has removed. */
-  LoadFigures settledAs(LoadRecord done) {
-    return new LoadFigures(this, done.replaces == null ? null : Long.valueOf(done.removed), spread);
+  private static LoadFigures built(CheckedBuild build) {
+    LoadFigures figures = new LoadFigures();
+    figures.counts.add(build.built.counts);
+    figures.cells = build.built.digest.cells();
+    figures.rejects = build.rejects;
+    figures.firstRejects = build.firstRejects;
+    figures.spread = new Spread(List.of(), build.built.tally.timeline);
+    return figures;
   }
 
-  LoadFigures withoutSpread() {
-    return new LoadFigures(this, removed, Spread.NONE);
+  static LoadFigures ofDryRun(CheckedBuild build, Reading reading, LoadOptions options, Loss loss) {
+    LoadFigures figures = built(build);
+    KeyFormat keys = reading.rules.keys.format();
+    figures.spread = Spread.of(reading.regions, build.built.tally);
+    figures.removed = options.replace ? Long.valueOf(loss.removed) : null;
+    figures.overwritten = options.safeguards.savesForUndo ? Long.valueOf(loss.overwritten) : null;
+    figures.sampleKeys =
+        build.built.digest.filledBuckets().stream()
+            .map(BucketSum::firstKey)
+            .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElseThrow()))
+            .limit(SAMPLE_KEYS)
+            .map(ByteText::print)
+            .collect(toList());
+    return figures;
   }
 
-  private static List<String> sampleKeys(KeyFormat keys, LoadDigest digest) {
-    return digest.filledBuckets().stream()
-        .map(BucketSum::firstKey)
-        .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElseThrow()))
-        .limit(SAMPLE_KEYS)
-        .map(ByteText::print)
-        .collect(toList());
+  /** Takes what a finished correction has removed. */
+  void settle(LoadRecord record) {
+    removed =
+        record.removes != null && record.state == WriteState.DONE
+            ? Long.valueOf(record.removed)
+            : null;
+  }
+
+  /** Counts in a load that the same command has finished before this one. */
+  void include(LoadFigures earlier) {
+    counts.add(earlier.counts);
+    cells += earlier.cells;
+    superseded += earlier.superseded;
+    spread = earlier.spread.plus(spread);
+    overwritten =
+        overwritten == null
+            ? earlier.overwritten
+            : Long.valueOf(overwritten + Objects.requireNonNullElse(earlier.overwritten, 0L));
+    loadId = loadId != null ? loadId : earlier.loadId;
+    proof = proof != null ? proof : earlier.proof;
+    saved = saved != null ? saved : earlier.saved;
+    rejects = rejects != null ? rejects : earlier.rejects;
   }
 }

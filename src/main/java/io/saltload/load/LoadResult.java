@@ -14,6 +14,11 @@ public final class LoadResult extends Outcome {
   /** Whether the table has been seen to hold the load, and nothing failed after that. */
   public final boolean verified;
 
+  /** How many of the input's files it took, and how many it passed over. */
+  public final int files;
+
+  public final int filesSkipped;
+
   LoadResult(
       TableName table,
       Ending ending,
@@ -21,11 +26,15 @@ public final class LoadResult extends Outcome {
       LoadFigures figures,
       List<String> timeFormats,
       List<String> laterWrites,
-      boolean verified) {
+      boolean verified,
+      int files,
+      int filesSkipped) {
     super(table, ending, steps, figures.spread);
     this.figures = figures;
     this.timeFormats = timeFormats;
     this.laterWrites = laterWrites;
     this.verified = verified;
+    this.files = files;
+    this.filesSkipped = filesSkipped;
   }
 }

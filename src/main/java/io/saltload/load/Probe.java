@@ -4,7 +4,6 @@ import io.saltload.SaltloadException;
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
@@ -16,6 +15,7 @@ import io.saltload.platform.Progress;
 import io.saltload.proof.BucketSum;
 import io.saltload.proof.ScanJobs;
 import io.saltload.retract.Retraction;
+import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,16 +46,16 @@ final class Probe {
       boolean[] found = table.exists(gets);
       // Read after the rows, so that it has any correction that has just deleted them.
       History history = ledger.history();
-      List<TimeWindow> withdrawn = history.withdrawals(write);
+      List<RowScope> withdrawn = history.withdrawals(write);
       for (int i = 0; i < found.length; i++) {
-        long millis = keys.timeOf(gets.get(i).getRow()).orElseThrow();
-        if (!found[i] && withdrawn.stream().noneMatch(window -> window.contains(millis))) {
+        byte[] key = gets.get(i).getRow();
+        if (!found[i] && withdrawn.stream().noneMatch(scope -> scope.contains(keys, key))) {
           throw new SaltloadException(
               SaltloadException.Kind.MISMATCH,
               "Load %s finished earlier, but its row %s is gone: the table was truncated or"
                   + " restored, or rows were deleted or have expired. %s",
               write.id,
-              ByteText.print(gets.get(i).getRow()),
+              ByteText.print(key),
               Advice.loadAgain(history, write));
         }
       }
@@ -69,13 +69,12 @@ final class Probe {
   static void requireNothingCameBack(
       Cluster cluster, LoadPlan plan, LoadRecord write, Ledger ledger, Progress progress)
       throws IOException {
-    TimeWindow window = write.replaces;
+    RowScope scope = write.removes;
     History history = ledger.history();
-    if (window == null
+    if (scope == null
         || history.writes.stream()
             .anyMatch(
-                other ->
-                    other.hasReached(WriteState.COMMITTING) && other.state != WriteState.DONE)) {
+                other -> other.hasReached(WriteState.COMMITTING) && !history.isFinished(other))) {
       return;
     }
     KeyLayout keys = plan.target.layout.keys();
@@ -86,7 +85,7 @@ final class Probe {
                         new ScanJobs(
                             cluster, plan.options.table.name, keys.format(), scratch, progress),
                         keys)
-                    .countOlder(window, write.timestamp));
+                    .countOlder(scope, write.timestamp));
     if (older > 0) {
       throw new SaltloadException(
           SaltloadException.Kind.MISMATCH,

@@ -1,5 +1,6 @@
 package io.saltload.load;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.SaltloadException;
@@ -74,6 +75,35 @@ final class RecordedWrite {
     entry = ledger.advance(ledger.reread(entry), state, change, detail);
   }
 
+  void finish(TableWork table, boolean changedRows) throws IOException {
+    entry = table.finish(entry, changedRows);
+  }
+
+  /** Returns whether an undo has come since the plan, whose cells would hide this load's. */
+  boolean isDisplaced() throws IOException {
+    return !hasReached(WriteState.COMMITTING) && ledger.history().hasLaterUndo(entry.record);
+  }
+
+  /**
+   * Cancels a displaced load so that it can be planned anew, unless it would then overwrite later
+   * writes.
+   */
+  void requireItsPlace(TableWork table) throws IOException {
+    if (isDisplaced()) {
+      List<String> later = laterWrites();
+      if (!later.isEmpty()) {
+        throw badOptions(
+            "Load %s cannot keep its place in the order of writes, as an undo has changed rows"
+                + " among its own since; no row was loaded. Drop it with undo --load-id, and run it"
+                + " again if it should overwrite the later writes %s",
+            entry.record.id, Advice.named(later));
+      }
+      table.cancel(entry);
+      refresh();
+    }
+    entry.record.requireNotUndone();
+  }
+
   /** Returns whether the record, as last read, was verified after this driver took it up. */
   boolean isOvertaken() {
     return !wasVerified && hasReached(WriteState.VERIFIED);
@@ -96,10 +126,13 @@ final class RecordedWrite {
   boolean note(Verdict found) throws IOException {
     verdict = found;
     refresh();
+    entry.record.requireNotUndone();
     if (found.mismatch == null) {
+      long now = ledger.now();
       advance(
           WriteState.VERIFIED,
           record -> {
+            record.settledAt = now;
             record.superseded = found.findings.superseded;
             record.proof = found.proof;
           },

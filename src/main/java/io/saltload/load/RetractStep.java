@@ -2,9 +2,9 @@ package io.saltload.load;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.key.TimeWindow;
 import io.saltload.ledger.WriteState;
 import io.saltload.retract.Retraction;
+import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,23 +17,23 @@ import java.util.List;
 final class RetractStep {
   private RetractStep() {}
 
-  static void withdraw(LoadContext load, RecordedWrite write, List<TimeWindow> windows)
+  static void withdraw(LoadContext load, RecordedWrite write, List<RowScope> scopes)
       throws IOException {
-    load.retraction(write.record()).withdraw(windows, write.record().timestamp);
+    load.table.retraction(write.record()).withdraw(scopes, write.record().timestamp);
   }
 
   /** Counts before it deletes, so that a resumed correction reports the same figure. */
   static void replace(LoadContext load, RecordedWrite write) throws IOException {
     write.refresh();
-    Retraction retraction = load.retraction(write.record());
-    TimeWindow window = requireNonNull(write.record().replaces);
+    Retraction retraction = load.table.retraction(write.record());
+    RowScope scope = requireNonNull(write.record().removes);
     long timestamp = write.record().timestamp;
     if (write.record().state == WriteState.VERIFIED) {
-      long removed = retraction.countRemoved(window, timestamp, null);
+      long removed = retraction.countRemoved(scope, timestamp);
       write.advance(WriteState.REPLACING, record -> record.removed = removed, null);
     }
     if (write.record().state == WriteState.REPLACING) {
-      retraction.remove(window, timestamp);
+      retraction.remove(scope, timestamp);
     }
   }
 }

@@ -12,6 +12,9 @@ public enum Status {
   VERIFIED("verified"),
   CREATED("created"),
   EXISTS("exists"),
+  DELETED("deleted"),
+  UNDONE("undone"),
+  CLEANED("cleaned"),
   MISMATCH("mismatch"),
   FAILED("failed");
 

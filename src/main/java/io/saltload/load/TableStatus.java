@@ -1,13 +1,19 @@
 package io.saltload.load;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.TableAdmin;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteState;
 import io.saltload.platform.Cluster;
 import io.saltload.table.Regions;
 import io.saltload.table.TableLayout;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +25,51 @@ public final class TableStatus {
   public final int regions;
   public final List<LoadRecord> loads;
 
-  public TableStatus(Cluster cluster, TableName table) throws IOException {
+  /** The latest writes, newest first. */
+  public final List<Entry> latest = new ArrayList<>();
+
+  /** One write, and whether it can be undone. */
+  public static final class Entry {
+    public final LoadRecord write;
+
+    /**
+     * What stands in the way of an undo. Other writes may do so only by their times, and not their
+     * cells.
+     */
+    public final Optional<String> obstacle;
+
+    /** For an undo: the id of its target. */
+    public final Optional<String> undoes;
+
+    private Entry(LoadRecord write, History history) {
+      this.write = write;
+      undoes = history.at(write.undoes).map(target -> target.id);
+      List<String> rivals =
+          !write.hasReached(WriteState.COMMITTING)
+              ? List.of()
+              : history.rivalsOf(write).stream().map(rival -> rival.id).collect(toList());
+      if (write.undone) {
+        obstacle = history.isFinished(write) ? Optional.of("it is undone") : Optional.empty();
+      } else {
+        obstacle =
+            History.whyNoUndo(write)
+                .or(
+                    () ->
+                        rivals.stream()
+                            .reduce((earlier, later) -> later)
+                            .map(id -> id + " overlaps it"));
+      }
+    }
+  }
+
+  public TableStatus(Cluster cluster, TableName table, int shown) throws IOException {
     descriptor = TableAdmin.require(cluster.connection, table);
     layout = TableLayout.storedIn(descriptor).orElse(null);
     regions = Regions.of(cluster.connection, table).plan().regions();
-    loads = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).history().writes;
+    History history = new Ledger(cluster.connection, table, TableLayout.idOf(descriptor)).history();
+    loads = history.writes;
+    for (int i = loads.size() - 1; i >= 0 && latest.size() < shown; i--) {
+      latest.add(new Entry(loads.get(i), history));
+    }
   }
 }

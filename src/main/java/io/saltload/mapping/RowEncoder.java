@@ -4,10 +4,13 @@ import io.saltload.internal.Printable;
 import io.saltload.key.RowId;
 import io.saltload.source.BadRecordException;
 import io.saltload.source.Fields;
+import io.saltload.source.Limits;
 import io.saltload.source.time.TimeReader;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a record into a row under its salted key. */
@@ -20,6 +23,8 @@ public final class RowEncoder {
   private final RowBuffer buffer;
   private final RowId id = new RowId();
   private final Map<List<String>, RowShape> shapes = new HashMap<>();
+  private final Set<String> columns = new HashSet<>();
+  private @Nullable RowShape lastEncoded;
   private long rememberedChars;
   private @Nullable List<String> lastNames;
   private @Nullable RowShape lastShape;
@@ -48,7 +53,25 @@ public final class RowEncoder {
                 + " but has no name; name it in the header, or pick the others with --columns");
       }
     }
-    return buffer.encode(shape, fields, key(shape, fields, millis), slice, linesBefore);
+    byte[] key = key(shape, fields, millis);
+    if (!rules.onlyIds.isEmpty() && !rules.onlyIds.contains(id.toString())) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ID,
+          "the id "
+              + Printable.quote(id.toString())
+              + " is not among those of --id-value; add it there, or take the record out");
+    }
+    byte[] row = buffer.encode(shape, fields, key, slice, linesBefore);
+    if (!shape.equals(lastEncoded) && columns.size() < Limits.COLUMNS) {
+      lastEncoded = shape;
+      shape.stored.forEach(column -> columns.add(column.toString()));
+    }
+    return row;
+  }
+
+  /** Returns the columns of the records so far, up to about the limit for one record. */
+  public Set<String> columns() {
+    return columns;
   }
 
   public boolean timeWasAmbiguous() {

@@ -39,6 +39,9 @@ public final class RowOptions {
   public OnConflict onConflict = OnConflict.FAIL;
   public TimeWindow window = TimeWindow.ALL;
 
+  /** For a correction of some ids only: their values, one id after another. */
+  public List<String> idValues = List.of();
+
   /** The part of the window to take from each file that others share, by its URI. */
   public SortedMap<String, TimeWindow> parts = new TreeMap<>();
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Printable;
 import io.saltload.key.KeyLayout;
+import io.saltload.key.RowId;
 import io.saltload.platform.CellMaker;
 import io.saltload.source.ColumnChoice;
 import io.saltload.source.InputOptions;
@@ -45,6 +46,12 @@ public final class RowRules {
 
   public final ColumnChoice choice;
 
+  /** The columns in the files' headers and the sample, as users name them. */
+  public final transient Set<String> plannedColumns = new TreeSet<>();
+
+  /** The only ids that records may have, as they stand in keys; none for any. */
+  final Set<String> onlyIds = new HashSet<>();
+
   final int maxCellBytes;
 
   /** Checks the options against every header and the sample, and chooses how times are read. */
@@ -60,7 +67,11 @@ public final class RowRules {
     cells = layout.cells();
     maxCellBytes = CellMaker.mostBytes(conf);
     choice = sample.heads.opener.choice;
-    SortedSet<Column> columns = new TreeSet<>();
+    int width = Math.max(1, keys.idColumns().size());
+    for (int i = 0; i + width <= options.idValues.size(); i += width) {
+      onlyIds.add(RowId.of(options.idValues.subList(i, i + width)).toString());
+    }
+    SortedSet<Column> stored = new TreeSet<>();
     Set<List<Object>> checked = new HashSet<>();
     for (SourceFile file : sample.heads.files()) {
       RecordSource source = sample.heads.of(file).source;
@@ -69,10 +80,12 @@ public final class RowRules {
         if (!source.names().orElse(sample.looseNames()).isEmpty()) {
           requireNames(file, names, source.names().isEmpty() || source.types().isPresent());
         }
-        columns.addAll(cells.encoderFor(List.copyOf(columnsFor(names).keySet())).cells());
+        List<Column> own = List.copyOf(columnsFor(names).keySet());
+        own.forEach(column -> plannedColumns.add(column.toString()));
+        stored.addAll(cells.encoderFor(own).cells());
       }
     }
-    dictionary = columns.stream().limit(Limits.COLUMNS).collect(toList());
+    dictionary = stored.stream().limit(Limits.COLUMNS).collect(toList());
     timeFormats =
         input.timeFormats.isEmpty()
             ? List.of(TimeInference.choose(sample.times()))

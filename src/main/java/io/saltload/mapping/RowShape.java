@@ -26,6 +26,7 @@ final class RowShape {
   /** The fields to store, in HBase's order of their columns. */
   final int[] storedFields;
 
+  final List<Column> stored;
   final CellFormat.Encoder encoder;
 
   /** For each of the encoder's cells: what stands for it in a row, and the length of its name. */
@@ -54,7 +55,8 @@ final class RowShape {
         idFields.length == 0 ? new ContentId(rules.options.picks.isEmpty() ? labels : names) : null;
     SortedMap<Column, Integer> columns = rules.columnsFor(names);
     storedFields = columns.values().stream().mapToInt(field -> field).toArray();
-    encoder = rules.cells.encoderFor(List.copyOf(columns.keySet()));
+    stored = List.copyOf(columns.keySet());
+    encoder = rules.cells.encoderFor(stored);
     cellTags =
         encoder.cells().stream()
             .map(column -> RowBytes.tag(column, rules.dictionary))

@@ -54,4 +54,12 @@ public final class TaskFiles {
     }
     return files.length;
   }
+
+  /** Moves a folder of these files to where it outlives the job's output, if a task has made it. */
+  public void moveOut(String name, Path target) throws IOException {
+    Path source = new Path(folder, name);
+    if (fs.exists(source) && !(fs.mkdirs(target.getParent()) && fs.rename(source, target))) {
+      throw new IOException("Cannot move " + source + " to " + target);
+    }
+  }
 }

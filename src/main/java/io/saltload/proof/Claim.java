@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.key.TimeWindow;
+import io.saltload.table.RowScope;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -10,13 +10,13 @@ public final class Claim {
   final LoadDigest digest;
   final long timestamp;
 
-  /** The windows that later corrections have replaced. The write's rows there may stand or not. */
-  final List<TimeWindow> replaced;
+  /** The scopes in which later writes have deleted. The write's rows there may stand or not. */
+  final List<RowScope> replaced;
 
   /** The files that HBase has just told this driver that it took. */
   final Set<Path> taken;
 
-  public Claim(LoadDigest digest, long timestamp, List<TimeWindow> replaced, Set<Path> taken) {
+  public Claim(LoadDigest digest, long timestamp, List<RowScope> replaced, Set<Path> taken) {
     this.taken = taken;
     this.digest = digest;
     this.timestamp = timestamp;

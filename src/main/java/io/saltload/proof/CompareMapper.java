@@ -17,7 +17,7 @@ public final class CompareMapper extends FindingMapper {
   @Override
   protected void process(ScanItem item, Configuration conf)
       throws IOException, InterruptedException {
-    try (Receipts.Reader expected = requireNonNull(item.openReceipts(conf))) {
+    try (Receipts.Reader expected = requireNonNull(spec.digest).openReceipts(conf, item.bounds)) {
       scan(
           item,
           this::sinceLoad,

@@ -11,7 +11,7 @@ public final class CountMapper extends FindingMapper {
       throws IOException, InterruptedException {
     scan(
         item,
-        scan -> scan.setFilter(TableAdmin.keysOnly()),
+        scan -> table.getScanner(scan.setFilter(TableAdmin.keysOnly())),
         row -> {
           tally(row.getRow(), 0, 0);
           findings.misplaced += spec.keys == null || spec.keys.isWellPlaced(row.getRow()) ? 0 : 1;

@@ -49,7 +49,11 @@ public final class FileProof implements Proof {
       throws IOException {
     List<Inspection.Ends> ends = Inspection.run(scans, claim, files);
     return new FileProof(
-        scans, builtFor, written, ends, NewerCells.areAbsent(scans, claim.digest, claim.timestamp));
+        scans,
+        builtFor,
+        written,
+        ends,
+        RangeProbe.findsNothingSince(scans, claim.digest.ranges(), claim.timestamp));
   }
 
   @Override
@@ -79,7 +83,7 @@ public final class FileProof implements Proof {
     }
     if (!wasClear
         || !claim.replaced.isEmpty()
-        || !NewerCells.areAbsent(scans, claim.digest, claim.timestamp + 1)) {
+        || !RangeProbe.findsNothingSince(scans, claim.digest.ranges(), claim.timestamp + 1)) {
       return Optional.of("later writes lie among these rows");
     }
     return Optional.empty();

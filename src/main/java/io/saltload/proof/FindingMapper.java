@@ -2,6 +2,7 @@ package io.saltload.proof;
 
 import io.saltload.platform.Json;
 import java.io.IOException;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 
 /** A scanning task that reports {@link Findings}. */
@@ -28,7 +29,7 @@ abstract class FindingMapper extends ScanMapper {
    * Keeps the latest version at or after the load's timestamp. Older files are then skipped whole,
    * and a cell that a later write shadows looks the same before and after a compaction.
    */
-  final Scan sinceLoad(Scan scan) throws IOException {
-    return scan.setTimeRange(spec.timestamp, Long.MAX_VALUE);
+  final ResultScanner sinceLoad(Scan scan) throws IOException {
+    return table.getScanner(scan.setTimeRange(spec.timestamp, Long.MAX_VALUE));
   }
 }

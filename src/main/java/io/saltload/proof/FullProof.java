@@ -5,7 +5,6 @@ import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Reads every cell of a write back through the region servers. */
 public final class FullProof implements Proof {
@@ -23,9 +22,8 @@ public final class FullProof implements Proof {
     LoadDigest digest = claim.digest;
     Regions regions = scans.regions();
     ScanSpec spec =
-        new ScanSpec(scans.format, regions.plan(), claim.timestamp, claim.replaced, null);
-    List<KeyRange> ranges =
-        digest.filledBuckets().stream().map(BucketSum::range).collect(Collectors.toList());
+        new ScanSpec(scans.format, regions.plan(), claim.timestamp, claim.replaced, null, digest);
+    List<KeyRange> ranges = digest.ranges();
     Findings summed =
         scans.find(
             "verify",
@@ -36,7 +34,7 @@ public final class FullProof implements Proof {
     if (difference == null || (summed.newerCells == 0 && claim.replaced.isEmpty())) {
       return new Verdict(regions, summed, difference);
     }
-    if (!digest.receipts().getFileSystem(scans.cluster.conf).exists(digest.receipts())) {
+    if (!digest.hasReceipts(scans.cluster.conf)) {
       return new Verdict(
           regions,
           summed,
@@ -45,7 +43,7 @@ public final class FullProof implements Proof {
               + SourceFile.shown(digest.receipts()));
     }
     Findings compared =
-        scans.find("compare", CompareMapper.class, spec, ScanJobs.byReceipts(digest, ranges));
+        scans.find("compare", CompareMapper.class, spec, scans.byParts(digest.partitions, ranges));
     return new Verdict(
         regions,
         compared,

@@ -80,7 +80,8 @@ final class Inspection {
       splits.get(i % splits.size()).add(files.get(i).toUri().toString(), 1);
     }
     Report found = new Report();
-    scans.run("inspect", InspectingMapper.class, claim.timestamp, splits, Report.class, found::add);
+    scans.run(
+        "inspect", InspectingMapper.class, claim.timestamp, splits, Report.class, found::add, null);
     for (int bucket = 0; bucket < KeyLayout.MAX_BUCKETS; bucket++) {
       BucketSum expected = claim.digest.buckets.get(bucket);
       if (found.cells[bucket] != expected.cells || found.digests[bucket] != expected.digest) {

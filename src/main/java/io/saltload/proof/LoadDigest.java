@@ -2,11 +2,15 @@ package io.saltload.proof;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.table.KeyRange;
 import io.saltload.table.SplitPlan;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,26 @@ public final class LoadDigest {
 
   public Path receipts() {
     return new Path(folder(), "receipts");
+  }
+
+  public boolean hasReceipts(Configuration conf) throws IOException {
+    FileSystem fs = receipts().getFileSystem(conf);
+    return fs.exists(receipts()) && fs.listStatus(receipts()).length >= partitions.regions();
+  }
+
+  /** Opens the receipts of the rows in a key range. */
+  public Receipts.Reader openReceipts(Configuration conf, KeyRange range) throws IOException {
+    return new Receipts.Reader(
+        conf,
+        partitions.cut(range).stream()
+            .map(part -> new Path(receipts(), Integer.toString(partitions.regionOf(part.start()))))
+            .collect(toList()),
+        range);
+  }
+
+  /** Returns the keys from each bucket's first row to its last. */
+  public List<KeyRange> ranges() {
+    return filledBuckets().stream().map(BucketSum::range).collect(toList());
   }
 
   public long cells() {

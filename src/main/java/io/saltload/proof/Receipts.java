@@ -1,15 +1,22 @@
 package io.saltload.proof;
 
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.table.KeyRange;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A load's keys in order, with a hash of each cell. They outlive the HFiles and the input, so that
@@ -74,43 +81,77 @@ public final class Receipts {
     }
   }
 
-  /** Reads one file of receipts, a row at a time. */
+  /** Returns a reader for a write that has no cell of its own. */
+  public static Reader none(Configuration conf) throws IOException {
+    return new Reader(conf, List.of(), KeyRange.ALL);
+  }
+
+  /** Reads the receipts in a key range, a row at a time. */
   public static final class Reader implements Closeable {
-    private final DataInputStream in;
+    private final Configuration conf;
+    private final Iterator<Path> files;
+    private final byte[] end;
+    private @Nullable DataInputStream in;
     private byte[] key = {};
     private long[] columns = {};
-    private int[] values = {};
+    private byte[] values = {};
+    private int lastFound;
     private boolean ended;
 
-    /** Opens a file at its first row. */
-    public Reader(Configuration conf, Path file) throws IOException {
+    /** Opens files, which follow each other in key order, at the range's first row. */
+    Reader(Configuration conf, List<Path> files, KeyRange range) throws IOException {
+      this.conf = conf;
+      this.files = files.iterator();
+      end = range.end();
+      advance();
+      skipTo(range.start());
+    }
+
+    public void advance() throws IOException {
+      int shared = in == null ? END : WritableUtils.readVInt(in);
+      while (shared == END && files.hasNext()) {
+        shared = WritableUtils.readVInt(open(files.next()));
+      }
+      if (shared != END) {
+        readRow(requireNonNull(in), shared);
+      }
+      ended = shared == END || (end.length > 0 && Arrays.compareUnsigned(key, end) >= 0);
+    }
+
+    private DataInputStream open(Path file) throws IOException {
+      close();
       in = new DataInputStream(new BufferedInputStream(file.getFileSystem(conf).open(file)));
       if (in.read() != FORMAT) {
         in.close();
         throw new IOException(file + " is damaged, or from a later release of Saltload");
       }
-      advance();
+      return in;
     }
 
-    public void advance() throws IOException {
-      int shared = WritableUtils.readVInt(in);
-      ended = shared == END;
-      if (ended) {
-        return;
-      }
-      key = Arrays.copyOf(key, shared + WritableUtils.readVInt(in));
-      in.readFully(key, shared, key.length - shared);
-      int newColumns = WritableUtils.readVInt(in);
+    private void readRow(DataInputStream file, int shared) throws IOException {
+      key = Arrays.copyOf(key, shared + WritableUtils.readVInt(file));
+      file.readFully(key, shared, key.length - shared);
+      int newColumns = WritableUtils.readVInt(file);
       if (newColumns > 0) {
         columns = new long[newColumns];
-        values = new int[newColumns];
+        values = new byte[newColumns * Integer.BYTES];
         for (int i = 0; i < newColumns; i++) {
-          columns[i] = in.readLong();
+          columns[i] = file.readLong();
         }
       }
-      for (int i = 0; i < values.length; i++) {
-        values[i] = in.readInt();
+      file.readFully(values);
+    }
+
+    private void skipTo(byte[] otherKey) throws IOException {
+      while (compareTo(otherKey) < 0) {
+        advance();
       }
+    }
+
+    /** Moves on to a key, and answers as a {@link Walk.Guide} that wants the rows with receipts. */
+    public byte @Nullable [] leapFrom(byte[] otherKey) throws IOException {
+      skipTo(otherKey);
+      return ended ? new byte[0] : Arrays.equals(key, otherKey) ? null : key;
     }
 
     public boolean ended() {
@@ -134,13 +175,27 @@ public final class Receipts {
       return columns[cell];
     }
 
+    /** Returns which cell has a column, or -1. Quick when asked in HBase's order. */
+    public int indexOf(long column) {
+      for (int tried = 1; tried <= columns.length; tried++) {
+        int cell = (lastFound + tried) % columns.length;
+        if (columns[cell] == column) {
+          lastFound = cell;
+          return cell;
+        }
+      }
+      return -1;
+    }
+
     public boolean hasValue(int cell, long valueHash) {
-      return values[cell] == (int) valueHash;
+      return Bytes.toInt(values, cell * Integer.BYTES) == (int) valueHash;
     }
 
     @Override
     public void close() throws IOException {
-      in.close();
+      if (in != null) {
+        in.close();
+      }
     }
   }
 }

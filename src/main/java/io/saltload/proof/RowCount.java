@@ -16,7 +16,12 @@ public final class RowCount {
     Regions regions = scans.regions();
     ScanSpec spec =
         new ScanSpec(
-            scans.format, regions.plan(), 0, List.of(), layout == null ? null : layout.keys());
+            scans.format,
+            regions.plan(),
+            0,
+            List.of(),
+            layout == null ? null : layout.keys(),
+            null);
     Findings found =
         scans.find(
             "count",

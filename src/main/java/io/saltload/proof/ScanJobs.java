@@ -14,11 +14,17 @@ import io.saltload.platform.TaskFiles;
 import io.saltload.platform.TaskSplit;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
+import io.saltload.table.SplitPlan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
@@ -28,13 +34,14 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the MapReduce jobs that read one table through its region servers. */
 public final class ScanJobs {
 
-  final Cluster cluster;
+  public final Cluster cluster;
   final TableName table;
-  final KeyFormat format;
+  public final KeyFormat format;
   private final Configuration conf;
   private final Path scratch;
   final Progress progress;
@@ -71,23 +78,31 @@ public final class ScanJobs {
         }
         splits.add(split);
       }
-      splits.get(splits.size() - 1).add(new ScanItem(List.of(parts.get(i)), null), 1);
+      splits.get(splits.size() - 1).add(new ScanItem(List.of(parts.get(i)), i, parts.get(i)), 1);
     }
     return splits;
   }
 
-  /** Gives each file of receipts a task, with the ranges that it covers. */
-  public static List<TaskSplit> byReceipts(LoadDigest digest, List<KeyRange> ranges) {
-    List<TaskSplit> splits = new ArrayList<>();
-    for (int i = 0; i < digest.partitions.regions(); i++) {
-      List<KeyRange> inside =
-          ranges.stream()
-              .map(digest.partitions.range(i)::intersect)
-              .filter(range -> !range.isEmpty())
-              .collect(toList());
-      TaskSplit split = new TaskSplit();
-      split.add(new ScanItem(inside, new Path(digest.receipts(), Integer.toString(i))), 1);
-      splits.add(split);
+  /** Makes an item of each part that holds any of the ranges. On a cluster, each is a task. */
+  public List<TaskSplit> byParts(SplitPlan parts, List<KeyRange> ranges) {
+    SortedMap<Integer, List<KeyRange>> inside =
+        ranges.stream()
+            .flatMap(range -> parts.cut(range).stream())
+            .collect(
+                Collectors.groupingBy(
+                    range -> parts.regionOf(range.start()), TreeMap::new, toList()));
+    List<TaskSplit> splits =
+        Stream.generate(TaskSplit::new)
+            .limit(
+                LocalRunner.isLocal(conf)
+                    ? Math.min(inside.size(), LocalRunner.count(conf))
+                    : inside.size())
+            .collect(toList());
+    int next = 0;
+    for (Map.Entry<Integer, List<KeyRange>> part : inside.entrySet()) {
+      splits
+          .get(next++ % splits.size())
+          .add(new ScanItem(part.getValue(), part.getKey(), parts.range(part.getKey())), 1);
     }
     return splits;
   }
@@ -96,18 +111,22 @@ public final class ScanJobs {
       String name, Class<? extends FindingMapper> mapper, ScanSpec spec, List<TaskSplit> splits)
       throws IOException {
     Findings findings = new Findings();
-    run(name, mapper, spec, splits, Findings.class, findings::add);
+    run(name, mapper, spec, splits, Findings.class, findings::add, null);
     return findings;
   }
 
-  /** Runs a job whose tasks get {@code spec}, and hands each one's report to the reader. */
+  /**
+   * Runs a job whose tasks get {@code spec}, and hands each one's report to the reader. The files
+   * that they keep, if any, become the folder {@code keepIn}.
+   */
   public <R> void run(
       String name,
       Class<? extends Mapper<NullWritable, Text, NullWritable, NullWritable>> mapper,
       Object spec,
       List<TaskSplit> splits,
       Class<R> report,
-      Consumer<R> reader)
+      Consumer<R> reader,
+      @Nullable Path keepIn)
       throws IOException {
     if (splits.isEmpty()) {
       return;
@@ -130,6 +149,9 @@ public final class ScanJobs {
       if (reports != splits.size()) {
         throw new IOException(
             "Only " + reports + " of " + splits.size() + " tasks left a report in " + output);
+      }
+      if (keepIn != null) {
+        new TaskFiles(conf, output).moveOut(ScanMapper.KEPT_FOLDER, keepIn);
       }
     } finally {
       output.getFileSystem(conf).delete(output, true);

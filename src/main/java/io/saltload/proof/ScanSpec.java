@@ -2,7 +2,7 @@ package io.saltload.proof;
 
 import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
+import io.saltload.table.RowScope;
 import io.saltload.table.SplitPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,20 +12,25 @@ final class ScanSpec {
   final KeyFormat format;
   final SplitPlan regions;
 
-  /** For a proof: the load's timestamp, and the windows that later loads replaced. */
+  /** For a proof: the load's timestamp, and the scopes in which later writes deleted. */
   final long timestamp;
 
-  final List<TimeWindow> replaced;
+  final List<RowScope> replaced;
 
   /** For a count: the layout that salts are checked against. */
   final @Nullable KeyLayout keys;
+
+  /** For a comparison: where the receipts are. */
+  final @Nullable LoadDigest digest;
 
   ScanSpec(
       KeyFormat format,
       SplitPlan regions,
       long timestamp,
-      List<TimeWindow> replaced,
-      @Nullable KeyLayout keys) {
+      List<RowScope> replaced,
+      @Nullable KeyLayout keys,
+      @Nullable LoadDigest digest) {
+    this.digest = digest;
     this.format = format;
     this.regions = regions;
     this.timestamp = timestamp;
@@ -34,10 +39,6 @@ final class ScanSpec {
   }
 
   boolean isWithdrawn(byte[] key) {
-    if (replaced.isEmpty()) {
-      return false;
-    }
-    long millis = format.timeOf(key).orElse(Long.MIN_VALUE);
-    return replaced.stream().anyMatch(window -> window.contains(millis));
+    return !replaced.isEmpty() && replaced.stream().anyMatch(scope -> scope.contains(format, key));
   }
 }

@@ -23,6 +23,11 @@ public final class Verdict {
     this.mismatch = mismatch;
   }
 
+  /** Returns the verdict on a write that was found right, and has no row of its own. */
+  public static Verdict ofNoRows(Regions regions) {
+    return new Verdict(regions, new Findings(), null);
+  }
+
   public Spread spread() {
     return Spread.of(regions, findings.tally);
   }

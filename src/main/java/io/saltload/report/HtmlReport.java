@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
-import io.saltload.load.Verification;
 import io.saltload.load.backfill.BackfillResult;
+import io.saltload.load.upkeep.Verification;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.RegionRows;
 import java.io.IOException;
@@ -45,6 +45,9 @@ public final class HtmlReport {
   public static String of(LoadResult load) {
     HtmlReport page = new HtmlReport(load, TextResults.headline(load));
     Map<String, Long> counts = counts(load.figures.counts, load.verified ? "loaded" : "would load");
+    if (load.figures.overwritten != null && load.figures.overwritten > 0) {
+      counts.put("overwritten", load.figures.overwritten);
+    }
     if (load.figures.removed != null) {
       counts.put("removed", load.figures.removed);
     }

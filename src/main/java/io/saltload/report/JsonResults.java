@@ -5,15 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
+import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
-import io.saltload.ledger.LoadRecord;
 import io.saltload.load.Creation;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
-import io.saltload.load.TableStatus;
-import io.saltload.load.Verification;
 import io.saltload.load.backfill.BackfillResult;
+import io.saltload.load.upkeep.Verification;
 import io.saltload.mapping.Counts;
 import io.saltload.platform.Json;
 import io.saltload.proof.Proof;
@@ -21,7 +20,6 @@ import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import io.saltload.table.TableRow;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +31,17 @@ public final class JsonResults {
   public static JsonObject load(LoadResult load) {
     JsonObject json = head(load);
     add(json, "loadId", load.figures.loadId);
+    json.addProperty("files", load.files);
+    json.addProperty("filesSkipped", load.filesSkipped);
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
     json.addProperty("verified", load.verified);
     add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
     json.addProperty("superseded", load.figures.superseded);
     add(json, "laterWrites", load.laterWrites);
+    add(json, "overwritten", load.figures.overwritten);
     add(json, "removed", load.figures.removed);
+    add(json, "saved", load.figures.saved);
     add(json, "rejects", load.figures.rejects);
     add(
         json,
@@ -76,6 +78,7 @@ public final class JsonResults {
     add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
     json.addProperty("superseded", backfill.superseded);
     add(json, "laterWrites", backfill.laterWrites);
+    json.addProperty("overwritten", backfill.overwritten);
     add(json, "removed", backfill.removed);
     add(json, "seconds", backfill.seconds);
     JsonArray windows = new JsonArray();
@@ -116,48 +119,6 @@ public final class JsonResults {
     return json;
   }
 
-  public static JsonObject status(TableStatus status) {
-    JsonObject json = new JsonObject();
-    json.addProperty("status", "ok");
-    json.addProperty("table", status.descriptor.getTableName().getNameAsString());
-    if (status.layout != null) {
-      JsonObject layout = new JsonObject();
-      layout.addProperty("format", status.layout.version());
-      layout.addProperty("buckets", status.layout.keys().buckets());
-      add(layout, "idColumns", status.layout.keys().idColumns());
-      layout.addProperty("cells", status.layout.cells().name());
-      JsonObject types = new JsonObject();
-      status
-          .layout
-          .cells()
-          .types()
-          .typed()
-          .forEach((column, type) -> types.addProperty(column, type.word()));
-      layout.add("types", types);
-      layout.addProperty("tableId", status.layout.tableId());
-      json.add("layout", layout);
-    }
-    json.addProperty("regionCount", status.regions);
-    JsonArray loads = new JsonArray();
-    for (LoadRecord record : status.loads) {
-      JsonObject load = new JsonObject();
-      load.addProperty("loadId", record.id);
-      load.addProperty("state", record.state.word());
-      load.addProperty("timestamp", record.timestamp);
-      if (record.replaces != null) {
-        load.addProperty("from", Instant.ofEpochMilli(record.replaces.from()).toString());
-        load.addProperty("to", Instant.ofEpochMilli(record.replaces.to()).toString());
-      }
-      load.addProperty("files", record.files);
-      load.addProperty("firstFile", record.firstFile);
-      addCounts(load, record.counts);
-      add(load, "removed", record.replaces == null ? null : record.removed);
-      loads.add(load);
-    }
-    json.add("loads", loads);
-    return json;
-  }
-
   /**
    * A value that is UTF-8 goes as it is. Any other is printed, and its column listed in "escaped".
    */
@@ -171,7 +132,7 @@ public final class JsonResults {
         .forEach(
             (column, value) -> {
               String text = new String(value, UTF_8);
-              boolean isText = Arrays.equals(text.getBytes(UTF_8), value);
+              boolean isText = JsonBytes.isText(value);
               cells.addProperty(column, isText ? text : ByteText.print(value));
               if (!isText) {
                 escaped.add(column);
@@ -206,7 +167,7 @@ public final class JsonResults {
     return line.toString();
   }
 
-  private static JsonObject head(Outcome outcome) {
+  static JsonObject head(Outcome outcome) {
     JsonObject json = new JsonObject();
     json.addProperty("status", outcome.status.word);
     add(json, "error", outcome.failure == null ? null : outcome.failure.getMessage());
@@ -228,11 +189,11 @@ public final class JsonResults {
     return json;
   }
 
-  private static void addCounts(JsonObject json, Counts counts) {
+  static void addCounts(JsonObject json, Counts counts) {
     Json.tree(counts).getAsJsonObject().asMap().forEach(json::add);
   }
 
-  private static void add(JsonObject json, String name, @Nullable Object value) {
+  static void add(JsonObject json, String name, @Nullable Object value) {
     if (value != null) {
       json.add(name, Json.tree(value));
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonObject;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.platform.Json;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -129,9 +129,8 @@ public enum RowPrinter {
   }
 
   private static String forSpreadsheet(byte[] value) {
-    String text = new String(value, UTF_8);
-    return Arrays.equals(text.getBytes(UTF_8), value)
-        ? Printable.tame(text, "\t\n")
+    return JsonBytes.isText(value)
+        ? Printable.tame(new String(value, UTF_8), "\t\n")
         : ByteText.print(value);
   }
 

@@ -4,20 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
-import io.saltload.ledger.LoadRecord;
 import io.saltload.load.Creation;
 import io.saltload.load.LoadResult;
 import io.saltload.load.Outcome;
 import io.saltload.load.Status;
-import io.saltload.load.TableStatus;
-import io.saltload.load.Verification;
 import io.saltload.load.backfill.BackfillResult;
+import io.saltload.load.upkeep.Verification;
 import io.saltload.mapping.Counts;
 import io.saltload.proof.Proof;
 import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Results as text for a person. */
 public final class TextResults {
@@ -57,6 +55,24 @@ public final class TextResults {
     if (!load.figures.sampleKeys.isEmpty()) {
       text.append(line("Sample keys: " + String.join("  ", load.figures.sampleKeys)));
     }
+    if (load.filesSkipped > 0) {
+      text.append(
+          line(
+              "Passed over "
+                  + number(load.filesSkipped)
+                  + " of "
+                  + number((long) load.files + load.filesSkipped)
+                  + " file(s)"));
+    }
+    if (load.figures.overwritten != null && load.figures.overwritten > 0) {
+      text.append(
+          line(
+              number(load.figures.overwritten)
+                  + " row(s) "
+                  + (load.status == Status.DRY_RUN ? "would be" : "were")
+                  + " overwritten with other values"));
+    }
+    text.append(saved(load.figures.saved));
     if (load.figures.removed != null) {
       text.append(
           line(
@@ -66,6 +82,13 @@ public final class TextResults {
                   + " removed from the window"));
     }
     return text + (load.failure == null ? line(headline(load)) : "");
+  }
+
+  static String saved(@Nullable String folder) {
+    return folder == null
+        ? ""
+        : line(
+            "The earlier cells are saved for an undo in " + folder + ", until clean removes them");
   }
 
   static String headline(LoadResult load) {
@@ -198,38 +221,6 @@ public final class TextResults {
             + regions.server(region));
   }
 
-  public static String status(TableStatus status) {
-    Grid grid = new Grid(List.of("LOAD", "STATE", "PLANNED", "LOADED", "REJECTED", "INPUT"));
-    for (LoadRecord load : status.loads) {
-      grid.add(
-          List.of(
-              load.id,
-              load.state.word(),
-              Instant.ofEpochMilli(load.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
-              number(load.counts.loaded),
-              number(load.counts.rejected),
-              load.firstFile + (load.files > 1 ? " and " + (load.files - 1) + " more" : "")));
-    }
-    return line(
-            status.descriptor.getTableName()
-                + ": "
-                + status.regions
-                + " regions, "
-                + (status.layout == null
-                    ? "no Saltload layout"
-                    : status.layout.keys()
-                        + ", cells as "
-                        + status.layout.cells().name()
-                        + (status.layout.cells().types().typed().isEmpty()
-                            ? ""
-                            : ", types " + status.layout.cells().types()))
-                + ", families "
-                + status.descriptor.getColumnFamilyNames().stream()
-                    .map(ByteText::print)
-                    .collect(joining(",")))
-        + (status.loads.isEmpty() ? "No loads\n" : grid.toString());
-  }
-
   private static String regions(Outcome outcome) {
     if (outcome.spread.regions.isEmpty()) {
       return "";
@@ -273,7 +264,7 @@ public final class TextResults {
     return "█".repeat((int) Math.ceil(share * BAR_WIDTH));
   }
 
-  private static String line(String text) {
+  static String line(String text) {
     return Printable.tame(text) + "\n";
   }
 }

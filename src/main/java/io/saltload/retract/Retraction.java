@@ -1,19 +1,17 @@
 package io.saltload.retract;
 
 import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
-import io.saltload.platform.TaskSplit;
-import io.saltload.proof.LoadDigest;
 import io.saltload.proof.ScanJobs;
-import io.saltload.table.KeyRange;
 import io.saltload.table.Regions;
+import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** Counts and deletes what a correction displaces. Every deletion is safe to repeat. */
+/**
+ * Counts and deletes the rows in a scope, by the age of their cells. Every deletion is safe to
+ * repeat.
+ */
 public final class Retraction {
   private final ScanJobs scans;
   private final KeyLayout keys;
@@ -23,45 +21,40 @@ public final class Retraction {
     this.keys = keys;
   }
 
-  /**
-   * Counts the window's rows that hold nothing as new as the load, and are not in an uncommitted
-   * build.
-   */
-  public long countRemoved(TimeWindow window, long timestamp, @Nullable LoadDigest uncommitted)
+  /** Counts the rows that hold nothing as new as the write. */
+  public long countRemoved(RowScope scope, long timestamp) throws IOException {
+    return run(Sweep.Action.COUNT_REMOVED, scope, 0, timestamp);
+  }
+
+  /** Counts the rows that hold any cell older than the write. */
+  public long countOlder(RowScope scope, long timestamp) throws IOException {
+    return run(Sweep.Action.COUNT_OLDER, scope, 0, timestamp);
+  }
+
+  /** Deletes the cells that are older than the write. */
+  public void remove(RowScope scope, long timestamp) throws IOException {
+    run(Sweep.Action.DELETE, scope, 0, timestamp);
+  }
+
+  /** Deletes the write's own cells where later ones have deleted. */
+  public void withdraw(List<RowScope> scopes, long timestamp) throws IOException {
+    for (RowScope scope : scopes) {
+      run(Sweep.Action.DELETE, scope, timestamp, timestamp + 1);
+    }
+  }
+
+  private long run(Sweep.Action action, RowScope scope, long oldest, long before)
       throws IOException {
-    Sweep sweep = new Sweep(Sweep.Action.COUNT_REMOVED, 0, timestamp);
-    return uncommitted == null
-        ? run(sweep, List.of(window))
-        : sum(sweep, ScanJobs.byReceipts(uncommitted, KeyRange.of(keys, window)));
-  }
-
-  /** Counts the window's rows that hold any cell older than the load. */
-  public long countOlder(TimeWindow window, long timestamp) throws IOException {
-    return run(new Sweep(Sweep.Action.COUNT_OLDER, 0, timestamp), List.of(window));
-  }
-
-  /** Deletes the window's cells that are older than the load. */
-  public void remove(TimeWindow window, long timestamp) throws IOException {
-    run(new Sweep(Sweep.Action.DELETE, 0, timestamp), List.of(window));
-  }
-
-  /** Deletes the load's own cells in windows that later corrections replaced. */
-  public void withdraw(List<TimeWindow> replaced, long timestamp) throws IOException {
-    run(new Sweep(Sweep.Action.DELETE, timestamp, timestamp + 1), replaced);
-  }
-
-  private long run(Sweep sweep, List<TimeWindow> windows) throws IOException {
-    List<KeyRange> ranges =
-        windows.stream()
-            .flatMap(window -> KeyRange.of(keys, window).stream())
-            .collect(Collectors.toList());
     Regions regions = scans.regions();
-    return sum(sweep, scans.byRegion(regions, ranges, regions.plan().regions()));
-  }
-
-  private long sum(Sweep sweep, List<TaskSplit> splits) throws IOException {
     LongAdder rows = new LongAdder();
-    scans.run("replace", SweepMapper.class, sweep, splits, Long.class, rows::add);
+    scans.run(
+        "sweep",
+        SweepMapper.class,
+        new Sweep(action, keys.format(), scope, oldest, before),
+        scans.byRegion(regions, scope.ranges(keys), regions.plan().regions()),
+        Long.class,
+        rows::add,
+        null);
     return rows.sum();
   }
 }

@@ -1,5 +1,8 @@
 package io.saltload.retract;
 
+import io.saltload.key.KeyFormat;
+import io.saltload.table.RowScope;
+
 /** What one sweeping job does with the cells from {@code oldest} to before {@code before}. */
 final class Sweep {
   enum Action {
@@ -11,10 +14,14 @@ final class Sweep {
   }
 
   final Action action;
+  final KeyFormat format;
+  final RowScope scope;
   final long oldest;
   final long before;
 
-  Sweep(Action action, long oldest, long before) {
+  Sweep(Action action, KeyFormat format, RowScope scope, long oldest, long before) {
+    this.format = format;
+    this.scope = scope;
     this.action = action;
     this.oldest = oldest;
     this.before = before;

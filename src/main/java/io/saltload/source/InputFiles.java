@@ -1,7 +1,6 @@
 package io.saltload.source;
 
 import static io.saltload.SaltloadException.badOptions;
-import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Printable;
 import java.io.FileNotFoundException;
@@ -143,9 +142,5 @@ public final class InputFiles {
   /** Returns the files that were passed over because a copy to them has not ended. */
   public List<String> beingCopied() {
     return List.copyOf(beingCopied);
-  }
-
-  public List<String> fingerprints() {
-    return files.values().stream().map(SourceFile::fingerprint).collect(toList());
   }
 }

@@ -4,14 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
+import io.saltload.platform.Json;
+import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -78,5 +83,31 @@ public final class RejectsFolder implements Closeable {
     try (reasons) {
       current.close();
     }
+  }
+
+  /**
+   * Returns the paths, from a folder down, of the files that were written there; none for another
+   * kind of folder.
+   */
+  public static Set<String> filesIn(FileSystem fs, Path folder) throws IOException {
+    Set<String> names = new HashSet<>();
+    if (fs.exists(new Path(folder, REASONS))) {
+      names.add(REASONS);
+      try (BufferedReader lines =
+          new BufferedReader(new InputStreamReader(fs.open(new Path(folder, REASONS)), UTF_8))) {
+        for (String line = lines.readLine();
+            line != null && line.endsWith("}");
+            line = lines.readLine()) {
+          JsonObject reason = Json.read(line, JsonObject.class);
+          // Release 0.1 named only the input file.
+          String input = FilenameUtils.getName(reason.get("file").getAsString());
+          names.addAll(
+              reason.has("keptIn")
+                  ? List.of(reason.get("keptIn").getAsString())
+                  : List.of(input, input.replaceFirst("\\.(gz|bz2|deflate)$", "")));
+        }
+      }
+    }
+    return names;
   }
 }

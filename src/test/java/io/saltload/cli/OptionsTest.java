@@ -69,6 +69,10 @@ class OptionsTest {
         "status --table;needs a value",
         "status --table a --table b;more than once",
         "get --table t;--key",
+        "delete --table t;needs --from",
+        "clean --table t --older-than 7;as in 90s",
+        "load --table t --input a --time t --id-value x;needs --replace",
+        "load --table t --input a --time t --replace --id-value x --only-new;contradict",
         "verify --table t --from 2024-01-01;it belongs to load, backfill",
         "load --table t --input a --time t --columns a=x,b=x;two columns"
       })
@@ -114,6 +118,15 @@ class OptionsTest {
   }
 
   @Test
+  void aFeedsJobFileNeverChoosesWhatADeleteRemoves() throws IOException {
+    assertThat(
+            run("delete --job %", Sample.write(folder, "feed", "table=t\ninput=x\nfrom=2024-01-01"))
+                .exits(2)
+                .err)
+        .contains("needs --from");
+  }
+
+  @Test
   void genericOptionsWorkAnywhere() {
     Configuration conf = LocalBuild.conf();
     assertThat(GenericOptions.apply(Run.words("-Da=1 load --null -Dnot=generic -D b=2"), conf))
@@ -122,7 +135,12 @@ class OptionsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"workflow.xml,oozie-workflow-1.0.xsd", "coordinator.xml,oozie-coordinator-0.5.xsd"})
+  @CsvSource({
+    "workflow.xml,oozie-workflow-1.0.xsd",
+    "coordinator.xml,oozie-coordinator-0.5.xsd",
+    "landing-workflow.xml,oozie-workflow-1.0.xsd",
+    "landing-coordinator.xml,oozie-coordinator-0.5.xsd"
+  })
   void oozieFilesAreValid(String file, String schema) throws Exception {
     javax.xml.validation.Validator validator =
         javax.xml.validation.SchemaFactory.newDefaultInstance()

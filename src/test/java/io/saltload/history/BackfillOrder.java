@@ -96,7 +96,8 @@ final class BackfillOrder extends Order {
             .findFirst()
             .orElseThrow();
     Model.Write write =
-        new Model.Write(cellsOf(window), replace ? Datum.cellsIn(span(window)) : cell -> false);
+        new Model.Write(
+            cellsOf(window), replace ? Datum.cellsIn(span(window), null) : cell -> false);
     latest.put(window, write);
     return write;
   }

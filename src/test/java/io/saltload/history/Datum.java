@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One made-up record. Few times and ids exist, so that writes often meet. */
 final class Datum {
@@ -66,8 +67,11 @@ final class Datum {
     return cells;
   }
 
-  static Predicate<String> cellsIn(TimeWindow window) {
-    return cell -> window.contains(Long.parseLong(cell.substring(3, 16)));
+  /** Picks the cells in a window, of one id if that is given. */
+  static Predicate<String> cellsIn(TimeWindow window, @Nullable String id) {
+    return cell ->
+        window.contains(Long.parseLong(cell.substring(3, 16)))
+            && (id == null || cell.startsWith(id, 17));
   }
 
   @Override

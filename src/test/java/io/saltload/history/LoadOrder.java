@@ -1,7 +1,5 @@
 package io.saltload.history;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.gson.JsonObject;
 import io.saltload.key.TimeWindow;
 import io.saltload.testing.Run;
@@ -20,10 +18,13 @@ final class LoadOrder extends Order {
   private final Collection<Datum> data;
   private final @Nullable TimeWindow replaces;
   private final boolean named;
+  private final @Nullable String id;
 
-  LoadOrder(String name, File root, Random random, boolean replace) throws IOException {
+  LoadOrder(String name, File root, Random random, boolean replace, boolean byRelease)
+      throws IOException {
     super(name, root);
     named = random.nextBoolean();
+    id = replace && !byRelease && random.nextInt(3) == 0 ? "b" : null;
     int from = random.nextInt(Datum.SLOTS / 2);
     int to = from + 2 + random.nextInt(Datum.SLOTS - from - 1);
     replaces = replace ? new TimeWindow(Datum.timeOf(from), Datum.timeOf(to)) : null;
@@ -31,7 +32,9 @@ final class LoadOrder extends Order {
     Map<String, Datum> byKey = new TreeMap<>();
     for (int left = replace ? random.nextInt(4) : 3 + random.nextInt(8); left > 0; left--) {
       Datum datum = Datum.draw(random, from + random.nextInt(to - from), column, name);
-      byKey.put(datum.key(), datum);
+      if (id == null || id.equals(datum.id)) {
+        byKey.put(datum.key(), datum);
+      }
     }
     data = byKey.values();
     Sample.write(folder, "in.csv", Datum.csv(column, data));
@@ -46,6 +49,9 @@ final class LoadOrder extends Order {
               "--replace --allow-empty --time-format iso --from % --to %",
               iso(replaces.from()), iso(replaces.to())));
     }
+    if (id != null) {
+      words.addAll(List.of("--id-value", id));
+    }
     if (named) {
       words.addAll(List.of("--load-id", name));
     }
@@ -55,16 +61,16 @@ final class LoadOrder extends Order {
   @Override
   Model.Write writeFor(JsonObject load) {
     return new Model.Write(
-        Datum.cellsOf(data.stream()), replaces == null ? cell -> false : Datum.cellsIn(replaces));
-  }
-
-  @Override
-  void requireAllPlanned() {
-    assertThat(planned).isNotEmpty();
+        Datum.cellsOf(data.stream()),
+        replaces == null ? cell -> false : Datum.cellsIn(replaces, id));
   }
 
   @Override
   public String toString() {
-    return name + (replaces == null ? " loads " : " replaces " + replaces + " with ") + data;
+    return name
+        + (replaces == null
+            ? " loads "
+            : " replaces " + replaces + (id == null ? "" : " of " + id) + " with ")
+        + data;
   }
 }

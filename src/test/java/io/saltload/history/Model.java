@@ -3,6 +3,7 @@ package io.saltload.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What a table should hold: its writes, applied in the order in which they were planned. */
 final class Model {
@@ -30,10 +32,16 @@ final class Model {
       this.cells = cells;
       this.deletes = deletes;
     }
+
+    private boolean deletesAny() {
+      return IntStream.range(0, 2 * Datum.SLOTS)
+          .anyMatch(i -> deletes.test(new Datum(i / 2, i % 2 == 0 ? "a" : "b", "", "").key()));
+    }
   }
 
   private final List<Write> writes = new ArrayList<>();
   private final Set<Write> unfinished = new HashSet<>();
+  private final Set<Write> undoing = new HashSet<>();
 
   void plan(Write write, boolean packed) {
     write.stored = packed ? pack(write.cells) : write.cells;
@@ -56,7 +64,31 @@ final class Model {
   }
 
   void finish(Write write) {
+    if (!undoing.contains(write)) {
+      unfinished.remove(write);
+    }
+  }
+
+  void beginUndo(Write write) {
+    undoing.add(write);
+    unfinished.add(write);
+  }
+
+  /** From now on, the write never happened. */
+  void forget(Write write) {
+    writes.remove(write);
     unfinished.remove(write);
+  }
+
+  boolean has(Write write) {
+    return writes.contains(write);
+  }
+
+  /** Returns whether two writes could stand in the way of each other's undo. */
+  static boolean mayClash(Write one, Write other) {
+    return !Collections.disjoint(one.stored.keySet(), other.stored.keySet())
+        || one.deletesAny()
+        || other.deletesAny();
   }
 
   /**
@@ -84,6 +116,9 @@ final class Model {
       String value = write.stored.get(cell);
       if (value == null && !write.deletes.test(cell)) {
         continue;
+      }
+      if (undoing.contains(write)) {
+        mayReturn.addAll(allowed);
       }
       if (!unfinished.contains(write) || calledVerified.contains(write)) {
         allowed.removeIf(older -> value != null || !mayReturn.contains(older));

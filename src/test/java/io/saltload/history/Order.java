@@ -1,5 +1,7 @@
 package io.saltload.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.JsonObject;
 import java.io.File;
 import java.time.Instant;
@@ -13,6 +15,9 @@ abstract class Order {
   final List<Model.Write> planned = new ArrayList<>();
   boolean finished;
 
+  /** Whether one of its writes has been undone, so that running it again is a new write. */
+  boolean undone;
+
   Order(String name, File root) {
     this.name = name;
     folder = new File(root, name);
@@ -25,7 +30,29 @@ abstract class Order {
   abstract Model.Write writeFor(JsonObject load);
 
   /** Checks that a run which succeeded has planned all that it should. */
-  abstract void requireAllPlanned();
+  void requireAllPlanned() {
+    assertThat(planned).isNotEmpty();
+  }
+
+  /** Returns the steps at which its driver may stop. The likelier ones stand twice. */
+  List<String> steps() {
+    return List.of(
+        "plan",
+        "presplit",
+        "build",
+        "build",
+        "save",
+        "inspect",
+        "commit",
+        "commit",
+        "verify",
+        "retract",
+        "replace");
+  }
+
+  boolean loads() {
+    return words().contains("--input");
+  }
 
   boolean owns(JsonObject load) {
     return load.get("firstFile").getAsString().startsWith(folder + "/");

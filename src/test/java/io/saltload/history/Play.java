@@ -24,6 +24,8 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
@@ -32,18 +34,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** One seeded history, drawn as it is played on a new table beside its model. */
 final class Play {
   private static final int MOVES = 7;
-  private static final List<String> STEPS =
-      List.of(
-          "plan",
-          "presplit",
-          "build",
-          "build",
-          "inspect",
-          "commit",
-          "commit",
-          "verify",
-          "retract",
-          "replace");
+
   private static final List<Driver> DRIVERS = List.of(Driver.ON_TIME, Driver.AHEAD, Driver.BEHIND);
 
   /** What happened, for the message of a failure. */
@@ -58,6 +49,15 @@ final class Play {
   private final List<Order> orders = new ArrayList<>();
   private final Map<Long, Model.Write> byTimestamp = new HashMap<>();
   private final Map<String, Model.Write> byId = new LinkedHashMap<>();
+
+  /** The writes that an undo has begun to take back. */
+  private final Set<Model.Write> taken = new HashSet<>();
+
+  private final Map<Model.Write, String> ids = new HashMap<>();
+
+  /** The commands that have an unfinished write, though a driver of theirs may have succeeded. */
+  private final Set<Order> open = new HashSet<>();
+
   private final List<String> splitKeys = new ArrayList<>(List.of("01", "03"));
 
   /** The commands whose drivers stand still in the middle while other things happen. */
@@ -82,18 +82,21 @@ final class Play {
             pick(List.of(1, 3)))
         .ok();
     for (int left = upgraded ? 2 : 0; left > 0; left--) {
-      Order order = newOrder(random.nextInt(2));
+      Order order = add(new LoadOrder(nextName(), folder, random, random.nextBoolean(), true));
       drive(
-          order, Driver.RELEASE, random.nextInt(3) > 0 ? At.dies(moment()) : At.never(), List.of());
+          order,
+          Driver.RELEASE,
+          random.nextInt(3) > 0 ? At.dies(moment(order)) : At.never(),
+          List.of());
     }
     for (int left = upgraded ? MOVES - 2 : MOVES; left > 0; left--) {
       move();
     }
-    for (List<Order> open = orders(false); !open.isEmpty(); open = orders(false)) {
+    for (List<Order> left = orders(false); !left.isEmpty(); left = orders(false)) {
       if (random.nextBoolean()) {
         maintain();
       }
-      drive(pick(open), pick(DRIVERS), At.never(), List.of());
+      drive(pick(left), pick(DRIVERS), At.never(), List.of());
     }
     verify();
     Mini.HBASE.deleteTable(TableName.valueOf(table));
@@ -118,17 +121,36 @@ final class Play {
   }
 
   private Order anyOrder() throws IOException {
-    return orders(false).isEmpty() || random.nextInt(3) > 0
-        ? newOrder(random.nextInt(5) / 2)
-        : pick(orders(false));
+    return orders(false).isEmpty() || random.nextInt(3) > 0 ? newOrder() : pick(orders(false));
   }
 
-  private Order newOrder(int kind) throws IOException {
-    String name = "c" + orders.size();
-    Order order =
-        kind == 2
-            ? new BackfillOrder(name, folder, random)
-            : new LoadOrder(name, folder, random, kind == 1);
+  private Order newOrder() throws IOException {
+    int kind = random.nextInt(byId.isEmpty() ? 5 : 12);
+    if (kind < 4) {
+      return add(new LoadOrder(nextName(), folder, random, kind >= 2, false));
+    }
+    if (kind < 7) {
+      return add(
+          kind == 4
+              ? new BackfillOrder(nextName(), folder, random)
+              : new DeleteOrder(nextName(), folder, random));
+    }
+    List<String> standing =
+        byId.keySet().stream().filter(id -> !taken.contains(byId.get(id))).collect(toList());
+    return add(
+        new UndoOrder(
+            nextName(),
+            folder,
+            kind < 10 && !standing.isEmpty()
+                ? standing.get(standing.size() - 1)
+                : pick(List.copyOf(byId.keySet()))));
+  }
+
+  private String nextName() {
+    return "c" + orders.size();
+  }
+
+  private Order add(Order order) {
     orders.add(order);
     log.add(order.toString());
     return order;
@@ -138,7 +160,10 @@ final class Play {
    * Runs a finished command again: as it is, with --force, or after one of its files has changed.
    */
   private void repeat(Order order) throws Exception {
-    if (order instanceof BackfillOrder && ((BackfillOrder) order).takesNewFiles()) {
+    if (!order.loads() || order.undone) {
+      order.finished = false;
+      drive(order, pick(DRIVERS), fate(order), List.of());
+    } else if (order instanceof BackfillOrder && ((BackfillOrder) order).takesNewFiles()) {
       ((BackfillOrder) order).deliver(random.nextInt(Datum.DAYS), random);
       log.add("now " + order);
       order.finished = false;
@@ -148,7 +173,7 @@ final class Play {
       drive(
           order,
           pick(DRIVERS),
-          random.nextBoolean() ? At.dies(moment()) : At.never(),
+          random.nextBoolean() ? At.dies(moment(order)) : At.never(),
           List.of("--force"));
     } else {
       int writes = byTimestamp.size();
@@ -161,28 +186,35 @@ final class Play {
   private At fate(Order order) {
     int draw = random.nextInt(10);
     if (draw < 5) {
-      return At.dies(moment()).afterPassing(order instanceof BackfillOrder ? random.nextInt(2) : 0);
+      return At.dies(moment(order))
+          .afterPassing(order instanceof BackfillOrder ? random.nextInt(2) : 0);
     }
     if (draw >= 7 || !paused.isEmpty()) {
       return At.never();
     }
     return new At(
-        moment(),
+        moment(order),
         () -> {
           paused.add(order);
           observe(Set.of());
           if (random.nextBoolean()) {
             drive(order, pick(DRIVERS), fate(order), List.of());
           }
-          drive(newOrder(1), pick(DRIVERS), At.never(), List.of());
+          drive(
+              random.nextBoolean()
+                  ? newOrder()
+                  : add(new LoadOrder(nextName(), folder, random, true, false)),
+              pick(DRIVERS),
+              At.never(),
+              List.of());
           move();
           paused.remove(order);
           log.add("the paused driver of " + order.name + " goes on");
         });
   }
 
-  private String moment() {
-    return (random.nextBoolean() ? "before " : "after ") + pick(STEPS);
+  private String moment(Order order) {
+    return (random.nextBoolean() ? "before " : "after ") + pick(order.steps());
   }
 
   private void drive(Order order, Driver driver, At fate, List<String> more) throws IOException {
@@ -193,10 +225,12 @@ final class Play {
   private Supplier<Optional<Run>> start(
       Order order, Driver driver, At fate, List<String> more, int parallel) {
     List<String> words = order.words();
-    words.addAll(
-        Run.words("--table % --json --mode %", table, pick(List.of("bulk", "bulk", "put"))));
+    words.addAll(List.of("--table", table, "--json"));
+    if (order.loads()) {
+      words.addAll(List.of("--mode", pick(List.of("bulk", "bulk", "put"))));
+    }
     words.addAll(more);
-    if (random.nextBoolean() && driver != Driver.RELEASE) {
+    if (random.nextBoolean() && driver != Driver.RELEASE && order.loads()) {
       words.addAll(List.of("--verify", "files"));
     }
     if (order instanceof BackfillOrder) {
@@ -210,7 +244,7 @@ final class Play {
             + ", "
             + fate
             + "): "
-            + String.join(" ", words.subList(words.indexOf("--mode"), words.size())));
+            + String.join(" ", words.subList(words.indexOf("--json") + 1, words.size())));
     return () -> {
       try {
         return Optional.of(driver.run(fate, words));
@@ -221,13 +255,58 @@ final class Play {
     };
   }
 
-  private void conclude(Order order, Optional<Run> run) {
+  private void conclude(Order order, Optional<Run> ended) {
     discover();
-    if (run.isPresent()) {
-      log.add(order.name + " exited " + run.get().exit + ", " + run.get().text("status"));
-      assertThat(run.get().ok().text("verified")).isEqualTo("true");
-      order.requireAllPlanned();
+    if (ended.isEmpty()) {
+      return;
+    }
+    Run run = ended.get();
+    log.add(
+        order.name + " exited " + run.exit + ", " + run.text(run.exit == 0 ? "status" : "error"));
+    if (run.exit == 2) {
+      judgeRefusal(order, run.text("error"));
+      return;
+    }
+    assertThat(run.ok().text("verified")).isEqualTo("true");
+    order.requireAllPlanned();
+    if (order instanceof UndoOrder) {
+      assertThat(taken)
+          .as("an undo that succeeds leaves its target out")
+          .anyMatch(write -> !model.has(write));
+    } else if (order instanceof DeleteOrder) {
+      model.finish(byId.get(run.text("loadId")));
+    } else if (!open.contains(order)) {
       order.planned.forEach(model::finish);
+    }
+    order.finished = !open.contains(order);
+  }
+
+  /**
+   * Only an undo makes a command exit 2 here, and each refusal must have the cause that it names.
+   */
+  private void judgeRefusal(Order order, String error) {
+    Matcher displaced = Pattern.compile("Load (\\S+) cannot keep its place").matcher(error);
+    if (displaced.find()) {
+      assertThat(orders).anyMatch(UndoOrder.class::isInstance);
+      Mini.run("undo --table % --load-id %", table, displaced.group(1)).ok();
+      discover();
+    } else if (!error.contains("Cannot undo")) {
+      assertThat(error).contains("was undone or cancelled");
+      assertThat(order.undone || order instanceof UndoOrder).isTrue();
+    } else {
+      Model.Write target = byId.get(((UndoOrder) order).target);
+      String causes = error.substring(error.indexOf(' ', "Cannot undo ".length()));
+      assertThat(
+              (upgraded && causes.contains("release 0.1"))
+                  || causes.contains("undo-")
+                  || ids.entrySet().stream()
+                      .anyMatch(
+                          other ->
+                              !other.getKey().equals(target)
+                                  && causes.contains(other.getValue())
+                                  && Model.mayClash(target, other.getKey())))
+          .as("a cause for: %s", error)
+          .isTrue();
       order.finished = true;
     }
   }
@@ -242,7 +321,7 @@ final class Play {
         start(
             second,
             pick(DRIVERS),
-            random.nextBoolean() ? At.dies(moment()) : At.never(),
+            random.nextBoolean() ? At.dies(moment(second)) : At.never(),
             List.of(),
             1);
     CompletableFuture<Optional<Run>> beside =
@@ -254,22 +333,58 @@ final class Play {
   }
 
   /**
-   * Adds the writes that have been planned since the last look. The model trusts the ledger's order
-   * only among those, which ran side by side.
+   * Adds the writes that have been planned since the last look, and takes out those that have been
+   * undone. The model trusts the ledger's order only among those, which ran side by side.
    */
   private void discover() {
-    for (JsonElement item :
-        Mini.run("status --table % --json", table).ok().json().getAsJsonArray("loads")) {
-      JsonObject load = item.getAsJsonObject();
-      if (!byTimestamp.containsKey(load.get("timestamp").getAsLong())) {
+    open.clear();
+    List<JsonObject> writes =
+        Mini.run("status --table % --json --limit 1000", table)
+            .ok()
+            .json()
+            .getAsJsonArray("history")
+            .asList()
+            .stream()
+            .map(JsonElement::getAsJsonObject)
+            .collect(toList());
+    Collections.reverse(writes);
+    for (JsonObject load : writes) {
+      if (!load.get("kind").getAsString().equals("undo")) {
         Order order =
             orders.stream().filter(candidate -> candidate.owns(load)).findFirst().orElseThrow();
-        Model.Write write = order.writeFor(load);
-        order.planned.add(write);
-        model.plan(write, packed);
-        byTimestamp.put(load.get("timestamp").getAsLong(), write);
-        byId.put(load.get("loadId").getAsString(), write);
+        follow(
+            order,
+            byTimestamp.computeIfAbsent(
+                load.get("timestamp").getAsLong(), unused -> plan(order, load)),
+            load);
       }
+    }
+  }
+
+  private Model.Write plan(Order order, JsonObject load) {
+    Model.Write write = order.writeFor(load);
+    order.planned.add(write);
+    model.plan(write, packed);
+    byId.put(load.get("loadId").getAsString(), write);
+    ids.put(write, load.get("loadId").getAsString());
+    return write;
+  }
+
+  private void follow(Order order, Model.Write write, JsonObject load) {
+    String state = load.get("state").getAsString();
+    if (state.matches("undone|cancelled")) {
+      order.undone = true;
+      taken.add(write);
+      model.beginUndo(write);
+      if (!load.get("undoable").getAsBoolean()) {
+        model.forget(write);
+      }
+    } else if (order instanceof DeleteOrder && state.equals("done")) {
+      model.finish(write);
+    } else if (!state.equals("done") && (order.undone || order instanceof DeleteOrder)) {
+      // A second driver has made another write of the same command.
+      open.add(order);
+      order.finished = false;
     }
   }
 
@@ -300,7 +415,7 @@ final class Play {
     String id = pick(List.copyOf(byId.keySet()));
     Run run = Mini.run("verify --table % --load-id % --json", table, id);
     log.add("verify " + id + " exited " + run.exit);
-    run.exits(orders(false).isEmpty() || run.exit == 0 ? 0 : 4);
+    run.exits(taken.contains(byId.get(id)) ? 2 : orders(false).isEmpty() || run.exit == 0 ? 0 : 4);
     model.check(Mini.contents(table), run.exit == 0 ? Set.of(byId.get(id)) : Set.of());
   }
 

@@ -44,7 +44,7 @@ class LoadFlowTest {
             List.of(run.text("status"), run.text("verified"), run.text("read"), run.text("loaded")))
         .containsExactly("loaded", "true", "500", "500");
     assertThat(run.json().getAsJsonObject("seconds").keySet())
-        .containsExactly("plan", "presplit", "build", "commit", "verify");
+        .containsExactly("plan", "presplit", "build", "save", "commit", "verify");
     assertThat(run.each("regions", "rows"))
         .isEqualTo(
             IntStream.range(0, 10)

@@ -92,7 +92,7 @@ class VerificationTest {
     assertThat(List.of(run.text("proof"), run.text("verified"), run.text("cells")))
         .containsExactly("files", "true", "900");
     assertThat(run.json().getAsJsonObject("seconds").keySet())
-        .containsExactly("plan", "presplit", "build", "inspect", "commit", "verify");
+        .containsExactly("plan", "presplit", "build", "save", "inspect", "commit", "verify");
     assertThat(run.each("regions", "rows"))
         .isEqualTo(verify(run.text("loadId")).ok().each("regions", "rows"));
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);

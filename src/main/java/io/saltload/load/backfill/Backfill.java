@@ -77,7 +77,8 @@ public final class Backfill {
       throws IOException {
     Ledgers ledgers = new Ledgers(cluster.connection);
     BackfillPlan plan =
-        steps.call("plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads));
+        steps.call(
+            "plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads, steps));
     WindowRecords records = new WindowRecords(cluster.conf, ledgers, plan.windows);
     plan.windows.forEach(
         window ->

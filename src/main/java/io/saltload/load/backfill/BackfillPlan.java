@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.saltload.SaltloadException;
 import io.saltload.key.TimeWindow;
 import io.saltload.ledger.Ledgers;
+import io.saltload.load.Steps;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Delivery;
+import io.saltload.load.plan.KnownFiles;
 import io.saltload.load.plan.LoadName;
 import io.saltload.load.plan.TargetTable;
 import io.saltload.load.plan.WorkDir;
@@ -58,7 +60,8 @@ final class BackfillPlan {
       Ledgers ledgers,
       Supplier<LoadOptions> given,
       List<TimeWindow> spans,
-      ExecutorService threads)
+      ExecutorService threads,
+      Steps steps)
       throws IOException {
     this.given = given;
     this.spans = spans;
@@ -66,7 +69,11 @@ final class BackfillPlan {
     // Refuses once what would fail every window.
     TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
     WorkDir work = new WorkDir(cluster.conf, whole.workDir, whole.table.name);
-    list(cluster.conf);
+    list(
+        cluster.conf,
+        whole.picksFiles()
+            ? listed -> new KnownFiles(listed, whole, target, ledgers).due(steps)
+            : listed -> listed);
     deletesTogether = whole.replace && Windows.hasPattern(whole.inputs);
     List<WindowPlan> planned = new ArrayList<>();
     for (int i = 0; i < spans.size(); i++) {
@@ -79,12 +86,16 @@ final class BackfillPlan {
             : planned;
   }
 
-  private void list(Configuration conf) throws IOException {
+  private interface Picker {
+    Delivery pick(Delivery listed) throws IOException;
+  }
+
+  private void list(Configuration conf, Picker picker) throws IOException {
     Map<List<String>, Delivery> listed = new HashMap<>();
     for (TimeWindow span : spans) {
       List<String> inputs = Windows.inputsFor(span, whole.inputs, ZoneId.of(whole.input.zone));
       if (!listed.containsKey(inputs)) {
-        listed.put(inputs, Delivery.list(conf, inputs));
+        listed.put(inputs, picker.pick(Delivery.list(conf, inputs)));
       }
       Delivery delivery = requireNonNull(listed.get(inputs));
       if (Windows.hasPattern(whole.inputs)) {

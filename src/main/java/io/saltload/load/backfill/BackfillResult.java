@@ -45,6 +45,7 @@ public final class BackfillResult extends Outcome {
   public final Proof.@Nullable Kind proof;
 
   public final long superseded;
+  public final long overwritten;
   public final @Nullable Long removed;
   public final List<String> laterWrites;
 
@@ -71,6 +72,8 @@ public final class BackfillResult extends Outcome {
             .max(Comparator.naturalOrder())
             .orElse(null);
     superseded = loads(windows).mapToLong(load -> load.superseded).sum();
+    overwritten =
+        loads(windows).mapToLong(load -> load.overwritten == null ? 0 : load.overwritten).sum();
     removed =
         replace
             ? Long.valueOf(

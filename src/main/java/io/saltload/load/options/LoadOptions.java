@@ -1,10 +1,15 @@
 package io.saltload.load.options;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.load.Advice;
 import io.saltload.mapping.Counts;
 import io.saltload.mapping.RowOptions;
 import io.saltload.proof.Proof;
 import io.saltload.source.InputOptions;
+import io.saltload.table.RowScope;
+import io.saltload.table.TableLayout;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,7 +27,11 @@ public final class LoadOptions {
   public final InputOptions input = new InputOptions();
   public final RowOptions rows = new RowOptions();
   public List<String> inputs = List.of();
-  public RejectBudget budget = RejectBudget.NONE;
+  public Allowance budget = new Allowance("--max-rejects", "0");
+  public Safeguards safeguards = new Safeguards(true, null);
+  public boolean onlyNew;
+  public @Nullable Duration minAge;
+  public boolean strictColumns;
   public Mode mode = Mode.BULK;
   public Proof.Kind proof = Proof.Kind.FULL;
   public boolean replace;
@@ -44,7 +53,25 @@ public final class LoadOptions {
   }
 
   public boolean mayFindNothing() {
-    return allowEmpty || allowMissing;
+    return allowEmpty || allowMissing || picksFiles();
+  }
+
+  /** Returns whether some of the input's files may be passed over. */
+  public boolean picksFiles() {
+    return onlyNew || minAge != null;
+  }
+
+  /** Returns where the load deletes older cells, if it is a correction. */
+  public @Nullable RowScope removes(TableLayout layout) {
+    if (!rows.idValues.isEmpty() && layout.keys().idColumns().isEmpty()) {
+      throw badOptions(
+          "Table %s has no id columns, so --replace cannot keep to --id-value; correct a window of"
+              + " time instead",
+          table.name);
+    }
+    return replace
+        ? new RowScope(rows.window, IdValues.asIds(rows.idValues, layout, table.name))
+        : null;
   }
 
   /** Returns whether a delivery with no record at all makes the window empty. */

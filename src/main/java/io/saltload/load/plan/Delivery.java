@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
+import io.saltload.ledger.Ledger;
 import io.saltload.load.Advice;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.source.InputFiles;
@@ -17,33 +18,62 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one load, as they were when listed. */
 public final class Delivery {
   public final List<String> inputs;
-  final InputFiles listed;
+  private final InputFiles listed;
+
+  /** The listed files that this load takes. */
+  final List<SourceFile> own;
+
+  /** The name of the unfinished load that these files were given to, if they are to finish it. */
+  final @Nullable String resumes;
+
+  /** Whether files were picked from the list, so that others may come and go meanwhile. */
+  private final boolean picked;
 
   /** Other windows' files, in which a correcting backfill found records for this window. */
   final List<SourceFile> late;
 
-  private Delivery(List<String> inputs, InputFiles listed, List<SourceFile> late) {
+  private Delivery(
+      List<String> inputs,
+      InputFiles listed,
+      @Nullable List<SourceFile> picked,
+      List<SourceFile> late,
+      @Nullable String resumes) {
     this.inputs = inputs;
     this.listed = listed;
+    this.picked = picked != null;
+    own = picked != null ? picked : listed.files();
     this.late = late;
+    this.resumes = resumes;
   }
 
   public static Delivery list(Configuration conf, List<String> inputs) throws IOException {
-    return new Delivery(inputs, new InputFiles(conf, inputs), List.of());
+    return new Delivery(inputs, new InputFiles(conf, inputs), null, List.of(), null);
   }
 
   public Delivery withLateFiles(List<SourceFile> files) {
-    return new Delivery(inputs, listed, byPath(files.stream()));
+    return new Delivery(inputs, listed, null, byPath(files.stream()), null);
+  }
+
+  Delivery only(List<SourceFile> files) {
+    return new Delivery(inputs, listed, files, List.of(), null);
+  }
+
+  Delivery resuming(String loadId) {
+    return new Delivery(inputs, listed, own, List.of(), Ledger.nameOf(loadId));
+  }
+
+  /** Returns how many files the input holds, taken or not. */
+  public int listedFiles() {
+    return listed.files().size() + late.size();
   }
 
   public List<SourceFile> files() {
-    return late.isEmpty()
-        ? listed.files()
-        : byPath(Stream.concat(listed.files().stream(), late.stream()));
+    return late.isEmpty() ? own : byPath(Stream.concat(own.stream(), late.stream()));
   }
 
   private static List<SourceFile> byPath(Stream<SourceFile> files) {
@@ -62,8 +92,15 @@ public final class Delivery {
               + " the same command once it is complete",
           listed.beingCopied().get(0));
     }
+    // A landing folder may be empty and a glob match nothing, but a path that is missing is more
+    // likely wrong.
+    boolean mayLack =
+        options.allowEmpty
+            || options.allowMissing
+            || (options.onlyNew
+                && listed.missing().stream().allMatch(input -> input.matches(".*[*?\\[].*")));
     if (listed.files().isEmpty()) {
-      if (!options.mayFindNothing()) {
+      if (!mayLack) {
         throw Advice.nothingThere("No input file at " + String.join(", ", inputs), options);
       }
     } else if (options.replace && !listed.barren().isEmpty()) {
@@ -81,7 +118,7 @@ public final class Delivery {
           "%s has no byte, and --replace would delete its rows; no row was changed. Deliver it"
               + " again, with at least its header",
           String.join(", ", listed.hollow()));
-    } else if (!listed.missing().isEmpty() && !options.mayFindNothing()) {
+    } else if (!listed.missing().isEmpty() && !mayLack) {
       throw new SaltloadException(
           SaltloadException.Kind.NOTHING_THERE,
           "No input file at %s; check the path, or run the same command once the delivery is whole",
@@ -112,8 +149,8 @@ public final class Delivery {
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {
-    List<String> paths = new ArrayList<>(inputs);
-    late.forEach(file -> paths.add(file.path().toString()));
+    List<String> paths = new ArrayList<>(picked ? List.of() : inputs);
+    (picked ? own : late).forEach(file -> paths.add(file.path().toString()));
     List<SourceFile> now = new InputFiles(conf, paths).files();
     Set<String> before = files().stream().map(SourceFile::fingerprint).collect(toSet());
     Set<String> after = now.stream().map(SourceFile::fingerprint).collect(toSet());

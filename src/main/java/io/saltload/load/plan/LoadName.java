@@ -1,12 +1,15 @@
 package io.saltload.load.plan;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteKind;
 import io.saltload.load.options.LoadOptions;
+import io.saltload.source.SourceFile;
 import io.saltload.table.TableLayout;
 import java.io.IOException;
 import java.util.List;
@@ -18,16 +21,23 @@ public final class LoadName {
 
   private final LoadOptions options;
   private final Delivery delivery;
-  private final String hash;
+  final String hash;
+  private final TableLayout layout;
   private final String lateFiles;
   private final String name;
 
   public LoadName(TableLayout layout, Delivery delivery, LoadOptions options) {
     this.options = options;
     this.delivery = delivery;
-    hash = LoadHash.of(layout, delivery.listed.fingerprints(), options);
+    this.layout = layout;
+    hash =
+        LoadHash.of(
+            layout, delivery.own.stream().map(SourceFile::fingerprint).collect(toList()), options);
     lateFiles = delivery.late.isEmpty() ? "" : LoadHash.ofFiles(delivery.late);
-    name = options.loadId != null ? options.loadId : hash.substring(0, DIGITS);
+    name =
+        delivery.resumes != null
+            ? delivery.resumes
+            : options.loadId != null ? options.loadId : hash.substring(0, DIGITS);
   }
 
   /** Returns the record of an earlier run of this command, which this run is to go on with. */
@@ -35,7 +45,9 @@ public final class LoadName {
     return find(ledger.generations(name));
   }
 
-  private Optional<LedgerEntry> find(List<LedgerEntry> generations) {
+  private Optional<LedgerEntry> find(List<LedgerEntry> all) {
+    List<LedgerEntry> generations =
+        all.stream().filter(entry -> !entry.record.undone).collect(toList());
     if (options.force || generations.isEmpty()) {
       return Optional.empty();
     }
@@ -66,6 +78,8 @@ public final class LoadName {
   public LedgerEntry record(Ledger ledger) throws IOException {
     List<LedgerEntry> generations = ledger.generations(name);
     Optional<LedgerEntry> earlier = find(generations);
+    // Also for an earlier run's record, which release 0.1 may have made.
+    ledger.files().noteGiven(hash, delivery.own);
     if (earlier.isPresent()) {
       return earlier.get();
     }
@@ -77,11 +91,9 @@ public final class LoadName {
     plan.hash = hash;
     plan.lateFiles = lateFiles;
     plan.files = delivery.files().size();
-    plan.firstFile =
-        (delivery.listed.files().isEmpty() ? delivery.late : delivery.listed.files())
-            .get(0)
-            .shownPath();
-    plan.replaces = options.replace ? options.rows.window : null;
+    plan.firstFile = (delivery.own.isEmpty() ? delivery.late : delivery.own).get(0).shownPath();
+    plan.kind = options.replace ? WriteKind.REPLACE : WriteKind.LOAD;
+    plan.removes = options.removes(layout);
     plan.range = options.rows.range;
     LedgerEntry begun = ledger.begin(name, generations.size(), plan.build());
     requireSameHash(begun);

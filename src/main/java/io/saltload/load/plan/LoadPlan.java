@@ -8,9 +8,10 @@ import io.saltload.load.Advice;
 import io.saltload.load.Steps;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.platform.Cluster;
+import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** All that is found out before anything changes. Making one refuses whatever can be refused. */
 public final class LoadPlan {
@@ -18,6 +19,7 @@ public final class LoadPlan {
   public final Delivery delivery;
   public final WorkDir work;
   public final TargetTable target;
+  public final @Nullable RowScope removes;
 
   /** The record of an earlier run that did it all. */
   public final Optional<LedgerEntry> finished;
@@ -33,6 +35,7 @@ public final class LoadPlan {
     work = new WorkDir(cluster.conf, options.workDir, options.table.name);
     work.requireOutside(cluster.conf, delivery.inputs);
     TargetTable found = TargetTable.inspect(cluster, options.table, options.families());
+    removes = options.removes(found.layout);
     delivery.warnings().forEach(steps::warn);
     delivery.requireWhole(options);
     delivery.requireClosed(cluster.conf);
@@ -40,7 +43,7 @@ public final class LoadPlan {
     reading =
         delivery.files().isEmpty() || finished.isPresent()
             ? Optional.empty()
-            : read(cluster.conf, found, steps);
+            : read(cluster, found, ledgers, steps);
     target = reading.map(read -> read.target).orElse(found);
   }
 
@@ -56,12 +59,21 @@ public final class LoadPlan {
         .filter(entry -> entry.record.state == WriteState.DONE);
   }
 
-  private Optional<Reading> read(Configuration conf, TargetTable target, Steps steps)
+  private Optional<Reading> read(Cluster cluster, TargetTable target, Ledgers ledgers, Steps steps)
       throws IOException {
-    new Preflight(conf, options, target).check(work).forEach(steps::warn);
-    Reading read = new Reading(conf, options, delivery, target);
+    new Preflight(cluster.conf, options, target).check(work).forEach(steps::warn);
+    Reading read =
+        new Reading(
+            cluster.conf,
+            options,
+            delivery,
+            target,
+            new Precedents(cluster.connection, options, target.ledgerIn(ledgers), target.exists));
     if (read.sample.hasRecords()) {
       new Slips(read, options, steps).announce(delivery.files().size());
+      if (!options.replace && !options.force && !options.onlyNew) {
+        new KnownFiles(delivery, options, target, ledgers).repeats().ifPresent(steps::warn);
+      }
       return Optional.of(read);
     }
     // A header alone can still say that a window is now empty.

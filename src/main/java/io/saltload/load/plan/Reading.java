@@ -34,15 +34,23 @@ public final class Reading {
   private final Configuration conf;
   private final LoadOptions options;
   private final Delivery delivery;
+  private final Precedents precedents;
 
-  Reading(Configuration conf, LoadOptions options, Delivery delivery, TargetTable found)
+  Reading(
+      Configuration conf,
+      LoadOptions options,
+      Delivery delivery,
+      TargetTable found,
+      Precedents precedents)
       throws IOException {
+    this.precedents = precedents;
     this.conf = conf;
     this.options = options;
     this.delivery = delivery;
     sample = sample(conf, options, delivery, found.layout);
     target = found.typedBy(sample, options.rows);
     rules = new RowRules(conf, options.input, options.rows, target.layout, sample);
+    precedents.requireKnown(rules.plannedColumns);
     regions = target.regions(sample, rules);
   }
 
@@ -81,6 +89,8 @@ public final class Reading {
       delivery.requireUnchanged(conf);
     }
     Slips.afterBuild(built, rules).forEach(steps::warn);
+    precedents.requireKnown(built.columns);
+    precedents.warnings(built.columns).forEach(steps::warn);
     return new CheckedBuild(conf, options, built, attempt);
   }
 }

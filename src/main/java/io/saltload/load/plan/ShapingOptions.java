@@ -3,6 +3,7 @@ package io.saltload.load.plan;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
+import io.saltload.platform.Json;
 import io.saltload.source.InputOptions;
 import io.saltload.table.ColumnTypes;
 import java.util.HashMap;
@@ -38,6 +39,7 @@ final class ShapingOptions {
     named.put("from", rows.window.from());
     named.put("to", rows.window.to());
     named.put("replace", options.replace);
+    named.put("id-value", Json.write(rows.idValues));
     named.put("dialect", input.dialect);
     named.put("comment", input.comment);
     named.put("trim", input.trim);

@@ -1,7 +1,9 @@
 package io.saltload.load.plan;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toSet;
 
+import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.platform.Settings;
 import io.saltload.proof.LoadDigest;
@@ -12,7 +14,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -27,13 +31,18 @@ import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folders under --work-dir: {@code TABLE/LOAD/attempt-ID} and {@code TABLE/LOAD/rejects-ID}.
+ * The folders under --work-dir: {@code attempt-ID}, {@code rejects-ID} and {@code saved-ID} in
+ * {@code TABLE/LOAD}.
  */
 public final class WorkDir {
   /** The setting that stands in for --work-dir. */
   public static final String SETTING = "saltload.work.dir";
 
   private static final String ATTEMPT = "attempt-";
+  private static final String SAVED = "saved-";
+
+  /** No load id starts with a dot. */
+  private static final String SCRATCH = ".scratch-";
 
   public final FileSystem fs;
   private final Path root;
@@ -130,6 +139,10 @@ public final class WorkDir {
     return new Path(loadFolder(loadId), ATTEMPT + newId());
   }
 
+  public Path newSaved(String loadId) {
+    return new Path(loadFolder(loadId), SAVED + newId());
+  }
+
   /**
    * Returns where scanning jobs keep their reports: outside the attempts, which others tidy away.
    */
@@ -138,7 +151,7 @@ public final class WorkDir {
   }
 
   /** HDFS allows no colon in a name, and no load id holds a percent sign. */
-  private Path loadFolder(String loadId) {
+  public Path loadFolder(String loadId) {
     return new Path(tableFolder, loadId.replace(':', '%'));
   }
 
@@ -153,22 +166,31 @@ public final class WorkDir {
 
   /** Runs work in a folder of its own, and leaves no trace of it. */
   public <T> T withScratch(ScratchWork<T> work) throws IOException {
-    Path existing = root;
+    Path existing = tableFolder;
     while (!fs.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
-    Path scratch = new Path(root, "scratch-" + newId());
+    Path scratch = new Path(tableFolder, SCRATCH + newId());
     try {
       return work.run(scratch);
     } finally {
       fs.delete(scratch, true);
-      for (Path made = root; !made.equals(existing) && removeIfEmpty(made); ) {
+      for (Path made = tableFolder; !made.equals(existing) && removeIfEmpty(fs, made); ) {
         made = made.getParent();
       }
     }
   }
 
-  public boolean removeIfEmpty(Path folder) {
+  public static boolean isScratch(Path folder) {
+    return folder.getName().matches(Pattern.quote(SCRATCH) + "\\p{XDigit}{8}");
+  }
+
+  /** Returns the folders of the table's writes, and its scratch folders. */
+  public List<FileStatus> tableFolders() throws IOException {
+    return children(fs, tableFolder);
+  }
+
+  public static boolean removeIfEmpty(FileSystem fs, Path folder) {
     try {
       return fs.delete(folder, false);
     } catch (IOException notEmpty) {
@@ -180,7 +202,7 @@ public final class WorkDir {
    * Removes all that a verified load no longer needs: every attempt, but for one's receipts. That
    * also leaves a driver that stalled in its commit nothing to commit.
    */
-  public void tidy(Configuration conf, LedgerEntry verified) throws IOException {
+  public void tidy(Configuration conf, Ledger ledger, LedgerEntry verified) throws IOException {
     for (String committed : verified.record.commits) {
       Path hfiles = new Path(URI.create(committed));
       hfiles.getFileSystem(conf).delete(hfiles, true);
@@ -189,23 +211,38 @@ public final class WorkDir {
     LoadDigest kept = verified.detail().digest;
     Path keptAttempt = kept.folder().getParent();
     FileSystem keptFs = keptAttempt.getFileSystem(conf);
+    // Earlier writes of the same name share the folder, and an undo needs their receipts.
+    Set<String> recorded =
+        ledger.namesakes(loadId).stream()
+            .flatMap(entry -> entry.digest().stream())
+            .map(digest -> digest.folder().getParent().getName())
+            .collect(toSet());
     removeChildren(
         fs,
         loadFolder(loadId),
         child ->
-            child.getName().startsWith(ATTEMPT) && !child.getName().equals(keptAttempt.getName()));
+            child.getName().startsWith(ATTEMPT)
+                && !recorded.contains(child.getName())
+                && !child.getName().equals(keptAttempt.getName()));
     removeChildren(keptFs, keptAttempt, child -> !child.getName().equals(kept.folder().getName()));
     keptFs.delete(kept.hfiles(), true);
   }
 
   private static void removeChildren(FileSystem fs, Path folder, PathFilter filter)
       throws IOException {
-    try {
-      for (FileStatus child : fs.listStatus(folder, filter)) {
+    for (FileStatus child : children(fs, folder)) {
+      if (filter.accept(child.getPath())) {
         fs.delete(child.getPath(), true);
       }
-    } catch (FileNotFoundException alreadyGone) {
-      // Another driver, or the user, has cleared it away.
+    }
+  }
+
+  /** Returns nothing for a folder that another driver, or the user, has cleared away. */
+  public static List<FileStatus> children(FileSystem fs, Path folder) throws IOException {
+    try {
+      return List.of(fs.listStatus(folder));
+    } catch (FileNotFoundException gone) {
+      return List.of();
     }
   }
 

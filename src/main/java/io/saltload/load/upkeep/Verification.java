@@ -1,16 +1,23 @@
-package io.saltload.load;
+package io.saltload.load.upkeep;
 
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
-import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyLayout;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteState;
+import io.saltload.load.Advice;
+import io.saltload.load.Ending;
+import io.saltload.load.Outcome;
+import io.saltload.load.ProofStep;
+import io.saltload.load.Status;
+import io.saltload.load.Steps;
+import io.saltload.load.TableWork;
 import io.saltload.load.options.TableOptions;
 import io.saltload.load.plan.WorkDir;
 import io.saltload.platform.Cluster;
@@ -62,7 +69,7 @@ public final class Verification extends Outcome {
               : TableLayout.of(descriptor, table.buckets, List.of());
       KeyLayout keys =
           layout != null ? layout.keys() : new KeyLayout(KeyLayout.MAX_BUCKETS, List.of());
-      Ledger ledger = new Ledger(cluster.connection, table.name, TableLayout.idOf(descriptor));
+
       Verdict verdict =
           new WorkDir(cluster.conf, workDir, table.name)
               .withScratch(
@@ -74,7 +81,8 @@ public final class Verification extends Outcome {
                         () ->
                             loadId == null
                                 ? RowCount.of(scans, layout)
-                                : prove(scans, keys, ledger, loadId));
+                                : prove(
+                                    TableWork.open(cluster, table, workDir, steps), scans, loadId));
                   });
       Ending ending =
           verdict.mismatch != null
@@ -87,17 +95,20 @@ public final class Verification extends Outcome {
     }
   }
 
-  private static Verdict prove(ScanJobs scans, KeyLayout keys, Ledger ledger, String loadId)
-      throws IOException {
-    LedgerEntry entry =
-        ledger
-            .byId(loadId)
-            .orElseThrow(
-                () ->
-                    badOptions(
-                        "The table has no load %s; status lists its loads",
-                        Printable.quote(loadId)));
+  private static Verdict prove(TableWork work, ScanJobs scans, String loadId) throws IOException {
+    Ledger ledger = work.ledger;
+    LedgerEntry entry = ledger.require(loadId);
     LoadRecord write = entry.record;
+    if (write.undone) {
+      throw badOptions(
+          "%s has been undone or cancelled, so there is nothing to prove; status lists any undo of"
+              + " it",
+          loadId);
+    }
+    if (write.kind == WriteKind.DELETE || write.kind == WriteKind.UNDO) {
+      Recheck.run(work, scans, write);
+      return Verdict.ofNoRows(scans.regions());
+    }
     if (write.state == WriteState.PLANNED) {
       throw new SaltloadException(
           SaltloadException.Kind.MISMATCH,
@@ -122,9 +133,9 @@ public final class Verification extends Outcome {
               + " writes that status shows as unfinished, or else verify that correction");
     }
     long older =
-        write.replaces == null
+        write.removes == null
             ? 0
-            : new Retraction(scans, keys).countOlder(write.replaces, write.timestamp);
+            : new Retraction(scans, work.layout.keys()).countOlder(write.removes, write.timestamp);
     return older == 0
         ? verdict
         : verdict.failing(

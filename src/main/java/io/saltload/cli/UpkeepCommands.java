@@ -1,0 +1,58 @@
+package io.saltload.cli;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.load.upkeep.Change;
+import io.saltload.load.upkeep.Cleaning;
+import io.saltload.load.upkeep.Deletion;
+import io.saltload.load.upkeep.Undo;
+import io.saltload.load.upkeep.UpkeepOptions;
+import io.saltload.report.UpkeepResults;
+import java.util.stream.Stream;
+
+/** The commands that delete rows, take writes back and clean up. */
+final class UpkeepCommands {
+  private UpkeepCommands() {}
+
+  private static UpkeepOptions options(Arguments args) {
+    UpkeepOptions options = new UpkeepOptions(OptionReader.table(args));
+    options.workDir = args.text(Flag.WORK_DIR);
+    options.dryRun = args.has(Flag.DRY_RUN);
+    options.olderThan = args.duration(Flag.OLDER_THAN);
+    return options;
+  }
+
+  static Task delete(Arguments args) {
+    UpkeepOptions options = options(args);
+    if (Stream.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.OLDER_THAN).noneMatch(args::has)) {
+      throw badOptions(
+          "delete needs --from, --to, --id-value or --older-than, to say which rows go; see"
+              + " --help");
+    }
+    args.refuseTogether(Flag.TO, Flag.OLDER_THAN);
+    options.window = args.window();
+    options.idValues = args.all(Flag.ID_VALUE);
+    options.safeguards = OptionReader.safeguards(args);
+    return (cluster, progress) -> reply(Deletion.run(cluster, options, progress));
+  }
+
+  static Task undo(Arguments args) {
+    UpkeepOptions options = options(args);
+    args.require(Flag.LOAD_ID);
+    options.loadId = args.text(Flag.LOAD_ID, "");
+    return (cluster, progress) -> reply(Undo.run(cluster, options, progress));
+  }
+
+  private static Reply reply(Change change) {
+    return new Reply(UpkeepResults.json(change), UpkeepResults.text(change), change.failure);
+  }
+
+  static Task clean(Arguments args) {
+    UpkeepOptions options = options(args);
+    args.require(Flag.OLDER_THAN);
+    return (cluster, progress) -> {
+      Cleaning result = Cleaning.run(cluster, options, progress);
+      return new Reply(UpkeepResults.json(result), UpkeepResults.text(result), result.failure);
+    };
+  }
+}
