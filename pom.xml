@@ -15,7 +15,7 @@
     <hbase.version>2.5.13-hadoop3</hbase.version>
     <hadoop.version>3.4.2</hadoop.version>
     <!-- Suites that have commands of their own; see docs/development.md. -->
-    <excludedGroups>chaos,airflow,fuzz,consumer,platform</excludedGroups>
+    <excludedGroups>chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
     <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
@@ -385,6 +385,7 @@
             <include>io/saltload/*.java</include>
             <include>io/saltload/key/*.java</include>
             <include>io/saltload/table/*.java</include>
+            <include>io/saltload/mapreduce/*.java</include>
           </sourceFileIncludes>
           <doclint>all,-missing</doclint>
         </configuration>
@@ -575,6 +576,7 @@
                     <include>io/saltload/internal/**</include>
                     <include>io/saltload/key/**</include>
                     <include>io/saltload/table/**</include>
+                    <include>io/saltload/mapreduce/**</include>
                   </includes>
                 </filter>
               </filters>

@@ -26,6 +26,7 @@ class ArchitectureTest {
           "internal",
           "key",
           "table",
+          "mapreduce",
           "platform",
           "source",
           "mapping",
@@ -34,6 +35,7 @@ class ArchitectureTest {
           "retract",
           "ledger",
           "load",
+          "export",
           "report",
           "cli",
           "local",
@@ -98,6 +100,25 @@ class ArchitectureTest {
             "org.apache.hadoop.hbase.security",
             "org.apache.hadoop.hbase.io..",
             "org.apache.hadoop.hbase.regionserver")
+        .check(MAIN);
+  }
+
+  @Test
+  void theInputFormatNeedsOnlyTheLibraryAndHadoop() {
+    classes()
+        .that()
+        .resideInAPackage("io.saltload.mapreduce")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "io.saltload",
+            "io.saltload.internal",
+            "io.saltload.key",
+            "io.saltload.table",
+            "io.saltload.mapreduce",
+            "java..",
+            "org.jspecify..",
+            "org.apache.hadoop..")
         .check(MAIN);
   }
 

@@ -31,7 +31,9 @@ final class Dataset {
     GZIP,
     JSONL,
     CSV,
-    PARQUET
+    PARQUET,
+    /** In time order too, with ten times the sensors. */
+    FLEET
   }
 
   /** How a peer's input names its rows. Saltload's own input has no keys. */
@@ -48,7 +50,7 @@ final class Dataset {
   private static final List<String> NAMES =
       List.of("time", "sensor", "site", "celsius", "humidity", "pressure", "volts", "state");
   private static final long FIRST_MILLIS = 1_700_000_000_000L;
-  private static final int SENSORS = 100;
+
   private static final int WIDE_COLUMNS = 200;
   private static final int SMALL_FILES = 10_000;
 
@@ -80,12 +82,17 @@ final class Dataset {
     return firstRow + (shape == Shape.SHUFFLED ? row * SHUFFLER % rows : row);
   }
 
-  private long millis(int row) {
-    return FIRST_MILLIS + (shape == Shape.ONE_INSTANT ? 0 : number(row) / SENSORS * 1000);
+  int sensors() {
+    return shape == Shape.FLEET ? 1000 : 100;
   }
 
-  private String sensor(int row) {
-    return "sensor-" + (1000 + (shape == Shape.ONE_INSTANT ? number(row) : number(row) % SENSORS));
+  long millis(int row) {
+    return FIRST_MILLIS + (shape == Shape.ONE_INSTANT ? 0 : number(row) / sensors() * 1000);
+  }
+
+  String sensor(int row) {
+    return "sensor-"
+        + (1000 + (shape == Shape.ONE_INSTANT ? number(row) : number(row) % sensors()));
   }
 
   byte[] key(int row) {

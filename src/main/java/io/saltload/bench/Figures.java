@@ -23,6 +23,10 @@ final class Figures {
     seconds.computeIfAbsent(name, unused -> new ArrayList<>()).add(result.get(field).getAsDouble());
   }
 
+  void all(String prefix, JsonObject times) {
+    times.keySet().forEach(name -> seconds(prefix + name, times, name));
+  }
+
   void load(String name, JsonObject load) {
     seconds(name + ".build", load, "build");
     seconds(name + ".whole", load, "whole");

@@ -6,6 +6,7 @@ import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -17,14 +18,16 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 
-/** An ordered scan over all buckets, beside a plain scan of the same rows without salts. */
+/** Reads through the library. Each read must give the right number of rows. */
 final class ReadTrial {
   private static final int PAGE_ROWS = 100;
   private static final int SCANS = 5;
   private static final int PAGES = 21;
+  private static final int WINDOW_TIMES = 10;
 
   private ReadTrial() {}
 
+  /** An ordered scan over all buckets, beside a plain scan of the same rows without salts. */
   static JsonObject run(Connection connection, String salted, TableName plain, Dataset data)
       throws Exception {
     JsonObject result = new JsonObject();
@@ -32,14 +35,7 @@ final class ReadTrial {
       List<Double> ordered = new ArrayList<>();
       List<Double> unsalted = new ArrayList<>();
       for (int i = 0; i <= SCANS; i++) {
-        ordered.add(
-            timed(
-                data.rows,
-                () -> {
-                  try (Stream<TableRow> rows = table.scan(RowQuery.all())) {
-                    return rows.count();
-                  }
-                }));
+        ordered.add(timed(data.rows, () -> count(table, RowQuery.all())));
         unsalted.add(
             timed(
                 data.rows,
@@ -65,12 +61,46 @@ final class ReadTrial {
     return result;
   }
 
-  private static double page(SaltedTable table, RowQuery query) throws Exception {
-    List<Double> times = new ArrayList<>();
-    for (int i = 0; i < 2 * PAGES; i++) {
-      times.add(timed(PAGE_ROWS, () -> (long) table.page(query, PAGE_ROWS).rows().size()));
+  /** The reads whose cost the key order decides. */
+  static JsonObject queries(Connection connection, String name, Dataset data) throws Exception {
+    JsonObject result = new JsonObject();
+    int ids = data.sensors();
+    int first = data.rows / 2 / ids * ids;
+    int past = Math.min(first + WINDOW_TIMES * ids, data.rows);
+    RowQuery window =
+        RowQuery.all()
+            .from(Instant.ofEpochMilli(data.millis(first)))
+            .to(Instant.ofEpochMilli(data.millis(past - 1) + 1));
+    try (SaltedTable table = SaltedTable.open(connection, name)) {
+      result.addProperty(
+          "history", query(table, RowQuery.all().id(data.sensor(0)), (data.rows + ids - 1) / ids));
+      result.addProperty("window", query(table, window, past - first));
+      result.addProperty("latest", query(table, RowQuery.all().latest(), ids));
     }
-    return Figures.median(times.subList(PAGES, times.size()));
+    return result;
+  }
+
+  private static double query(SaltedTable table, RowQuery query, int rows) throws Exception {
+    return warmMedian(SCANS, rows, () -> count(table, query));
+  }
+
+  private static long count(SaltedTable table, RowQuery query) {
+    try (Stream<TableRow> rows = table.scan(query)) {
+      return rows.count();
+    }
+  }
+
+  private static double page(SaltedTable table, RowQuery query) throws Exception {
+    return warmMedian(PAGES, PAGE_ROWS, () -> (long) table.page(query, PAGE_ROWS).rows().size());
+  }
+
+  /** Reads twice that often, and keeps the later half. */
+  private static double warmMedian(int reads, long rows, Callable<Long> read) throws Exception {
+    List<Double> times = new ArrayList<>();
+    for (int i = 0; i < 2 * reads; i++) {
+      times.add(timed(rows, read));
+    }
+    return Figures.median(times.subList(reads, times.size()));
   }
 
   private static double timed(long expectedRows, Callable<Long> read) throws Exception {

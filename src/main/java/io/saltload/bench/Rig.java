@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
+import io.saltload.key.KeyFormat;
 import io.saltload.load.Creation;
 import io.saltload.load.options.TableOptions;
 import io.saltload.local.EmbeddedHBase;
@@ -16,7 +17,7 @@ import io.saltload.platform.Cluster;
 import io.saltload.platform.Json;
 import io.saltload.platform.Progress;
 import io.saltload.table.CellFormat;
-import io.saltload.table.RawTable;
+import io.saltload.table.SaltedTable;
 import io.saltload.table.TableLayout;
 import io.saltload.table.TableRow;
 import java.io.Closeable;
@@ -24,6 +25,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -63,10 +65,11 @@ final class Rig implements Closeable {
   }
 
   /** Creates an empty table, the same for every contestant. */
-  String table(int regions, CellFormat cells, Map<String, String> familySettings)
+  String table(int regions, KeyFormat keys, CellFormat cells, Map<String, String> familySettings)
       throws IOException {
     TableOptions options = new TableOptions(TableName.valueOf("bench" + made++));
     options.regions = regions;
+    options.keyOrder = keys;
     options.cells = cells;
     options.idColumns = Dataset.LAYOUT.idColumns();
     options.familySettings = familySettings;
@@ -78,7 +81,11 @@ final class Rig implements Closeable {
   }
 
   String table(CellFormat cells) throws IOException {
-    return table(TableOptions.DEFAULT_REGIONS, cells, Map.of());
+    return table(TableOptions.DEFAULT_REGIONS, KeyFormat.TIME_FIRST, cells, Map.of());
+  }
+
+  String table(KeyFormat keys) throws IOException {
+    return table(TableOptions.DEFAULT_REGIONS, keys, CellFormat.COLUMNS, Map.of());
   }
 
   long bytesOnDisk(String table) {
@@ -106,6 +113,7 @@ final class Rig implements Closeable {
     result.addProperty(
         "whole", result.asMap().values().stream().mapToDouble(JsonElement::getAsDouble).sum());
     result.add("cells", load.get("cells"));
+    result.add("loadId", load.get("loadId"));
     if (args.contains("--dry-run")) {
       return checked("saltload", data, data.cells(), result);
     }
@@ -126,11 +134,19 @@ final class Rig implements Closeable {
         result);
   }
 
+  void undo(String table, String loadId) throws IOException {
+    fork(
+        Launcher.class,
+        List.of("undo", "--table", table, "--load-id", loadId, "--json"),
+        Long.MAX_VALUE);
+  }
+
   /** Reads rows from all through a table, and compares every value. */
   void requireValues(Dataset data, String name) throws IOException {
-    try (RawTable table = RawTable.open(cluster.connection, name)) {
+    try (SaltedTable table = SaltedTable.open(cluster.connection, name)) {
       for (int row = 0; row < data.rows; row += 1 + data.rows / CHECKED_ROWS) {
-        Optional<TableRow> found = table.getColumns(data.key(row));
+        Optional<TableRow> found =
+            table.get(Instant.ofEpochMilli(data.millis(row)), data.sensor(row));
         if (!data.names().stream()
             .map(column -> found.flatMap(cells -> cells.text(column)).orElse(""))
             .collect(toList())

@@ -1,6 +1,7 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
+import io.saltload.key.KeyFormat;
 import io.saltload.load.options.TableOptions;
 import io.saltload.table.CellFormat;
 import java.io.File;
@@ -54,7 +55,8 @@ enum Suite {
     @Override
     Round prepare(Rig rig, int rows) {
       return figures -> {
-        for (Dataset.Shape shape : EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED))) {
+        for (Dataset.Shape shape :
+            EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
           Dataset data = new Dataset(shape, rows, 0);
           String name = shape.name().toLowerCase(Locale.ROOT);
           JsonObject own =
@@ -166,6 +168,7 @@ enum Suite {
           String table =
               rig.table(
                   TableOptions.DEFAULT_REGIONS,
+                  KeyFormat.TIME_FIRST,
                   CellFormat.COLUMNS,
                   Map.of("compression", settings[0], "block-encoding", settings[1]));
           JsonObject load = rig.saltload(data, input, table);
@@ -207,18 +210,35 @@ enum Suite {
     }
   },
 
-  /** An ordered scan and pages, beside a plain scan. */
+  /**
+   * An ordered scan and pages beside a plain scan; and queries and a small load in each key order.
+   */
   READ {
     @Override
     Round prepare(Rig rig, int rows) throws IOException {
-      Dataset data = ordered(rows);
-      String salted = rig.table();
+      Dataset data = new Dataset(Dataset.Shape.FLEET, rows, 0);
+      File input = rig.write(data, Dataset.Keys.NONE);
+      String timeFirst = rig.table();
+      String idFirst = rig.table(KeyFormat.ID_FIRST);
       String plain = rig.table();
-      rig.saltload(data, rig.write(data, Dataset.Keys.NONE), salted);
+      rig.saltload(data, input, timeFirst, "--verify", "files");
+      rig.saltload(data, input, idFirst, "--verify", "files");
       rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, plain, rig.write(data, Dataset.Keys.PLAIN));
+      Dataset small = new Dataset(Dataset.Shape.FLEET, rows / 100, rows);
+      File smallInput = rig.write(small, Dataset.Keys.NONE);
       return figures -> {
-        JsonObject times = rig.trial(Trial.Kind.READ, data, salted, plain);
-        times.keySet().forEach(name -> figures.seconds(name, times, name));
+        figures.all("", rig.trial(Trial.Kind.READ, data, timeFirst, plain));
+        for (KeyFormat keys : List.of(KeyFormat.TIME_FIRST, KeyFormat.ID_FIRST)) {
+          String name = keys.groupsIds() ? "idFirst." : "timeFirst.";
+          String large = keys.groupsIds() ? idFirst : timeFirst;
+          figures.all(name, rig.trial(Trial.Kind.QUERY, data, large, ""));
+          figures.seconds(
+              name + "proofInEmpty", rig.saltload(small, smallInput, rig.table(keys)), "verify");
+          JsonObject load = rig.saltload(small, smallInput, large);
+          figures.seconds(name + "proofInLarge", load, "verify");
+          // The next round's queries expect the table as it was.
+          rig.undo(large, load.get("loadId").getAsString());
+        }
       };
     }
   };

@@ -23,7 +23,8 @@ public final class Trial {
     PHOENIX,
     PHOENIX_SINGLE_CELL,
     FLOOR,
-    READ
+    READ,
+    QUERY
   }
 
   private Trial() {}
@@ -69,6 +70,8 @@ public final class Trial {
       case PHOENIX_SINGLE_CELL:
         return PhoenixTrial.run(
             cluster.conf, table.getNameAsString(), data, source, kind == Kind.PHOENIX_SINGLE_CELL);
+      case QUERY:
+        return ReadTrial.queries(cluster.connection, table.getNameAsString(), data);
       case READ:
         return ReadTrial.run(
             cluster.connection, table.getNameAsString(), TableName.valueOf(source), data);

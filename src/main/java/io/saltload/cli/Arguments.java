@@ -71,9 +71,11 @@ final class Arguments {
     }
     // What a feed's file says of its loads must never choose the rows or writes that go.
     boolean removes = command == Command.DELETE || command == Command.UNDO;
+    boolean ofFeed = inFile.contains(Flag.INPUT) || inFile.contains(Flag.SOURCE_TABLE);
     return flag != Flag.COLUMNS
+        && !(ofFeed && flag == Flag.FORMAT)
         && !(removes
-            && inFile.contains(Flag.INPUT)
+            && ofFeed
             && List.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.LOAD_ID).contains(flag));
   }
 

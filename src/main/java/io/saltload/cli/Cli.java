@@ -161,6 +161,10 @@ public final class Cli {
         return new ReadCommands(args, out).get();
       case SCAN:
         return new ReadCommands(args, out).scan();
+      case COUNT:
+        return ExportCommands.count(args);
+      case EXPORT:
+        return ExportCommands.export(args);
     }
     throw new AssertionError(args.command);
   }

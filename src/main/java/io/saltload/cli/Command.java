@@ -11,9 +11,10 @@ import java.util.Set;
 /** Every command: what it does, its options, and examples. */
 enum Command {
   LOAD(
-      "Load files into a salted, pre-split table and verify them",
+      "Load files or a table into a salted, pre-split table and verify them",
       "load --table weather --input /data/weather.csv --time time_hour --id origin",
       "load --job jobs/example.properties --dry-run",
+      "load --table by_station --source-table weather --key-order id-first",
       "load --table weather --input /landing --time time_hour --only-new --min-age 5m",
       "load --table weather --input fixed.csv --time time_hour --replace --from 2024-03-01 --to"
           + " 2024-03-02"),
@@ -45,9 +46,18 @@ enum Command {
       "locate --table t --key 3"),
   GET("Print one row", "get --table weather --at 2013-01-01T06:00:00Z --id-value EWR"),
   SCAN(
-      "Print rows in time order, over all buckets",
+      "Print rows in order, over all buckets",
       "scan --table weather --from 2013-06-01 --to 2013-06-02 --id-value JFK",
-      "scan --table weather --limit 100 --after 99-1357020000000-EWR --output csv");
+      "scan --table weather --latest",
+      "scan --table weather --limit 100 --after 99-1357020000000-EWR --output csv"),
+  COUNT(
+      "Count rows by day or hour, and show the periods that have none",
+      "count --table weather --from 2013-03-01 --to 2013-04-01 --zone America/New_York",
+      "count --table weather --id-value EWR --every 1h --from 2013-03-10 --to 2013-03-11"),
+  EXPORT(
+      "Write rows to Parquet or JSON Lines files that load again",
+      "export --table weather --out /data/weather-2013 --from 2013-01-01 --to 2014-01-01",
+      "export --table weather --out ewr --format jsonl --id-value EWR");
 
   static final Set<Flag> COMMON = Collections.unmodifiableSet(EnumSet.range(Flag.JOB, Flag.HELP));
 
@@ -118,6 +128,23 @@ enum Command {
             Flag.ZONE,
             Flag.BUCKETS,
             Flag.COLUMNS);
+      case COUNT:
+        return EnumSet.of(
+            Flag.TABLE,
+            Flag.FROM,
+            Flag.TO,
+            Flag.ID_VALUE,
+            Flag.EVERY,
+            Flag.TIME_FORMAT,
+            Flag.CENTURY_START,
+            Flag.ZONE,
+            Flag.BUCKETS,
+            Flag.WORK_DIR,
+            Flag.METRICS);
+      case EXPORT:
+        Set<Flag> flags = with(SCAN.flags(), Flag.OUT, Flag.FORMAT, Flag.METRICS);
+        flags.removeAll(List.of(Flag.RAW, Flag.OUTPUT));
+        return flags;
       default:
         return EnumSet.of(Flag.TABLE, Flag.LIMIT);
     }

@@ -11,6 +11,14 @@ enum Flag {
       "PATH...",
       "Files, folders or globs, on any Hadoop file system. Names that start with _ or . are passed"
           + " over."),
+  SOURCE_TABLE(
+      "[NS:]TABLE",
+      "Load from this table, which is only read. Its layout gives the time and id, unless --time"
+          + " and --id name cells."),
+  KEY_PATTERN(
+      "REGEX",
+      "For a source table without a layout: each key must match, and the named groups are"
+          + " columns."),
   TIME("COL[,COL]", "The time column. Several are joined by a space."),
   ID(
       "COL[,COL]",
@@ -29,7 +37,8 @@ enum Flag {
   TO("TIME", "The end of the window, exclusive."),
   FORMAT(
       "NAME",
-      "csv, tsv, jsonl, json, parquet, orc or avro. Default: by each file's first bytes and name."),
+      "csv, tsv, jsonl, json, parquet, orc or avro. Default: by each file's first bytes and name."
+          + " An export is parquet, the default, or jsonl."),
   DIALECT(
       "NAME",
       "spark, postgres, mysql or hive: the quoting, escapes, delimiter and null that the tool"
@@ -89,6 +98,10 @@ enum Flag {
   REPORT("FILE.html", "Write the result as a web page too."),
   METRICS("FILE", "Write the result in Prometheus's text format too, also on failure."),
   BUCKETS("N", "Salt buckets, 1 to 100. Default: the table's; for a new table, 100."),
+  KEY_ORDER(
+      "time-first|id-first",
+      "What a new table's keys start with, after the salt. id-first needs --id. Default:"
+          + " time-first."),
   CELLS(
       "columns|packed",
       "How a new table stores a row: a cell for each column, or one cell of JSON. Default:"
@@ -114,7 +127,7 @@ enum Flag {
   BLOCK_ENCODING("NAME", "none, prefix, diff, fast_diff or row_index_v1. Default: fast_diff."),
   BLOOM("none|row|rowcol", "The bloom filter. Default: row."),
   BLOCK_CACHE("true|false", "Whether reads cache blocks. Default: true."),
-  EVERY("1d|1h", "The length of a window, in days or hours. Default: 1d."),
+  EVERY("1d|1h", "The length of a window or period, in days or hours. Default: 1d."),
   PARALLEL("N", "Windows to load at once. Default: 2."),
   ALLOW_MISSING("", "Let a window have no file or no record, and leave its rows as they are."),
   OLDER_THAN(
@@ -127,9 +140,11 @@ enum Flag {
           + " only those are corrected."),
   LIMIT("N", "The rows in a page, or the writes that status shows. Default for status: 20."),
   AFTER("KEY", "The last key of the page before, as it was printed."),
-  REVERSE("", "Newest first."),
+  REVERSE("", "In the opposite order: newest first."),
+  LATEST("", "Only the newest row of each id, among those that the other options leave."),
   RAW("", "Read any table in key order."),
   OUTPUT("table|jsonl|csv", "How rows are printed. Default: table, or jsonl with --json."),
+  OUT("FOLDER", "Where an export goes, on any Hadoop file system. It must not exist yet."),
   JOB("FILE", "Read options from a properties file, by the same names without dashes. Flags win."),
   JSON("", "Print the result as one line of JSON, last of all, on failure too."),
   VERBOSE("", "Show Hadoop's and HBase's logs."),

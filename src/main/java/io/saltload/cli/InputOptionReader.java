@@ -51,6 +51,11 @@ final class InputOptionReader {
           .forEach(other -> args.refuseTogether(Flag.LINE_PATTERN, other));
       GuardedPattern.check(Flag.LINE_PATTERN.toString(), input.linePattern);
     }
+    input.keyPattern = args.text(Flag.KEY_PATTERN);
+    if (input.keyPattern != null) {
+      args.require(Flag.SOURCE_TABLE);
+      GuardedPattern.check(Flag.KEY_PATTERN.toString(), input.keyPattern);
+    }
     input.centuryStart = args.centuryStart();
     input.timeColumns = args.names(Flag.TIME);
     input.timeFormats = args.all(Flag.TIME_FORMAT);

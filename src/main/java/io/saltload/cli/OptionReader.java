@@ -7,18 +7,23 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
+import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
 import io.saltload.load.options.Allowance;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.options.Safeguards;
 import io.saltload.load.options.TableOptions;
+import io.saltload.load.plan.SourceTable;
 import io.saltload.mapping.RowOptions;
+import io.saltload.platform.Cluster;
 import io.saltload.platform.SplitAlgorithms;
 import io.saltload.proof.Proof;
+import io.saltload.source.OwnColumns;
 import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.ValueType;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,11 @@ final class OptionReader {
     PACKED
   }
 
+  private enum KeyOrder {
+    TIME_FIRST,
+    ID_FIRST
+  }
+
   private OptionReader() {}
 
   static TableOptions table(Arguments args) {
@@ -45,6 +56,10 @@ final class OptionReader {
     TableOptions table = new TableOptions(TableAdmin.name(args.text(Flag.TABLE, "")));
     table.buckets = args.number(Flag.BUCKETS, 1, KeyLayout.MAX_BUCKETS);
     table.idColumns = args.has(Flag.ID) ? args.names(Flag.ID) : null;
+    table.keyOrder =
+        args.choice(Flag.KEY_ORDER, KeyOrder.class)
+            .map(order -> order == KeyOrder.ID_FIRST ? KeyFormat.ID_FIRST : KeyFormat.TIME_FIRST)
+            .orElse(null);
     table.cells =
         args.choice(Flag.CELLS, Cells.class)
             .map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS)
@@ -134,11 +149,33 @@ final class OptionReader {
   }
 
   static LoadOptions load(Arguments args) {
-    args.require(Flag.TABLE, Flag.INPUT, Flag.TIME);
+    return load(args, FamilySettings.DEFAULT);
+  }
+
+  /**
+   * Returns a maker of fresh options, which the table that they read has completed if there is one.
+   */
+  static Supplier<LoadOptions> loadOn(Cluster cluster, Arguments args) throws IOException {
+    LoadOptions stated = load(args);
+    if (stated.sourceTable == null) {
+      return () -> load(args);
+    }
+    SourceTable source = new SourceTable(cluster.connection, stated.sourceTable, stated.table.name);
+    return () -> source.complete(load(args, source.family));
+  }
+
+  private static LoadOptions load(Arguments args, String usualFamily) {
     LoadOptions load = new LoadOptions(table(args));
+    if (args.has(Flag.SOURCE_TABLE)) {
+      Stream.of(Flag.INPUT, Flag.ONLY_NEW, Flag.MIN_AGE, Flag.FORMAT, Flag.LINE_PATTERN)
+          .forEach(other -> args.refuseTogether(Flag.SOURCE_TABLE, other));
+      load.sourceTable = TableAdmin.name(args.text(Flag.SOURCE_TABLE, ""));
+    } else {
+      args.require(Flag.INPUT, Flag.TIME);
+    }
     load.inputs = args.all(Flag.INPUT);
     InputOptionReader.fill(args, load.input);
-    rows(args, load.rows);
+    rows(args, load.rows, usualFamily);
     Map<String, ValueType> types = new TreeMap<>();
     load.table.types.forEach(
         (name, type) ->
@@ -193,12 +230,9 @@ final class OptionReader {
         most == null ? null : new Allowance(Flag.MAX_REMOVED.toString(), most));
   }
 
-  private static void rows(Arguments args, RowOptions rows) {
+  private static void rows(Arguments args, RowOptions rows, String usualFamily) {
     rows.family =
-        args.all(Flag.FAMILY).stream()
-            .findFirst()
-            .map(FamilySettings::nameOf)
-            .orElse(FamilySettings.DEFAULT);
+        args.all(Flag.FAMILY).stream().findFirst().map(FamilySettings::nameOf).orElse(usualFamily);
     rows.skipEmptyCells = args.has(Flag.SKIP_EMPTY_CELLS);
     rows.onConflict =
         args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)
@@ -209,6 +243,11 @@ final class OptionReader {
         args.names(Flag.COLUMNS).stream().map(item -> pick(item, rows.family)).collect(toList());
     Set<Column> stored = new TreeSet<>();
     for (RowOptions.Pick pick : rows.picks) {
+      if (pick.column.qualifier().equals(OwnColumns.TIME)) {
+        throw badOptions(
+            "A load never stores %s; leave it out of --columns, or give it another name there",
+            OwnColumns.TIME);
+      }
       if (!stored.add(pick.column)) {
         throw badOptions(
             "--columns stores two columns as %s; give each a name of its own", pick.column);

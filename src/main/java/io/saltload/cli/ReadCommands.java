@@ -8,7 +8,6 @@ import io.saltload.SaltloadException;
 import io.saltload.internal.Printable;
 import io.saltload.key.ByteText;
 import io.saltload.key.RowId;
-import io.saltload.key.TimeWindow;
 import io.saltload.load.options.TableOptions;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.Progress;
@@ -17,7 +16,6 @@ import io.saltload.report.RowPrinter;
 import io.saltload.report.TextResults;
 import io.saltload.table.RawTable;
 import io.saltload.table.Regions;
-import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;
 import java.io.IOException;
@@ -36,6 +34,7 @@ final class ReadCommands {
   private final Writer out;
   private final RowPrinter printer;
   private final String[] columns;
+  private final QueryReader reader;
   private final long at;
 
   ReadCommands(Arguments args, Writer out) {
@@ -48,6 +47,7 @@ final class ReadCommands {
             .orElse(args.has(Flag.JSON) ? RowPrinter.JSONL : RowPrinter.TABLE);
     columns = args.names(Flag.COLUMNS).toArray(String[]::new);
     at = args.millis(Flag.AT, 0);
+    reader = new QueryReader(args, options);
   }
 
   Task locate() {
@@ -96,7 +96,7 @@ final class ReadCommands {
     if (args.has(Flag.KEY)) {
       return ByteText.parse(args.text(Flag.KEY, ""));
     }
-    try (SaltedTable table = open(cluster)) {
+    try (SaltedTable table = reader.open(cluster)) {
       return table.key(Instant.ofEpochMilli(at), idValues().toArray(String[]::new));
     }
   }
@@ -113,58 +113,25 @@ final class ReadCommands {
     return values;
   }
 
-  private SaltedTable open(Cluster cluster) throws IOException {
-    return options.buckets == null
-        ? SaltedTable.open(cluster.connection, name)
-        : SaltedTable.open(cluster.connection, name, options.buckets);
-  }
-
   Task scan() {
     args.refuseTogether(Flag.RAW, Flag.ID_VALUE);
+    args.refuseTogether(Flag.RAW, Flag.LATEST);
     Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
     long limit = given == null ? Long.MAX_VALUE - 1 : given;
     // One row more tells whether another page follows.
-    RowQuery query = query().limit(limit + 1);
+    long asked = limit + 1;
     return (cluster, progress) -> {
       if (args.has(Flag.RAW)) {
         try (RawTable table = RawTable.open(cluster.connection, name);
-            Stream<TableRow> rows = table.scan(query)) {
+            Stream<TableRow> rows = table.scan(reader.query.limit(asked))) {
           return print(rows, limit, progress);
         }
       }
-      try (SaltedTable table = open(cluster);
-          Stream<TableRow> rows = table.scan(withIds(query, table))) {
+      try (SaltedTable table = reader.open(cluster);
+          Stream<TableRow> rows = table.scan(reader.withIds(table).limit(asked))) {
         return print(rows, limit, progress);
       }
     };
-  }
-
-  private RowQuery query() {
-    TimeWindow window = args.window();
-    RowQuery query =
-        RowQuery.all()
-            .from(Instant.ofEpochMilli(window.from()))
-            .to(Instant.ofEpochMilli(window.to()))
-            .columns(columns);
-    query = args.has(Flag.REVERSE) ? query.reverse() : query;
-    return args.has(Flag.AFTER) ? query.after(args.text(Flag.AFTER, "")) : query;
-  }
-
-  private RowQuery withIds(RowQuery query, SaltedTable table) {
-    List<String> values = idValues();
-    if (table.hasHashedIds() && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}"))) {
-      throw badOptions(
-          "Table %s has no id columns, so --id-value can only be the hash that ends a key; leave it"
-              + " out, and filter the rows that are printed",
-          name);
-    }
-    int width = Math.max(1, table.layout().idColumns().size());
-    RowQuery filtered = query;
-    for (int i = 0; i < values.size(); i += width) {
-      filtered =
-          filtered.id(values.subList(i, Math.min(values.size(), i + width)).toArray(String[]::new));
-    }
-    return filtered;
   }
 
   private Reply print(Stream<TableRow> stream, long limit, Progress progress) throws IOException {
@@ -178,9 +145,7 @@ final class ReadCommands {
       json.addProperty("next", rows.last.key());
       String key = rows.last.key();
       if (!args.has(Flag.JSON)) {
-        progress.note(
-            "Next page: --after "
-                + (key.matches("[\\w.:-]+") ? key : "'" + key.replace("'", "'\\''") + "'"));
+        progress.note("Next page: --after " + TextResults.forShell(key));
       }
     }
     if (rows.count == 0 && printer == RowPrinter.TABLE) {

@@ -8,7 +8,6 @@ import io.saltload.load.TableStatus;
 import io.saltload.load.backfill.Backfill;
 import io.saltload.load.backfill.BackfillResult;
 import io.saltload.load.backfill.Windows;
-import io.saltload.load.options.LoadOptions;
 import io.saltload.load.options.TableOptions;
 import io.saltload.load.upkeep.Verification;
 import io.saltload.report.HistoryResults;
@@ -27,10 +26,11 @@ final class TableCommands {
   private TableCommands() {}
 
   static Task load(Arguments args) {
-    LoadOptions options = OptionReader.load(args);
+    // Refuses bad options before anything connects.
+    OptionReader.load(args);
     ReportFile report = new ReportFile(args);
     return (cluster, progress) -> {
-      LoadResult result = Load.run(cluster, options, progress);
+      LoadResult result = Load.run(cluster, OptionReader.loadOn(cluster, args).get(), progress);
       report.write(() -> HtmlReport.of(result), progress);
       return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
     };
@@ -45,7 +45,7 @@ final class TableCommands {
     ReportFile report = new ReportFile(args);
     return (cluster, progress) -> {
       BackfillResult result =
-          Backfill.run(cluster, () -> OptionReader.load(args), windows, parallel, progress);
+          Backfill.run(cluster, OptionReader.loadOn(cluster, args), windows, parallel, progress);
       report.write(() -> HtmlReport.of(result), progress);
       return new Reply(JsonResults.backfill(result), TextResults.backfill(result), result.failure);
     };

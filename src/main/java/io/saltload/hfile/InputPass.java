@@ -54,6 +54,7 @@ final class InputPass {
       Json.store(job.getConfiguration(), new ReadSpec(rules, heads.sources()));
       Path[] folders =
           heads.files().stream()
+              .filter(file -> file.table().isEmpty())
               .map(file -> file.path().getParent())
               .distinct()
               .toArray(Path[]::new);

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
 /**
@@ -95,15 +94,7 @@ final class InputPlan {
     if (splits.isEmpty() || splits.get(splits.size() - 1).getLength() + weight / 2 >= splitBytes) {
       TaskSplit split = new TaskSplit();
       if (!LocalRunner.isLocal(conf)) {
-        BlockLocation[] blocks =
-            slice
-                .file
-                .path()
-                .getFileSystem(conf)
-                .getFileBlockLocations(slice.file.path(), slice.start, 1);
-        if (blocks.length > 0) {
-          split.runNear(blocks[0].getHosts());
-        }
+        split.runNear(heads.of(slice.file).source.hostsOf(conf, slice));
       }
       splits.add(split);
     }

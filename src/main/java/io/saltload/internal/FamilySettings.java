@@ -40,14 +40,18 @@ public final class FamilySettings {
     return configure(family, text, shared);
   }
 
+  /** Returns a family with the settings that are stated changed. */
+  public static ColumnFamilyDescriptor changed(
+      ColumnFamilyDescriptor family, String text, Map<String, String> shared) {
+    return configure(ColumnFamilyDescriptorBuilder.newBuilder(family), text, shared);
+  }
+
   /**
    * Returns whether an existing family has every setting that the text and shared settings state.
    */
   public static boolean agrees(
       ColumnFamilyDescriptor existing, String text, Map<String, String> shared) {
-    return configure(ColumnFamilyDescriptorBuilder.newBuilder(existing), text, shared)
-        .toString()
-        .equals(existing.toString());
+    return changed(existing, text, shared).toString().equals(existing.toString());
   }
 
   /** Returns the name in a family's text. */

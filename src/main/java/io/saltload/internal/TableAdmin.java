@@ -15,6 +15,7 @@ import org.apache.hadoop.hbase.TableExistsException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
@@ -112,9 +113,14 @@ public final class TableAdmin {
 
   /** Returns whether a table has no row. */
   public static boolean isEmpty(Connection connection, TableName name) throws IOException {
+    return firstKey(connection, name).isEmpty();
+  }
+
+  public static Optional<byte[]> firstKey(Connection connection, TableName name)
+      throws IOException {
     try (Table table = connection.getTable(name);
         ResultScanner rows = table.getScanner(new Scan().setFilter(keysOnly()).setLimit(1))) {
-      return rows.next() == null;
+      return Optional.ofNullable(rows.next()).map(Result::getRow);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -27,6 +28,11 @@ public final class ContentId {
 
   /** Prepares to hash records that have these field names. */
   public ContentId(List<String> fieldNames) {
+    this(fieldNames, Set.of());
+  }
+
+  /** Prepares to hash all but some of such records' fields. */
+  public ContentId(List<String> fieldNames, Set<String> leftOut) {
     names =
         fieldNames.stream()
             .map(name -> name.strip().toLowerCase(Locale.ROOT).getBytes(UTF_8))
@@ -34,6 +40,7 @@ public final class ContentId {
     Comparator<Integer> byName = Comparator.comparing(i -> names[i], Arrays::compareUnsigned);
     order =
         IntStream.range(0, names.length)
+            .filter(i -> !leftOut.contains(fieldNames.get(i)))
             .boxed()
             .sorted(byName.thenComparing(fieldNames::get))
             .mapToInt(i -> i)

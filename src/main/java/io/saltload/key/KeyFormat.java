@@ -1,5 +1,6 @@
 package io.saltload.key;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -7,9 +8,15 @@ import java.util.OptionalLong;
  * The order of a row key's parts. Every format starts a key with {@code SS-}, its salt; nothing
  * outside a format knows what follows.
  */
-public interface KeyFormat {
+public interface KeyFormat extends Serializable {
   /** {@code SS-TIME-ID}, salted by both. */
   KeyFormat TIME_FIRST = new TimeFirstKeys();
+
+  /** {@code SS-ID|TIME}, salted by the id, so that one id's history is one range. */
+  KeyFormat ID_FIRST = new IdFirstKeys();
+
+  /** Returns the name that options and a table's layout use. */
+  String name();
 
   /** Returns the lowest stored format of a table that has these keys. */
   int version();

@@ -149,6 +149,7 @@ public final class KeyLayout {
         + " buckets, "
         + (idColumns.isEmpty()
             ? "ids from each record's content"
-            : "id " + String.join(",", idColumns));
+            : "id " + String.join(",", idColumns))
+        + (format.groupsIds() ? ", " + format.name() : "");
   }
 }

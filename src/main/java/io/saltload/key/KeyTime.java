@@ -42,9 +42,14 @@ public final class KeyTime {
     return end;
   }
 
-  /** Returns the epoch milliseconds of a salted key, or nothing if the key has another shape. */
+  /**
+   * Returns the epoch milliseconds of a time-first key, or nothing if the key has another shape.
+   */
   public static OptionalLong of(byte[] key) {
-    int start = KeyLayout.SALT_LENGTH;
+    return read(key, KeyLayout.SALT_LENGTH);
+  }
+
+  static OptionalLong read(byte[] key, int start) {
     if (key.length <= start || KeyLayout.saltOf(key) < 0) {
       return OptionalLong.empty();
     }

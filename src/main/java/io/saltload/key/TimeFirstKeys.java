@@ -8,7 +8,13 @@ import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Row key format 1. */
 final class TimeFirstKeys implements KeyFormat {
+  private static final long serialVersionUID = 1;
   private static final String SALT_AND_TIME = "\\A\\d\\d-(?:-\\d{14}|\\d{13})-";
+
+  @Override
+  public String name() {
+    return "time-first";
+  }
 
   @Override
   public int version() {

@@ -37,7 +37,9 @@ final class CommitStep {
     do {
       write.refresh();
       write.record().requireNotUndone();
-      if ((offered && write.record().state != WriteState.BUILT) || write.isOvertaken()) {
+      if ((offered && write.record().state != WriteState.BUILT)
+          || write.isOvertaken()
+          || load.isOutdated(write, build)) {
         return Optional.empty();
       }
       if (files.isEmpty()) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
 import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.LoadRecord;
 import io.saltload.load.options.LoadOptions;
 import io.saltload.load.plan.Delivery;
 import io.saltload.load.plan.KnownFiles;
@@ -59,7 +60,7 @@ public final class Load {
     if (options.picksFiles()) {
       load.attempt(load::deliverDueFiles);
     } else {
-      load.deliver(() -> Delivery.list(cluster.conf, options.inputs));
+      load.deliver(() -> Delivery.list(cluster, options, options.inputs));
       load.settle();
     }
     Advice.onCounts(load.figures.counts).forEach(load.steps::warn);
@@ -98,9 +99,7 @@ public final class Load {
   public void deliver(Steps.Step<Delivery> listing) {
     attempt(
         () -> {
-          LoadPlan plan =
-              steps.call(
-                  "plan", () -> new LoadPlan(cluster, ledgers, options, listing.run(), steps));
+          LoadPlan plan = plan(listing);
           files += plan.delivery.files().size();
           listedFiles = plan.delivery.listedFiles();
           timeFormats = plan.reading.map(reading -> reading.rules.timeFormats).orElse(List.of());
@@ -112,6 +111,21 @@ public final class Load {
                           ? Status.EMPTY
                           : options.dryRun ? tryDry(plan) : write(plan));
         });
+  }
+
+  private LoadPlan plan(Steps.Step<Delivery> listing) throws IOException {
+    Steps.Step<LoadPlan> planning =
+        () -> new LoadPlan(cluster, ledgers, options, listing.run(), steps);
+    LoadPlan plan = steps.call("plan", planning);
+    if (options.sourceTable == null
+        || plan.finished.isEmpty()
+        || !TableCopy.isOutdated(plan, plan.finished.get(), steps)) {
+      return plan;
+    }
+    LoadRecord earlier = plan.finished.get().record;
+    TableCopy.startAgain(
+        options, earlier, plan.target.ledgerIn(ledgers).history().laterWrites(earlier), steps);
+    return steps.call("plan", planning);
   }
 
   /** Deletes what a verified load displaces, and marks it done. */
@@ -137,10 +151,16 @@ public final class Load {
       } finally {
         figures = driver.write().figures();
       }
-    } while (reach == LoadDriver.Reach.DISPLACED);
+      if (reach == LoadDriver.Reach.OUTDATED) {
+        TableCopy.abandon(cluster, options, driver.write(), steps);
+      }
+    } while (reach == LoadDriver.Reach.DISPLACED || reach == LoadDriver.Reach.OUTDATED);
     verified = reach == LoadDriver.Reach.VERIFIED;
     if (verified) {
       laterWrites = driver.write().laterWrites();
+      if (options.sourceTable != null) {
+        TableCopy.warnOfWritesSince(cluster, options.sourceTable, driver.write().record(), steps);
+      }
       driver.write().shed();
       unsettled = driver;
     }

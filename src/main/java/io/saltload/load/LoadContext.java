@@ -52,6 +52,13 @@ final class LoadContext {
         : new FullProof(table.scans(write.record()));
   }
 
+  /** One timestamp never gets two contents, which only a table can give from one plan. */
+  boolean isOutdated(RecordedWrite write, Build build) {
+    return options.sourceTable != null
+        && write.hasReached(WriteState.COMMITTING)
+        && !write.digest().hasSameCells(build.detail.digest);
+  }
+
   boolean mustReplay() {
     return new Preflight(cluster.conf, options, target).mustReplay();
   }

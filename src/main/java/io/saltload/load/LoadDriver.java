@@ -29,7 +29,10 @@ final class LoadDriver {
     /** Its build is empty, and is to change nothing. */
     NOTHING,
     /** An undo has taken its place in the order of writes, so it must be planned anew. */
-    DISPLACED
+    DISPLACED,
+
+    /** It has begun to commit other rows than its source table has by now. */
+    OUTDATED
   }
 
   private final LoadContext load;
@@ -63,7 +66,7 @@ final class LoadDriver {
   /** Builds, saves, commits and proves. */
   Reach deliver(LoadPlan plan) throws IOException {
     try {
-      return tryToDeliver(plan) ? Reach.VERIFIED : Reach.NOTHING;
+      return tryToDeliver(plan);
     } catch (IOException | RuntimeException e) {
       // Another driver may have finished meanwhile, and cleared this one's folder away.
       boolean overtaken = write.wasVerifiedByAnother(e);
@@ -83,9 +86,9 @@ final class LoadDriver {
     }
   }
 
-  private boolean tryToDeliver(LoadPlan plan) throws IOException {
+  private Reach tryToDeliver(LoadPlan plan) throws IOException {
     if (write.hasReached(WriteState.COMMITTING) && !load.mustReplay() && proveEarlierCommit()) {
-      return true;
+      return Reach.VERIFIED;
     }
     // The ledger offers a load's first build to all its drivers, so another may commit this one's.
     Optional<Build> leftOver = BuildStep.leftOver(load, write);
@@ -95,14 +98,17 @@ final class LoadDriver {
               ? leftOver.get()
               : steps.call("build", () -> BuildStep.run(load, plan, write));
       if (load.options.leavesWindow(build.counts)) {
-        return false;
+        return Reach.NOTHING;
       }
       Optional<Savings> savings = steps.call("save", () -> save(build));
       Proof proof = load.proofOf(build, write);
       Optional<Set<Path>> taken =
           steps.call("commit", () -> CommitStep.run(load, plan.delivery, write, build, savings));
+      if (load.isOutdated(write, build)) {
+        return proveEarlierCommit() ? Reach.VERIFIED : Reach.OUTDATED;
+      }
       if (prove(proof, build.detail.digest, taken.orElse(Set.of()))) {
-        return true;
+        return Reach.VERIFIED;
       }
       if (leftOver.isEmpty() && (taken.isPresent() || write.hasReached(WriteState.VERIFIED))) {
         throw write.mismatch();

@@ -15,6 +15,7 @@ public enum Status {
   DELETED("deleted"),
   UNDONE("undone"),
   CLEANED("cleaned"),
+  EXPORTED("exported"),
   MISMATCH("mismatch"),
   FAILED("failed");
 

@@ -39,6 +39,10 @@ public final class RowEncoder {
     return times.read(fields.joined(shapeOf(fields.names()).timeFields));
   }
 
+  public byte[] keyOf(Fields fields, long millis) throws BadRecordException {
+    return key(shapeOf(fields.names()), fields, millis);
+  }
+
   public byte[] encode(Fields fields, long millis, int slice, long linesBefore)
       throws BadRecordException {
     RowShape shape = shapeOf(fields.names());
@@ -52,6 +56,13 @@ public final class RowEncoder {
                 + Printable.quote(fields.text(field))
                 + " but has no name; name it in the header, or pick the others with --columns");
       }
+    }
+    if (shape.homeless != null) {
+      throw new BadRecordException(
+          BadRecordException.Reason.NAMES,
+          "the table lacks the family of "
+              + Printable.quote(shape.homeless.toString())
+              + "; add it in the HBase shell, or name every --family for a new table");
     }
     byte[] key = key(shape, fields, millis);
     if (!rules.onlyIds.isEmpty() && !rules.onlyIds.contains(id.toString())) {
@@ -82,7 +93,10 @@ public final class RowEncoder {
     id.clear();
     int field = 0;
     try {
-      if (shape.contentId != null) {
+      if (shape.earlierHash >= 0 && fields.length(shape.earlierHash) > 0) {
+        field = shape.earlierHash;
+        id.add(fields.bytes(), fields.starts()[field], fields.ends()[field]);
+      } else if (shape.contentId != null) {
         shape.contentId.addTo(id, fields.bytes(), fields.starts(), fields.ends());
       }
       for (int idField : shape.idFields) {

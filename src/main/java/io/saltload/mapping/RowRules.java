@@ -12,6 +12,7 @@ import io.saltload.source.InputOptions;
 import io.saltload.source.InputSample;
 import io.saltload.source.Limits;
 import io.saltload.source.Names;
+import io.saltload.source.OwnColumns;
 import io.saltload.source.RecordSource;
 import io.saltload.source.SourceFile;
 import io.saltload.source.time.TimeInference;
@@ -22,6 +23,7 @@ import io.saltload.table.TableLayout;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -54,13 +56,18 @@ public final class RowRules {
 
   final int maxCellBytes;
 
+  /** Those that the table has. */
+  final Set<String> families;
+
   /** Checks the options against every header and the sample, and chooses how times are read. */
   public RowRules(
       Configuration conf,
       InputOptions input,
       RowOptions options,
       TableLayout layout,
+      Set<String> families,
       InputSample sample) {
+    this.families = families;
     this.input = input;
     this.options = options;
     keys = layout.keys();
@@ -123,9 +130,15 @@ public final class RowRules {
     SortedMap<Column, Integer> columns = new TreeMap<>();
     if (options.picks.isEmpty()) {
       List<String> qualifiers = Names.labelled(names);
-      Stream.concat(input.timeColumns.stream(), keys.idColumns().stream())
+      List<String> inKey =
+          Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
+      inKey.stream()
+          .filter(spelling -> !OwnColumns.ALL.contains(spelling.toLowerCase(Locale.ROOT)))
           .filter(spelling -> Names.find(names, spelling) >= 0)
           .forEach(spelling -> qualifiers.set(Names.find(names, spelling), spelling));
+      if (OwnColumns.marks(names)) {
+        return OwnColumns.columnsOf(qualifiers, options.family, inKey);
+      }
       IntStream.range(0, names.size())
           .filter(i -> !qualifiers.get(i).isEmpty())
           .forEach(i -> columns.put(new Column(options.family, qualifiers.get(i)), i));

@@ -4,6 +4,7 @@ import io.saltload.internal.Printable;
 import io.saltload.key.ContentId;
 import io.saltload.source.BadRecordException;
 import io.saltload.source.Names;
+import io.saltload.source.OwnColumns;
 import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import java.util.HashSet;
@@ -22,6 +23,12 @@ final class RowShape {
   final int[] timeFields;
   final int[] idFields;
   final @Nullable ContentId contentId;
+
+  /** The field that may hold the hash that a row had in its last table, or -1. */
+  final int earlierHash;
+
+  /** A column whose family the table lacks. */
+  final @Nullable Column homeless;
 
   /** The fields to store, in HBase's order of their columns. */
   final int[] storedFields;
@@ -52,10 +59,22 @@ final class RowShape {
     idFields = fields(names, rules.keys.idColumns(), BadRecordException.Reason.ID);
     // With --columns, release 0.1 hashed an unnamed column under the empty name.
     contentId =
-        idFields.length == 0 ? new ContentId(rules.options.picks.isEmpty() ? labels : names) : null;
+        idFields.length == 0
+            ? new ContentId(
+                rules.options.picks.isEmpty() ? labels : names,
+                OwnColumns.marks(names) ? OwnColumns.ALL : Set.of())
+            : null;
+    earlierHash = contentId != null && OwnColumns.marks(names) ? names.indexOf(OwnColumns.ID) : -1;
     SortedMap<Column, Integer> columns = rules.columnsFor(names);
     storedFields = columns.values().stream().mapToInt(field -> field).toArray();
     stored = List.copyOf(columns.keySet());
+    homeless =
+        OwnColumns.marks(names)
+            ? stored.stream()
+                .filter(column -> !rules.families.contains(column.family()))
+                .findFirst()
+                .orElse(null)
+            : null;
     encoder = rules.cells.encoderFor(stored);
     cellTags =
         encoder.cells().stream()

@@ -53,7 +53,8 @@ public final class FileProof implements Proof {
         builtFor,
         written,
         ends,
-        RangeProbe.findsNothingSince(scans, claim.digest.ranges(), claim.timestamp));
+        RangeProbe.findsNothingSince(
+            scans.cluster.connection, scans.table, claim.digest.ranges(), claim.timestamp));
   }
 
   @Override
@@ -83,7 +84,8 @@ public final class FileProof implements Proof {
     }
     if (!wasClear
         || !claim.replaced.isEmpty()
-        || !RangeProbe.findsNothingSince(scans, claim.digest.ranges(), claim.timestamp + 1)) {
+        || !RangeProbe.findsNothingSince(
+            scans.cluster.connection, scans.table, claim.digest.ranges(), claim.timestamp + 1)) {
       return Optional.of("later writes lie among these rows");
     }
     return Optional.empty();

@@ -74,6 +74,11 @@ public final class LoadDigest {
     return buckets.stream().filter(bucket -> bucket.rows > 0).collect(toList());
   }
 
+  public boolean hasSameCells(LoadDigest other) {
+    return IntStream.range(0, buckets.size())
+        .allMatch(i -> buckets.get(i).matches(other.buckets.get(i)));
+  }
+
   /** Returns how the rows that were found differ from these, or null if they do not. */
   @Nullable String differenceFrom(Tally tally) {
     List<BucketSum> found = tally.buckets;

@@ -71,11 +71,8 @@ public final class ScanJobs {
     List<TaskSplit> splits = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       if (i * tasks / parts.size() == splits.size()) {
-        String server = regions.server(regions.plan().regionOf(parts.get(i).start()));
         TaskSplit split = new TaskSplit();
-        if (!server.isEmpty()) {
-          split.runNear(server.substring(0, server.lastIndexOf(':')));
-        }
+        split.runNear(regions.hostsAt(parts.get(i).start()));
         splits.add(split);
       }
       splits.get(splits.size() - 1).add(new ScanItem(List.of(parts.get(i)), i, parts.get(i)), 1);

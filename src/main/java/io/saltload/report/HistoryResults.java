@@ -52,6 +52,7 @@ public final class HistoryResults {
     layout.addProperty("format", stored.version());
     layout.addProperty("buckets", stored.keys().buckets());
     JsonResults.add(layout, "idColumns", stored.keys().idColumns());
+    layout.addProperty("keyOrder", stored.keys().format().name());
     layout.addProperty("cells", stored.cells().name());
     JsonObject types = new JsonObject();
     stored

@@ -260,8 +260,13 @@ public final class TextResults {
     return String.format(Locale.ROOT, "%,d", value);
   }
 
-  private static String bar(double share) {
+  static String bar(double share) {
     return "█".repeat((int) Math.ceil(share * BAR_WIDTH));
+  }
+
+  /** Quotes a word, if a shell would not leave it as it is. */
+  public static String forShell(String word) {
+    return word.matches("[\\w.:=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   static String line(String text) {

@@ -3,6 +3,7 @@ package io.saltload.source;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.internal.Printable;
+import io.saltload.table.Regions;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Connection;
 
 /** Expands files, folders and globs to a list of files, ordered by path. */
 public final class InputFiles {
@@ -56,6 +59,12 @@ public final class InputFiles {
         hollow.add(input);
       }
     }
+  }
+
+  /** Lists a table as the one file. */
+  public InputFiles(Connection connection, TableName table) throws IOException {
+    SourceFile file = new SourceFile(table, Regions.of(connection, table).plan().regions());
+    files.put(file.uri, file);
   }
 
   /**

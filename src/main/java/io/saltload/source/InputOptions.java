@@ -23,6 +23,7 @@ public final class InputOptions {
   public @Nullable String comment;
   public boolean trim;
   public @Nullable String linePattern;
+  public @Nullable String keyPattern;
   public @Nullable String nullText;
   public List<String> timeColumns = List.of();
   public List<String> timeFormats = List.of();

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 
 /**
  * How the records of one file are split, read, placed and kept when rejected. It is plain data that
@@ -23,6 +25,17 @@ public interface RecordSource {
    */
   default Optional<Map<String, ValueType>> types() {
     return Optional.empty();
+  }
+
+  /** Returns the hosts on which a slice is read fastest. */
+  default String[] hostsOf(Configuration conf, FileSlice slice) throws IOException {
+    BlockLocation[] blocks =
+        slice
+            .file
+            .path()
+            .getFileSystem(conf)
+            .getFileBlockLocations(slice.file.path(), slice.start, 1);
+    return blocks.length > 0 ? blocks[0].getHosts() : new String[0];
   }
 
   SliceReader open(SourceOpener opener, FileSlice slice) throws IOException;

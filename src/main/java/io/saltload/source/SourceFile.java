@@ -1,11 +1,15 @@
 package io.saltload.source;
 
 import java.net.URI;
+import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
 
-/** An input file as it was when listed. */
+/** An input file as it was when listed, or a table that stands in for one. */
 public final class SourceFile {
+  private static final String TABLE = "hbase:/";
+
   public final String uri;
   public final long length;
   public final long modified;
@@ -16,21 +20,34 @@ public final class SourceFile {
     modified = status.getModificationTime();
   }
 
+  /** A table's length is its number of regions. */
+  SourceFile(TableName table, int regions) {
+    uri = TABLE + table.getNameAsString();
+    length = regions;
+    modified = 0;
+  }
+
+  public Optional<TableName> table() {
+    return uri.startsWith(TABLE)
+        ? Optional.of(TableName.valueOf(uri.substring(TABLE.length())))
+        : Optional.empty();
+  }
+
   public Path path() {
     return new Path(URI.create(uri));
   }
 
   /** Returns the path as a user would type it. */
   public String shownPath() {
-    return shown(path());
+    return table().map(name -> "table " + name).orElseGet(() -> shown(path()));
   }
 
   public static String shown(Path path) {
     return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
   }
 
-  /** Returns what changes whenever the file does. */
+  /** Returns what changes whenever the file does. Nothing shows that of a table. */
   public String fingerprint() {
-    return uri + " " + length + " " + modified;
+    return table().isPresent() ? uri : uri + " " + length + " " + modified;
   }
 }

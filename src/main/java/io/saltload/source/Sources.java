@@ -1,6 +1,7 @@
 package io.saltload.source;
 
 import io.saltload.source.columnar.ColumnarSource;
+import io.saltload.source.hbase.TableSource;
 import io.saltload.source.text.HeaderFinder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,9 @@ final class Sources {
 
   /** Returns the top of a file, or nothing if the file holds nothing. */
   static Optional<FileHead> headOf(SourceOpener opener, SourceFile file) throws IOException {
+    if (file.table().isPresent()) {
+      return Optional.of(TableSource.headOf(opener, file));
+    }
     Format stated = opener.options.format;
     Format found = opener.options.isSurelyText() ? null : columnarFormatOf(opener, file);
     // Rejects are JSON Lines, and load with the same options.

@@ -3,11 +3,13 @@ package io.saltload.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.key.ByteText;
+import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A family and qualifier, ordered as HBase orders them. Immutable. */
-public final class Column implements Comparable<Column> {
+public final class Column implements Comparable<Column>, Serializable {
+  private static final long serialVersionUID = 1;
   private final byte[] family;
   private final byte[] qualifier;
 

@@ -72,6 +72,13 @@ public final class KeyRange {
         endsFirst ? end : other.end);
   }
 
+  /** Makes a scan go over this range, in either direction. */
+  Scan bound(Scan scan, boolean reverse) {
+    return reverse
+        ? scan.setReversed(true).withStartRow(end, end.length == 0).withStopRow(start, true)
+        : scan.setReversed(false).withStartRow(start).withStopRow(end);
+  }
+
   /** Returns a forward scan of this range. */
   public Scan scan() {
     return new Scan().withStartRow(start).withStopRow(end);

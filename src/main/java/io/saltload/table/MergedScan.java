@@ -31,6 +31,8 @@ final class MergedScan extends Spliterators.AbstractSpliterator<TableRow> {
   private static final long MOST_BATCH_BYTES = 2 << 20;
   private static final int FIRST_BATCH_ROWS = 64;
 
+  static final Comparator<byte[]> AFTER_SALT = MergedScan::compare;
+
   /** What all ranges of one scan share. */
   static final class Source {
     final Connection connection;

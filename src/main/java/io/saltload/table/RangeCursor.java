@@ -72,38 +72,27 @@ final class RangeCursor {
 
   private Batch fetch(KeyRange range, int rows) throws IOException {
     Scan scan =
-        source.reverse
-            ? new Scan()
-                .setReversed(true)
-                .withStartRow(range.end(), range.end().length == 0)
-                .withStopRow(range.start(), true)
-            : range.scan();
-    scan.setFilter(source.decoder.filter)
-        .setLimit(rows)
-        .setCaching(rows)
-        .setMaxResultSize(2 * batchBytes)
-        .setReadType(Scan.ReadType.PREAD);
+        new Scan()
+            .setLimit(rows)
+            .setCaching(rows)
+            .setMaxResultSize(2 * batchBytes)
+            .setReadType(Scan.ReadType.PREAD);
     Batch fetched = new Batch();
     long bytes = 0;
     try (Table table = source.connection.getTable(source.table);
-        ResultScanner scanner = table.getScanner(scan)) {
+        ResultScanner scanner = source.decoder.open(table, range, scan)) {
       while (fetched.rows.size() < rows && bytes < batchBytes) {
         Result row = scanner.next();
         if (row == null) {
           return fetched;
         }
         fetched.rows.add(row);
-        for (Cell cell : row.rawCells()) {
-          bytes += cell.getSerializedSize() + CELL_OVERHEAD_BYTES;
-        }
+        bytes += bytesOf(row);
       }
     }
     int count = fetched.rows.size();
     byte[] last = fetched.rows.get(count - 1).getRow();
-    KeyRange rest =
-        source.reverse
-            ? new KeyRange(range.start(), last)
-            : new KeyRange(KeyRange.after(last), range.end());
+    KeyRange rest = range.intersect(source.decoder.beyond(last));
     fetched.rest = rest.isEmpty() ? null : rest;
     // Aim a little under the byte bound, so that the row limit ends the batch and one call serves
     // it.
@@ -113,6 +102,14 @@ final class RangeCursor {
                 1, Math.min(Math.min(8.0 * rows, MOST_ROWS), 0.9 * count * batchBytes / bytes));
     fetched.rowsUntilPrefetch = count / 2 + 1;
     return fetched;
+  }
+
+  static long bytesOf(Result row) {
+    long bytes = 0;
+    for (Cell cell : row.rawCells()) {
+      bytes += cell.getSerializedSize() + CELL_OVERHEAD_BYTES;
+    }
+    return bytes;
   }
 
   private static final class Batch {

@@ -5,7 +5,6 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.internal.Argument;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
 import io.saltload.key.TimeWindow;
 import java.io.IOException;
 import java.util.List;
@@ -61,12 +60,13 @@ public final class RawTable implements AutoCloseable {
 
   /** Like {@link #get}, but decodes the cells if the table's layout says how. */
   public Optional<TableRow> getColumns(byte[] key, String... columns) throws IOException {
-    RowQuery query = RowQuery.all().columns(columns);
-    return get(
-        key,
-        TableLayout.storedIn(descriptor)
-            .map(layout -> layout.decoder(query, descriptor))
-            .orElse(asStored(query)));
+    return get(key, asColumns(RowQuery.all().columns(columns)));
+  }
+
+  private RowDecoder asColumns(RowQuery query) {
+    return TableLayout.storedIn(descriptor)
+        .map(layout -> layout.decoder(query, descriptor))
+        .orElse(asStored(query));
   }
 
   Optional<TableRow> get(byte[] key, RowDecoder decoder) throws IOException {
@@ -76,12 +76,23 @@ public final class RawTable implements AutoCloseable {
   }
 
   private RowDecoder asStored(RowQuery query) {
-    return new RowDecoder(KeyFormat.TIME_FIRST, CellFormat.COLUMNS, query, descriptor);
+    return new RowDecoder(
+        TableLayout.keyFormatIn(descriptor), CellFormat.COLUMNS, query, descriptor);
   }
 
   /** Streams rows in key order. Raw keys have no time or id to filter by. Close the stream. */
   public Stream<TableRow> scan(RowQuery query) {
-    if (!query.ids.isEmpty()
+    return scan(query, asStored(query));
+  }
+
+  /** Like {@link #scan}, but decodes the cells if the table's layout says how. */
+  public Stream<TableRow> scanColumns(RowQuery query) {
+    return scan(query, asColumns(query));
+  }
+
+  private Stream<TableRow> scan(RowQuery query, RowDecoder decoder) {
+    if (query.latest
+        || !query.ids.isEmpty()
         || query.window.from() != TimeWindow.ALL.from()
         || query.window.to() != TimeWindow.ALL.to()) {
       throw badOptions(
@@ -90,8 +101,9 @@ public final class RawTable implements AutoCloseable {
     }
     return merge(
         query,
-        asStored(query),
-        List.of(query.after == null ? KeyRange.ALL : beyond(query.after, false, query.reverse)));
+        decoder,
+        List.of(
+            query.after == null ? query.keys : query.keys.intersect(decoder.beyond(query.after))));
   }
 
   /** Returns the keys that a scan meets after this one, or from it on. */

@@ -47,6 +47,14 @@ public final class Regions {
         List.copyOf(servers.values()));
   }
 
+  /** Returns the host of the region that holds a key, or none while it has no server. */
+  public String[] hostsAt(byte[] key) {
+    String server = server(plan.regionOf(key));
+    return server.isEmpty()
+        ? new String[0]
+        : new String[] {server.substring(0, server.lastIndexOf(':'))};
+  }
+
   /** Returns the boundaries. */
   public SplitPlan plan() {
     return plan;

@@ -1,8 +1,8 @@
 package io.saltload.table;
 
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.KeyFormat;
-import io.saltload.key.RowId;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -10,13 +10,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
-import org.apache.hadoop.hbase.filter.RegexStringComparator;
-import org.apache.hadoop.hbase.filter.RowFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,29 +26,43 @@ final class RowDecoder {
   final @Nullable Filter filter;
   private final KeyFormat keys;
   private final CellFormat cells;
+  private final RowQuery query;
+  private final RowScope scope;
   private final List<ColumnPick> picks;
 
   RowDecoder(KeyFormat keys, CellFormat cells, RowQuery query, TableDescriptor table) {
     this.keys = keys;
     this.cells = cells;
+    this.query = query;
+    scope = query.scope();
     List<ColumnPick> named =
         query.columns.stream()
             .map(name -> new ColumnPick(name, table))
             .collect(Collectors.toList());
     picks = cells.namesCellsForColumns() ? List.of() : named;
-    List<Filter> filters = new ArrayList<>();
-    if (!query.ids.isEmpty()) {
-      List<RowId> ids = query.ids.stream().map(RowId::of).collect(Collectors.toList());
-      filters.add(
-          new RowFilter(CompareOperator.EQUAL, new RegexStringComparator(keys.patternOf(ids))));
-    }
-    if (!named.isEmpty() && cells.namesCellsForColumns()) {
-      filters.add(
-          new FilterList(
-              FilterList.Operator.MUST_PASS_ONE,
-              named.stream().map(ColumnPick::filter).collect(Collectors.toList())));
-    }
-    filter = filters.isEmpty() ? null : new FilterList(filters);
+    filter =
+        query.keysOnly
+            ? TableAdmin.keysOnly()
+            : named.isEmpty() || !cells.namesCellsForColumns()
+                ? null
+                : new FilterList(
+                    FilterList.Operator.MUST_PASS_ONE,
+                    named.stream().map(ColumnPick::filter).collect(Collectors.toList()));
+  }
+
+  /** Opens the query's rows in a range, with the limits that the scan sets. */
+  ResultScanner open(Table table, KeyRange range, Scan scan) throws IOException {
+    range.bound(scan, query.reverse).setFilter(filter).setCacheBlocks(query.cached);
+    return query.latest
+        ? new LatestSeeker(table, range, scan, keys, query.window, row -> decode(row).isPresent())
+        : scope.open(table, scan, keys);
+  }
+
+  /** Returns the keys that are still to be read after a row. */
+  KeyRange beyond(byte[] key) {
+    return query.latest
+        ? LatestSeeker.beyondId(keys, key, query.reverse)
+        : RawTable.beyond(key, false, query.reverse);
   }
 
   /** Returns the row, or nothing if it has no column that was asked for. */

@@ -17,12 +17,16 @@ public final class RowQuery {
   List<List<String>> ids = List.of();
   List<String> columns = List.of();
   boolean reverse;
+  boolean latest;
+  boolean cached = true;
+  boolean keysOnly;
+  KeyRange keys = KeyRange.ALL;
   byte @Nullable [] after;
   long limit = Long.MAX_VALUE;
 
   private RowQuery() {}
 
-  /** Returns the query for every row, oldest first. */
+  /** Returns the query for every row: oldest first, or in an id-first table by id and then time. */
   public static RowQuery all() {
     return new RowQuery();
   }
@@ -49,7 +53,22 @@ public final class RowQuery {
     return with(copy -> copy.columns = List.of(names));
   }
 
-  /** Reads newest first. */
+  /** Keeps only the newest of each id's rows that the other conditions keep. */
+  public RowQuery latest() {
+    return with(copy -> copy.latest = true);
+  }
+
+  /** Keeps rows whose keys lie in a range, such as one of {@link SaltedTable#parts}. */
+  public RowQuery within(KeyRange range) {
+    return with(copy -> copy.keys = keys.intersect(range));
+  }
+
+  /** Keeps rows that are read only once from pushing others out of the servers' block cache. */
+  public RowQuery uncached() {
+    return with(copy -> copy.cached = false);
+  }
+
+  /** Reads in the opposite order. */
   public RowQuery reverse() {
     return with(copy -> copy.reverse = true);
   }
@@ -71,6 +90,32 @@ public final class RowQuery {
     return with(copy -> copy.limit = rows);
   }
 
+  /** Returns the query for the keys of all rows that the latest are chosen from. */
+  RowQuery everyKey() {
+    return with(
+        copy -> {
+          copy.latest = false;
+          copy.reverse = false;
+          copy.after = null;
+          copy.limit = Long.MAX_VALUE;
+          copy.keysOnly = columns.isEmpty();
+        });
+  }
+
+  RowScope scope() {
+    return new RowScope(window, ids);
+  }
+
+  /** Returns the query that {@link #toString} gave this text for. */
+  public static RowQuery parse(String text) {
+    return all().with(copy -> QueryCodec.decode(text, copy));
+  }
+
+  @Override
+  public String toString() {
+    return QueryCodec.encode(this);
+  }
+
   private static long millis(Instant time) {
     if (time.isBefore(Instant.ofEpochMilli(TimeWindow.ALL.from()))) {
       return TimeWindow.ALL.from();
@@ -86,6 +131,10 @@ public final class RowQuery {
     copy.ids = ids;
     copy.columns = columns;
     copy.reverse = reverse;
+    copy.latest = latest;
+    copy.cached = cached;
+    copy.keysOnly = keysOnly;
+    copy.keys = keys;
     copy.after = after;
     copy.limit = limit;
     change.accept(copy);

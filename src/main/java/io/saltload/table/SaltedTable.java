@@ -9,6 +9,7 @@ import io.saltload.SaltloadException;
 import io.saltload.internal.Argument;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
+import io.saltload.internal.TableAdmin;
 import io.saltload.key.ByteText;
 import io.saltload.key.ContentId;
 import io.saltload.key.KeyLayout;
@@ -16,7 +17,6 @@ import io.saltload.key.RowId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,8 @@ import org.apache.hadoop.hbase.client.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts, gets, scans and pages the rows of a salted table, in time order over all buckets.
+ * Puts, gets, scans and pages the rows of a salted table, in one order over all buckets: by time
+ * and then id, or in an id-first table by id and then time.
  *
  * <p>Safe to share between threads. It needs only the HBase client at run time. A request that does
  * not fit the table throws {@link SaltloadException}; a time or id value that no key can hold
@@ -44,7 +45,7 @@ public final class SaltedTable implements AutoCloseable {
   private final TableLayout layout;
   private volatile boolean saltsChecked;
 
-  private SaltedTable(RawTable raw, @Nullable Integer buckets) {
+  private SaltedTable(RawTable raw, @Nullable Integer buckets) throws IOException {
     this.raw = raw;
     name = raw.descriptor.getTableName();
     if (buckets == null && raw.descriptor.getColumnFamilyCount() == 0) {
@@ -55,7 +56,11 @@ public final class SaltedTable implements AutoCloseable {
               + " table's owner",
           name, Argument.BUCKETS);
     }
-    layout = TableLayout.of(raw.descriptor, buckets, List.of());
+    TableLayout known = TableLayout.of(raw.descriptor, buckets, List.of());
+    layout =
+        raw.descriptor.getColumnFamilyCount() > 0
+            ? known
+            : TableAdmin.firstKey(raw.connection, name).map(known::orderedAs).orElse(known);
   }
 
   /**
@@ -119,32 +124,73 @@ public final class SaltedTable implements AutoCloseable {
   }
 
   /**
-   * Streams rows in time order, in bounded memory. Close the stream. It throws {@link
+   * Streams rows in order, in bounded memory. Close the stream. It throws {@link
    * UncheckedIOException}.
    */
   public Stream<TableRow> scan(RowQuery query) {
+    RowDecoder decoder = layout.decoder(query, raw.descriptor);
+    List<KeyRange> ranges = rangesOf(query, decoder);
+    return isSearch(query)
+        ? LatestSearch.stream(this, raw, decoder, query)
+        : raw.merge(query, decoder, ranges);
+  }
+
+  private boolean isSearch(RowQuery query) {
+    return query.latest && !layout.keys().format().groupsIds();
+  }
+
+  /**
+   * Returns key ranges that can be read side by side with {@link RowQuery#within}: one for each
+   * region that may hold any of the query's rows. A query with a limit, or for the latest rows of a
+   * time-first table, cannot be shared out and has one.
+   */
+  public List<KeyRange> parts(RowQuery query) throws IOException {
+    List<KeyRange> ranges = rangesOf(query, layout.decoder(query, raw.descriptor));
+    if (query.limit != Long.MAX_VALUE || isSearch(query)) {
+      return List.of(KeyRange.ALL);
+    }
+    SplitPlan regions = Regions.of(raw.connection, name).plan();
+    // A region may end inside an id, whose newest row each side would then give.
+    SplitPlan plan = query.latest ? regions.atWholeBuckets() : regions;
+    return ranges.stream()
+        .flatMap(range -> plan.cut(range).stream())
+        .map(part -> plan.regionOf(part.start()))
+        .distinct()
+        .map(plan::range)
+        .collect(toList());
+  }
+
+  private List<KeyRange> rangesOf(RowQuery query, RowDecoder decoder) {
     query.ids.forEach(this::requireWholeId);
+    if (query.latest && hasHashedIds()) {
+      throw badOptions(
+          "Table %s has no id columns, so each row is the latest of its id; for the newest rows,"
+              + " read it in reverse with a limit",
+          name);
+    }
     byte[] after = query.after;
     if (after != null && KeyLayout.saltOf(after) < 0) {
       throw badOptions(
           "Cannot page, as %s %s is not a salted key; pass the last key of the page before",
           Argument.CURSOR, Printable.quote(ByteText.print(after)));
     }
-    List<KeyRange> whole = KeyRange.of(layout.keys(), query.window);
-    List<KeyRange> ranges = new ArrayList<>();
-    for (int bucket = 0; bucket < whole.size(); bucket++) {
-      KeyRange range = whole.get(bucket);
-      if (after != null) {
-        // Under random salts another bucket may hold the same time and id; the salt orders those.
-        boolean tieComesLater =
-            query.reverse ? bucket < KeyLayout.saltOf(after) : bucket > KeyLayout.saltOf(after);
-        range =
-            range.intersect(
-                RawTable.beyond(KeyLayout.withSalt(bucket, after), tieComesLater, query.reverse));
-      }
-      ranges.add(range);
-    }
-    return raw.merge(query, layout.decoder(query, raw.descriptor), ranges);
+    return query.scope().ranges(layout.keys()).stream()
+        .map(
+            range ->
+                after == null
+                    ? range
+                    : range.intersect(
+                        beyond(after, KeyLayout.saltOf(range.start()), query, decoder)))
+        .map(query.keys::intersect)
+        .collect(toList());
+  }
+
+  private static KeyRange beyond(byte[] cursor, int bucket, RowQuery query, RowDecoder decoder) {
+    byte[] key = KeyLayout.withSalt(bucket, cursor);
+    // Under random salts another bucket may hold the same time and id; the salt orders those.
+    boolean tieComesLater =
+        query.reverse ? bucket < KeyLayout.saltOf(cursor) : bucket > KeyLayout.saltOf(cursor);
+    return tieComesLater ? RawTable.beyond(key, true, query.reverse) : decoder.beyond(key);
   }
 
   /**

@@ -96,6 +96,31 @@ public final class SplitPlan {
   }
 
   /**
+   * Cuts at every salt, and then at quantiles of the sampled keys. Too few distinct keys give fewer
+   * regions.
+   */
+  public static SplitPlan bySaltsAndKeys(int buckets, int regions, List<byte[]> sampledKeys) {
+    requireRegions(regions, MAX_REGIONS, "the limit");
+    List<byte[]> sorted = sampledKeys.stream().sorted(Arrays::compareUnsigned).collect(toList());
+    SortedSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+    IntStream.range(1, buckets).forEach(bucket -> keys.add(bareSalt(bucket)));
+    int parts = regions - buckets + 1;
+    for (long part = 1; part < parts && !sorted.isEmpty(); part++) {
+      keys.add(sorted.get((int) (part * sorted.size() / parts)));
+    }
+    return of(List.copyOf(keys));
+  }
+
+  /** Returns the plan whose boundaries have moved to the starts of the buckets that they cut. */
+  SplitPlan atWholeBuckets() {
+    SortedSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+    Arrays.stream(splits)
+        .forEach(
+            key -> keys.add(KeyLayout.saltOf(key) < 0 ? key : bareSalt(KeyLayout.saltOf(key))));
+    return of(List.copyOf(keys));
+  }
+
+  /**
    * Cuts the numbers from first to last, inclusive, in equal steps; the last regions take the
    * remainder.
    */

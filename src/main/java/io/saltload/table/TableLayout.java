@@ -10,6 +10,7 @@ import io.saltload.internal.Argument;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
 import io.saltload.key.ByteText;
+import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -40,6 +41,7 @@ public final class TableLayout {
   public static final int FORMAT = 1;
 
   private static final int LATEST_FORMAT = 2;
+  private static final String ORDER_KEY = "saltload.key.order";
   private static final String CELLS_KEY = "saltload.cells";
 
   private static final String TYPES_KEY = "saltload.types";
@@ -96,12 +98,19 @@ public final class TableLayout {
                 .collect(toList());
     return Optional.of(
         new TableLayout(
-            new KeyLayout(Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns),
+            new KeyLayout(
+                keyFormatIn(table), Integer.parseInt(table.getValue(BUCKETS_KEY)), idColumns),
             cellsIn(table)
                 .withTypes(ColumnTypes.parse(Objects.toString(table.getValue(TYPES_KEY), ""))),
             table.getValue(TABLE_ID_KEY),
             true,
             table.getValue(FOLDERS_KEY) != null));
+  }
+
+  static KeyFormat keyFormatIn(TableDescriptor table) {
+    return KeyFormat.ID_FIRST.name().equals(table.getValue(ORDER_KEY))
+        ? KeyFormat.ID_FIRST
+        : KeyFormat.TIME_FIRST;
   }
 
   private static CellFormat cellsIn(TableDescriptor table) {
@@ -202,6 +211,17 @@ public final class TableLayout {
   }
 
   /**
+   * For a reader who is not shown the descriptor: returns this layout in the order that a key is
+   * in.
+   */
+  TableLayout orderedAs(byte[] key) {
+    KeyLayout idFirst = new KeyLayout(KeyFormat.ID_FIRST, keys.buckets(), keys.idColumns());
+    return idFirst.format().timeOf(key).isPresent() && idFirst.isWellPlaced(key)
+        ? new TableLayout(idFirst, cells, tableId, stored, takesFolders)
+        : this;
+  }
+
+  /**
    * Returns whether a load takes every name=value folder for a column. Release 0.1's tables do not.
    */
   public boolean takesFolders() {
@@ -215,6 +235,7 @@ public final class TableLayout {
     return TableDescriptorBuilder.newBuilder(table)
         .setValue(FORMAT_KEY, Integer.toString(version()))
         .setValue(BUCKETS_KEY, Integer.toString(keys.buckets()))
+        .setValue(ORDER_KEY, keys.format().groupsIds() ? keys.format().name() : null)
         .setValue(ID_COLUMNS_KEY, ids.isEmpty() ? null : ids)
         .setValue(CELLS_KEY, cells.name().equals(CellFormat.COLUMNS.name()) ? null : cells.name())
         .setValue(TYPES_KEY, cells.types().typed().isEmpty() ? null : cells.types().toString())

@@ -4,25 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.key.ByteText;
 import io.saltload.key.KeyFormat;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A row that was read: its key, and the latest value of each column. */
-public final class TableRow {
+public final class TableRow implements Serializable {
+  private static final long serialVersionUID = 1;
   private final byte[] key;
   private final KeyFormat keys;
 
   /** Decodes when asked, since a merge or a count looks only at keys. */
-  private final Supplier<SortedMap<Column, byte[]>> decoder;
+  private final transient Supplier<SortedMap<Column, byte[]>> decoder;
 
   private volatile @Nullable SortedMap<Column, byte[]> decoded;
 
@@ -32,13 +38,19 @@ public final class TableRow {
     this.decoder = decoder;
   }
 
-  private SortedMap<Column, byte[]> columns() {
+  /** Returns the values by their columns. The arrays are the row's own, and not copies. */
+  public SortedMap<Column, byte[]> columns() {
     SortedMap<Column, byte[]> columns = decoded;
     if (columns == null) {
       columns = decoder.get();
       decoded = columns;
     }
-    return columns;
+    return Collections.unmodifiableSortedMap(columns);
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    decoded = new TreeMap<>(columns());
+    out.defaultWriteObject();
   }
 
   /** Returns the key as text, with {@code \xNN} for bytes that are not. It serves as a cursor. */

@@ -7,6 +7,7 @@ import io.saltload.internal.Printable;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,28 @@ public enum ValueType {
   /** Returns the name that options and layouts use. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns the Boolean or Number that a row shows as this very text, if this type has one. */
+  public Optional<Object> exactValueOf(String text) {
+    byte[] stored = encode(text);
+    if (stored == null || !text.equals(decode(stored))) {
+      return Optional.empty();
+    }
+    switch (this) {
+      case BOOLEAN:
+        return Optional.of(Bytes.toBoolean(stored));
+      case INT:
+        return Optional.of(Bytes.toInt(stored));
+      case LONG:
+        return Optional.of(Bytes.toLong(stored));
+      case FLOAT:
+        return Optional.of(Bytes.toFloat(stored));
+      case DOUBLE:
+        return Optional.of(Bytes.toDouble(stored));
+      default:
+        return Optional.of(Bytes.toBigDecimal(stored));
+    }
   }
 
   byte[] require(String column, String text) {

@@ -77,7 +77,7 @@ public final class LocalBuild {
                 Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS))
             .withTypes(options.table.types);
     InputSample sample = Reading.sample(conf, options, Delivery.list(conf, options.inputs), layout);
-    RowRules rules = new RowRules(conf, options.input, options.rows, layout, sample);
+    RowRules rules = new RowRules(conf, options.input, options.rows, layout, Set.of("d"), sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
@@ -68,7 +69,12 @@ class MapperReducerTest {
             new InputFiles(conf, List.of(Sample.write(folder, "a.csv", csv).toString())).files());
     rules =
         new RowRules(
-            conf, input, options, TableLayout.create(new KeyLayout(100, List.of("id"))), sample);
+            conf,
+            input,
+            options,
+            TableLayout.create(new KeyLayout(100, List.of("id"))),
+            Set.of("d"),
+            sample);
     SplitPlan regions = SplitPlan.bySalts(100, 10);
     Json.store(taskConf, new BuildSpec(1, regions, regions, memory));
     Json.store(taskConf, new ReadSpec(rules, sample.heads.sources()));

@@ -3,6 +3,7 @@ package io.saltload.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
 import io.saltload.key.TimeWindow;
 import io.saltload.testing.Sample;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,6 @@ final class Datum {
   static final long DAY = 86_400_000;
   static final long SLOT = DAY / 4;
   static final int SLOTS = 4 * DAYS;
-  private static final KeyLayout KEYS = new KeyLayout(BUCKETS, List.of("id"));
 
   final long millis;
   final String id;
@@ -46,7 +47,22 @@ final class Datum {
   }
 
   String key() {
-    return new String(KEYS.key(millis, List.of(id)), UTF_8);
+    return keyIn(KeyFormat.TIME_FIRST);
+  }
+
+  String keyIn(KeyFormat format) {
+    return new String(
+        new KeyLayout(format, BUCKETS, List.of("id")).key(millis, List.of(id)), UTF_8);
+  }
+
+  /** The model names a row by its time-first key, whatever the table's order. */
+  static String nameOf(String key, KeyFormat format) {
+    return IntStream.range(0, 2 * SLOTS)
+        .mapToObj(i -> new Datum(i / 2, i % 2 == 0 ? "a" : "b", "", ""))
+        .filter(datum -> datum.keyIn(format).equals(key))
+        .map(Datum::key)
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("No record has the key " + key));
   }
 
   static String csv(String column, Collection<Datum> data) {

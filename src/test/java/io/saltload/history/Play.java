@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.saltload.key.KeyFormat;
 import io.saltload.testing.At;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
@@ -26,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
@@ -43,6 +45,7 @@ final class Play {
   private final Random random;
   private final boolean upgraded;
   private final boolean packed;
+  private final KeyFormat keys;
   private final File folder;
   private final String table = Mini.newTable();
   private final Model model = new Model();
@@ -69,14 +72,19 @@ final class Play {
     this.folder = folder;
     upgraded = random.nextInt(4) == 0;
     packed = !upgraded && random.nextBoolean();
+    keys = !upgraded && seed % 2 == 0 ? KeyFormat.ID_FIRST : KeyFormat.TIME_FIRST;
+    if (keys.groupsIds()) {
+      splitKeys.add(new Datum(Datum.SLOTS / 2, "a", "", "").keyIn(keys));
+    }
   }
 
   void play() throws Exception {
-    log.add(packed ? "packed" : "columns");
+    log.add((packed ? "packed, " : "columns, ") + keys.name());
     (upgraded ? Driver.RELEASE : Driver.ON_TIME)
         .run(
             "create --table % --id id --buckets % --regions 2 --versions %"
-                + (packed ? " --cells packed" : ""),
+                + (packed ? " --cells packed" : "")
+                + (keys.groupsIds() ? " --key-order id-first" : ""),
             table,
             Datum.BUCKETS,
             pick(List.of(1, 3)))
@@ -390,7 +398,7 @@ final class Play {
 
   private void observe(Set<Model.Write> calledVerified) throws IOException {
     discover();
-    model.check(Mini.contents(table), calledVerified);
+    model.check(contents(), calledVerified);
   }
 
   /** Writes a cell as any other client of HBase would. */
@@ -399,13 +407,13 @@ final class Play {
     log.add("put " + datum);
     try (Table raw = Mini.table(table)) {
       raw.put(
-          new Put(Bytes.toBytes(datum.key()))
+          new Put(Bytes.toBytes(datum.keyIn(keys)))
               .addColumn(Bytes.toBytes("d"), Bytes.toBytes("v"), Bytes.toBytes(datum.value)));
     }
     Model.Write write = new Model.Write(Map.of(datum.key() + " d:v", datum.value), cell -> false);
     model.plan(write, false);
     model.finish(write);
-    model.check(Mini.contents(table), Set.of());
+    model.check(contents(), Set.of());
   }
 
   private void verify() throws IOException {
@@ -416,7 +424,7 @@ final class Play {
     Run run = Mini.run("verify --table % --load-id % --json", table, id);
     log.add("verify " + id + " exited " + run.exit);
     run.exits(taken.contains(byId.get(id)) ? 2 : orders(false).isEmpty() || run.exit == 0 ? 0 : 4);
-    model.check(Mini.contents(table), run.exit == 0 ? Set.of(byId.get(id)) : Set.of());
+    model.check(contents(), run.exit == 0 ? Set.of(byId.get(id)) : Set.of());
   }
 
   private void maintain() throws Exception {
@@ -431,7 +439,7 @@ final class Play {
         Mini.HBASE.compact(TableName.valueOf(table), true);
       }
     }
-    model.check(Mini.contents(table), Set.of());
+    model.check(contents(), Set.of());
   }
 
   private List<Order> orders(boolean finished) {
@@ -445,5 +453,10 @@ final class Play {
 
   private <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  private Map<String, Map<String, String>> contents() throws IOException {
+    return Mini.contents(table).entrySet().stream()
+        .collect(Collectors.toMap(row -> Datum.nameOf(row.getKey(), keys), Map.Entry::getValue));
   }
 }

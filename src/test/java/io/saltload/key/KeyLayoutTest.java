@@ -33,6 +33,21 @@ class KeyLayoutTest {
     assertThat(KeyTime.of(expected.getBytes(UTF_8))).hasValue(millis);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "1700000000000,s1,100,75-s1|1700000000000",
+    "1700000000000,s1,16,03-s1|1700000000000",
+    "-1,EWR,100,88-EWR|-99999999999999"
+  })
+  void matchesTheIdFirstVectors(long millis, String id, int buckets, String expected) {
+    byte[] key = new KeyLayout(KeyFormat.ID_FIRST, buckets, List.of("id")).key(millis, List.of(id));
+    assertThat(key)
+        .asString(UTF_8)
+        .isEqualTo(expected)
+        .matches(KeyFormat.ID_FIRST.patternOf(List.of(RowId.of(List.of(id)))));
+    assertThat(KeyFormat.ID_FIRST.timeOf(Arrays.copyOf(key, key.length - 1))).isEmpty();
+  }
+
   @Test
   void hashesARecordWithoutIdColumns() {
     RowId id = ContentId.of(Map.of("Time", "2023-11-14T22:13:20Z", "temp", "21.5", "note", ""));
@@ -102,11 +117,12 @@ class KeyLayoutTest {
   void aKeyGivesBackItsTimeAndId() {
     for (long millis : new long[] {-1, 0, 1_700_000_000_000L}) {
       List<String> id = List.of("a|b", "c\\", "é-1");
-      byte[] key = new KeyLayout(7, List.of("x", "y", "z")).key(millis, id);
-
-      assertThat(KeyFormat.TIME_FIRST.timeOf(key)).hasValue(millis);
-      assertThat(KeyFormat.TIME_FIRST.idOf(key)).isEqualTo(id);
+      for (KeyFormat format : List.of(KeyFormat.TIME_FIRST, KeyFormat.ID_FIRST)) {
+        byte[] key = new KeyLayout(format, 7, List.of("x", "y", "z")).key(millis, id);
+        assertThat(format.timeOf(key)).hasValue(millis);
+        assertThat(format.idOf(key)).isEqualTo(id);
+        assertThat(format.idOf("plain".getBytes(UTF_8))).isEmpty();
+      }
     }
-    assertThat(KeyFormat.TIME_FIRST.idOf("plain".getBytes(UTF_8))).isEmpty();
   }
 }

@@ -2,6 +2,8 @@ package io.saltload.setups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.testing.Clusters;
+import io.saltload.testing.Examples;
 import io.saltload.testing.Faults;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
@@ -55,14 +57,11 @@ class YarnIT {
             ZSTD + "=" + ServersCodec.class.getName(),
             table,
             sample.writeTo(folder, "a.csv"));
-    int classPath = load.command().indexOf("-cp") + 1;
-    load.command()
-        .set(
-            classPath,
-            load.command().get(classPath)
-                + ":"
-                + Yarn.library(new File(folder, "codec.jar"), ServersCodec.class, YarnIT.class));
-    Run.of(load).ok();
+    Run.of(
+            withJar(
+                load,
+                Yarn.library(new File(folder, "codec.jar"), ServersCodec.class, YarnIT.class)))
+        .ok();
 
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
   }
@@ -85,5 +84,47 @@ class YarnIT {
                     + " -Dmapreduce.map.maxattempts=1",
                 table, id))
         .ok();
+  }
+
+  @Test
+  void aTableGoesOutAndInAgainAsJobs() throws Exception {
+    Sample sample = Sample.minutes(0, 50, "");
+    Mini.load(table, sample.writeTo(folder, "a.csv"), "--regions 1").ok();
+    String copy = Mini.newTable();
+    Run.of(
+            yarn.command(
+                "load --table % --source-table % --regions 1 --key-order id-first --cells packed"
+                    + " --types v=long",
+                copy, table))
+        .ok();
+    assertThat(Run.of(yarn.command("count --table % --json", copy)).ok().number("rows"))
+        .isEqualTo(50);
+    Run.of(yarn.command("export --table % --out /exports/" + copy, copy)).ok();
+
+    String back = Mini.newTable();
+    Mini.run("load --table % --input /exports/" + copy + " --time saltload_time --id id", back)
+        .ok();
+    assertThat(Mini.contents(back)).isEqualTo(sample.rows);
+  }
+
+  @Test
+  void theManualsMapReduceExampleRuns() throws Exception {
+    Mini.load(table, Sample.minutes(0, 70, "v").writeTo(folder, "a.csv"), "--regions 2").ok();
+    File out = new File(folder, "out");
+    ProcessBuilder job =
+        Clusters.hadoopJar(
+            site,
+            Examples.fromManual("RowsBySensor", Clusters.platformClassPath(), folder),
+            Run.words("RowsBySensor % 2024-01-01T01:00:00Z %", table, out.toURI()));
+    Run.of(withJar(job, Examples.LIBRARY)).ok();
+    assertThat(new File(out, "part-r-00000"))
+        .hasContent("s0\t1\ns1\t1\ns2\t1\ns3\t1\ns4\t2\ns5\t2\ns6\t2\n");
+  }
+
+  /** As HADOOP_CLASSPATH does. */
+  private static ProcessBuilder withJar(ProcessBuilder process, Object jar) {
+    int classPath = process.command().indexOf("-cp") + 1;
+    process.command().set(classPath, process.command().get(classPath) + ":" + jar);
+    return process;
   }
 }

@@ -38,14 +38,13 @@ class SaltedTableTest {
     return SaltedTable.open(Mini.connection(), name);
   }
 
-  private static List<String> keys(SaltedTable table, RowQuery query) {
+  static List<String> keys(SaltedTable table, RowQuery query) {
     try (Stream<TableRow> rows = table.scan(query)) {
       return rows.map(TableRow::key).collect(toList());
     }
   }
 
-  private static List<String> paged(SaltedTable table, RowQuery query, int size)
-      throws IOException {
+  static List<String> paged(SaltedTable table, RowQuery query, int size) throws IOException {
     List<String> keys = new ArrayList<>();
     for (Page page = table.page(query, size);
         ;

@@ -31,7 +31,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
-import org.apache.hadoop.conf.Configuration;
 
 /** Gives every record in a backfill's range to exactly one window. */
 final class BackfillPlan {
@@ -70,7 +69,7 @@ final class BackfillPlan {
     TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
     WorkDir work = new WorkDir(cluster.conf, whole.workDir, whole.table.name);
     list(
-        cluster.conf,
+        cluster,
         whole.picksFiles()
             ? listed -> new KnownFiles(listed, whole, target, ledgers).due(steps)
             : listed -> listed);
@@ -90,12 +89,12 @@ final class BackfillPlan {
     Delivery pick(Delivery listed) throws IOException;
   }
 
-  private void list(Configuration conf, Picker picker) throws IOException {
+  private void list(Cluster cluster, Picker picker) throws IOException {
     Map<List<String>, Delivery> listed = new HashMap<>();
     for (TimeWindow span : spans) {
       List<String> inputs = Windows.inputsFor(span, whole.inputs, ZoneId.of(whole.input.zone));
       if (!listed.containsKey(inputs)) {
-        listed.put(inputs, picker.pick(Delivery.list(conf, inputs)));
+        listed.put(inputs, picker.pick(Delivery.list(cluster, whole, inputs)));
       }
       Delivery delivery = requireNonNull(listed.get(inputs));
       if (Windows.hasPattern(whole.inputs)) {

@@ -124,7 +124,13 @@ final class LateRecords {
     return census.run(
         conf,
         sample.heads,
-        new RowRules(conf, window.options.input, window.options.rows, target.layout, sample),
+        new RowRules(
+            conf,
+            window.options.input,
+            window.options.rows,
+            target.layout,
+            target.storedFamilies(),
+            sample),
         folder);
   }
 }

@@ -2,14 +2,13 @@ package io.saltload.load.backfill;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.internal.Printable;
 import io.saltload.key.TimeWindow;
+import io.saltload.source.time.Periods;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,41 +18,15 @@ import java.util.regex.Pattern;
 
 /** A backfill's range cut into windows, and the input paths of each. */
 public final class Windows {
-  private static final int MOST_WINDOWS = 100_000;
-  private static final Pattern EVERY = Pattern.compile("([1-9]\\d{0,3})([dh])");
 
   /** Braces with a comma in them are a glob. */
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{},]+)}");
 
   private Windows() {}
 
-  /**
-   * Days follow the zone's calendar, so one may have 23 or 25 hours. The last window ends with the
-   * range.
-   */
+  /** The last window ends with the range. */
   public static List<TimeWindow> cut(TimeWindow range, String every, ZoneId zone) {
-    Matcher step = EVERY.matcher(every);
-    if (!step.matches()) {
-      throw badOptions(
-          "Cannot use --every %s; pass days or hours, such as 1d or 1h", Printable.quote(every));
-    }
-    ChronoUnit unit = step.group(2).equals("d") ? ChronoUnit.DAYS : ChronoUnit.HOURS;
-    ZonedDateTime start = Instant.ofEpochMilli(range.from()).atZone(zone).truncatedTo(unit);
-    List<TimeWindow> windows = new ArrayList<>();
-    for (long from = range.from(); from < range.to(); ) {
-      if (windows.size() == MOST_WINDOWS) {
-        throw badOptions(
-            "The range is over the limit of 100,000 windows; shorten it, or raise --every");
-      }
-      long steps = (windows.size() + 1L) * Integer.parseInt(step.group(1));
-      ZonedDateTime end =
-          unit == ChronoUnit.DAYS
-              ? start.toLocalDate().plusDays(steps).atStartOfDay(zone)
-              : start.plusHours(steps);
-      windows.add(new TimeWindow(from, Math.min(range.to(), end.toInstant().toEpochMilli())));
-      from = end.toInstant().toEpochMilli();
-    }
-    return windows;
+    return new Periods(every, zone, range).cut(range);
   }
 
   static boolean hasPattern(List<String> inputs) {

@@ -3,6 +3,7 @@ package io.saltload.load.options;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.internal.Printable;
+import io.saltload.key.KeyLayout;
 import io.saltload.table.TableLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +15,14 @@ public final class IdValues {
 
   /** Takes one value for each id column, and then those of the next id. */
   public static List<List<String>> asIds(List<String> values, TableLayout layout, TableName table) {
-    List<String> columns = layout.keys().idColumns();
-    if (layout.isStored()
-        && columns.isEmpty()
-        && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}"))) {
+    return asIds(
+        values, layout.keys(), layout.isStored() && layout.keys().idColumns().isEmpty(), table);
+  }
+
+  public static List<List<String>> asIds(
+      List<String> values, KeyLayout keys, boolean hashed, TableName table) {
+    List<String> columns = keys.idColumns();
+    if (hashed && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}"))) {
       throw badOptions(
           "Table %s has no id columns, so --id-value can only be the hash that ends a key; leave it"
               + " out, and choose rows by their time",
@@ -34,7 +39,7 @@ public final class IdValues {
     for (int i = 0; i < values.size(); i += width) {
       List<String> id = values.subList(i, i + width);
       try {
-        layout.keys().key(0, id);
+        keys.key(0, id);
       } catch (IllegalArgumentException e) {
         throw badOptions(
             "Cannot use --id-value %s: %s", Printable.quote(String.join(" ", id)), e.getMessage());

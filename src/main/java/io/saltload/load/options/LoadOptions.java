@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the user said about one load. */
@@ -27,6 +28,10 @@ public final class LoadOptions {
   public final InputOptions input = new InputOptions();
   public final RowOptions rows = new RowOptions();
   public List<String> inputs = List.of();
+
+  /** The table that is read instead of any input. */
+  public @Nullable TableName sourceTable;
+
   public Allowance budget = new Allowance("--max-rejects", "0");
   public Safeguards safeguards = new Safeguards(true, null);
   public boolean onlyNew;

@@ -1,11 +1,14 @@
 package io.saltload.load.options;
 
+import io.saltload.key.KeyFormat;
 import io.saltload.table.CellFormat;
 import io.saltload.table.SplitPlan;
 import io.saltload.table.ValueType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** What the user said about the table. What is null or empty was not said. */
@@ -15,6 +18,7 @@ public final class TableOptions {
   public final TableName name;
   public @Nullable Integer buckets;
   public @Nullable List<String> idColumns;
+  public @Nullable KeyFormat keyOrder;
   public @Nullable CellFormat cells;
 
   /** By qualifier. */
@@ -29,6 +33,14 @@ public final class TableOptions {
 
   public Map<String, String> familySettings = Map.of();
   public boolean noCreate;
+
+  /**
+   * What a new table takes over from the one that it is loaded from, unless other options say
+   * otherwise.
+   */
+  public final Map<String, ValueType> inheritedTypes = new HashMap<>();
+
+  public final Map<String, ColumnFamilyDescriptor> inheritedFamilies = new HashMap<>();
 
   public TableOptions(TableName name) {
     this.name = name;

@@ -7,6 +7,7 @@ import io.saltload.SaltloadException;
 import io.saltload.ledger.Ledger;
 import io.saltload.load.Advice;
 import io.saltload.load.options.LoadOptions;
+import io.saltload.platform.Cluster;
 import io.saltload.source.InputFiles;
 import io.saltload.source.OpenFiles;
 import io.saltload.source.SourceFile;
@@ -53,6 +54,24 @@ public final class Delivery {
 
   public static Delivery list(Configuration conf, List<String> inputs) throws IOException {
     return new Delivery(inputs, new InputFiles(conf, inputs), null, List.of(), null);
+  }
+
+  /** Lists the inputs, or the table that a load reads instead. */
+  public static Delivery list(Cluster cluster, LoadOptions options, List<String> inputs)
+      throws IOException {
+    if (options.sourceTable == null) {
+      return list(cluster.conf, inputs);
+    }
+    return new Delivery(
+        List.of("table " + options.sourceTable),
+        new InputFiles(cluster.connection, options.sourceTable),
+        null,
+        List.of(),
+        null);
+  }
+
+  private boolean isTable() {
+    return own.stream().anyMatch(file -> file.table().isPresent());
   }
 
   public Delivery withLateFiles(List<SourceFile> files) {
@@ -138,7 +157,7 @@ public final class Delivery {
   }
 
   public void requireClosed(Configuration conf) throws IOException {
-    Optional<SourceFile> open = OpenFiles.firstAmong(conf, files());
+    Optional<SourceFile> open = isTable() ? Optional.empty() : OpenFiles.firstAmong(conf, files());
     if (open.isPresent()) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,
@@ -149,6 +168,9 @@ public final class Delivery {
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {
+    if (isTable()) {
+      return;
+    }
     List<String> paths = new ArrayList<>(picked ? List.of() : inputs);
     (picked ? own : late).forEach(file -> paths.add(file.path().toString()));
     List<SourceFile> now = new InputFiles(conf, paths).files();

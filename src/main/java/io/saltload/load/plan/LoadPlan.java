@@ -10,6 +10,7 @@ import io.saltload.load.options.LoadOptions;
 import io.saltload.platform.Cluster;
 import io.saltload.table.RowScope;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class LoadPlan {
   /** The record of an earlier run that did it all. */
   public final Optional<LedgerEntry> finished;
 
-  /** Present if there is something to load. */
+  /** Present if there is something to load, or a source table to compare with the finished load. */
   public final Optional<Reading> reading;
 
   public LoadPlan(
@@ -33,7 +34,7 @@ public final class LoadPlan {
     this.options = options;
     this.delivery = delivery;
     work = new WorkDir(cluster.conf, options.workDir, options.table.name);
-    work.requireOutside(cluster.conf, delivery.inputs);
+    work.requireOutside(cluster.conf, options.sourceTable == null ? delivery.inputs : List.of());
     TargetTable found = TargetTable.inspect(cluster, options.table, options.families());
     removes = options.removes(found.layout);
     delivery.warnings().forEach(steps::warn);
@@ -41,7 +42,7 @@ public final class LoadPlan {
     delivery.requireClosed(cluster.conf);
     finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(found, ledgers);
     reading =
-        delivery.files().isEmpty() || finished.isPresent()
+        delivery.files().isEmpty() || (finished.isPresent() && options.sourceTable == null)
             ? Optional.empty()
             : read(cluster, found, ledgers, steps);
     target = reading.map(read -> read.target).orElse(found);
@@ -61,7 +62,7 @@ public final class LoadPlan {
 
   private Optional<Reading> read(Cluster cluster, TargetTable target, Ledgers ledgers, Steps steps)
       throws IOException {
-    new Preflight(cluster.conf, options, target).check(work).forEach(steps::warn);
+
     Reading read =
         new Reading(
             cluster.conf,
@@ -69,9 +70,10 @@ public final class LoadPlan {
             delivery,
             target,
             new Precedents(cluster.connection, options, target.ledgerIn(ledgers), target.exists));
+    new Preflight(cluster.conf, options, read.target).check(work).forEach(steps::warn);
     if (read.sample.hasRecords()) {
       new Slips(read, options, steps).announce(delivery.files().size());
-      if (!options.replace && !options.force && !options.onlyNew) {
+      if (!options.replace && !options.force && !options.onlyNew && options.sourceTable == null) {
         new KnownFiles(delivery, options, target, ledgers).repeats().ifPresent(steps::warn);
       }
       return Optional.of(read);

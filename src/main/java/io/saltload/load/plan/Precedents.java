@@ -48,6 +48,10 @@ public final class Precedents {
                 .collect(toList());
   }
 
+  boolean isFirstLoad() {
+    return earlier.isEmpty();
+  }
+
   /**
    * With --strict-columns, refuses a column that no earlier load had. A first load may have any.
    */

@@ -24,7 +24,7 @@ public final class Preflight {
     this.conf = conf;
     this.options = options;
     families =
-        options.families().stream()
+        target.families.stream()
             .sorted()
             .map(name -> target.descriptor.getColumnFamily(name.getBytes(UTF_8)))
             .collect(toList());

@@ -48,8 +48,10 @@ public final class Reading {
     this.options = options;
     this.delivery = delivery;
     sample = sample(conf, options, delivery, found.layout);
-    target = found.typedBy(sample, options.rows);
-    rules = new RowRules(conf, options.input, options.rows, target.layout, sample);
+    target = found.fittedTo(sample, options.rows);
+    rules =
+        new RowRules(
+            conf, options.input, options.rows, target.layout, target.storedFamilies(), sample);
     precedents.requireKnown(rules.plannedColumns);
     regions = target.regions(sample, rules);
   }
@@ -72,7 +74,10 @@ public final class Reading {
         new SourceOpener(
             conf,
             options.input,
-            new ColumnChoice(needsAll ? null : named, layout.takesFolders() ? null : named)),
+            new ColumnChoice(
+                needsAll ? null : named,
+                layout.takesFolders() ? null : named,
+                options.rows.window)),
         delivery.files());
   }
 
@@ -88,7 +93,7 @@ public final class Reading {
       // Also when the build failed: a file that is still being written looks damaged.
       delivery.requireUnchanged(conf);
     }
-    Slips.afterBuild(built, rules).forEach(steps::warn);
+    Slips.afterBuild(built, rules, precedents.isFirstLoad()).forEach(steps::warn);
     precedents.requireKnown(built.columns);
     precedents.warnings(built.columns).forEach(steps::warn);
     return new CheckedBuild(conf, options, built, attempt);

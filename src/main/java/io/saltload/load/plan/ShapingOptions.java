@@ -46,6 +46,7 @@ final class ShapingOptions {
     named.put("skip-after-header", input.skipAfterHeader);
     named.put("skip-footer", input.skipFooter);
     named.put("line-pattern", input.linePattern);
+    named.put("key-pattern", input.keyPattern);
     named.put("century-start", input.centuryStart);
     named.put(
         "types",

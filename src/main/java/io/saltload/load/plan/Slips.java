@@ -12,6 +12,7 @@ import io.saltload.source.Folders;
 import io.saltload.source.InputHeads;
 import io.saltload.source.InputSample;
 import io.saltload.source.Names;
+import io.saltload.source.OwnColumns;
 import io.saltload.source.time.TimeReader;
 import io.saltload.table.SplitPlan;
 import java.io.IOException;
@@ -102,7 +103,10 @@ final class Slips {
   }
 
   private void inTable(TargetTable target, SplitPlan regions, int buckets) throws IOException {
-    Imbalance.of(regions.salts(buckets), buckets).ifPresent(steps::warn);
+    // Inside its buckets, an id-first table is rightly cut where its ids are.
+    if (!target.layout.keys().format().groupsIds() || regions.regions() <= buckets) {
+      Imbalance.of(regions.salts(buckets), buckets).ifPresent(steps::warn);
+    }
     target
         .unheededOptions()
         .forEach(what -> steps.warn("The table exists, so it keeps " + what + " that it has"));
@@ -119,7 +123,13 @@ final class Slips {
     sample.heads.files().stream()
         .map(file -> sample.heads.namesOf(file, sample.looseNames()))
         .filter(lists::add)
-        .forEach(names -> known.addAll(Names.labelled(names)));
+        .forEach(
+            names -> {
+              known.addAll(Names.labelled(names));
+              if (OwnColumns.marks(names)) {
+                names.forEach(name -> known.add(OwnColumns.qualifierOf(name)));
+              }
+            });
     for (RowOptions.Pick pick : options.rows.picks) {
       String stored = pick.column.toString();
       if (TYPE_SUFFIX.matcher(stored).matches()
@@ -158,8 +168,21 @@ final class Slips {
             + " names");
   }
 
-  static List<String> afterBuild(BuildResult built, RowRules rules) {
+  static List<String> afterBuild(BuildResult built, RowRules rules, boolean firstRows) {
     List<String> warnings = new ArrayList<>();
+    int filled = built.digest.filledBuckets().size();
+    if (firstRows
+        && rules.keys.format().groupsIds()
+        && filled > 0
+        && 2 * filled <= rules.keys.buckets()) {
+      warnings.add(
+          "Few ids fill few buckets: with --key-order id-first, these rows fall in "
+              + filled
+              + " of "
+              + rules.keys.buckets()
+              + ", and load the regions unevenly. Unless many more ids will follow, time-first"
+              + " spreads them better");
+    }
     built.firstDoubt().ifPresent(warnings::add);
     Instant latest = Instant.ofEpochMilli(built.tally.span().to() - 1);
     if (rules.input.centuryStart == null

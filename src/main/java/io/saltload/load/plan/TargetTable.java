@@ -4,11 +4,13 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
 import io.saltload.key.ByteText;
+import io.saltload.key.KeyFormat;
 import io.saltload.key.KeyLayout;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
@@ -16,10 +18,9 @@ import io.saltload.load.options.TableOptions;
 import io.saltload.mapping.RowOptions;
 import io.saltload.mapping.RowRules;
 import io.saltload.platform.Cluster;
-import io.saltload.source.BadRecordException;
 import io.saltload.source.InputSample;
-import io.saltload.source.TimeSample;
-import io.saltload.source.time.TimeReader;
+import io.saltload.source.OwnColumns;
+import io.saltload.source.RecordSource;
 import io.saltload.table.CellFormat;
 import io.saltload.table.ColumnTypes;
 import io.saltload.table.Regions;
@@ -28,6 +29,7 @@ import io.saltload.table.TableLayout;
 import io.saltload.table.ValueType;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,12 +37,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table that a command is to fill: as it is, or as it would be created. Only {@link #establish}
@@ -48,18 +49,15 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
  */
 public final class TargetTable {
 
-  /** Text becomes about twice its size on disk, which leaves a new region half full. */
-  private static final long TEXT_BYTES_PER_REGION = 2L << 30;
-
-  private static final int FEWEST_TIME_SAMPLES = 500;
-  private static final int TIME_SAMPLES_PER_CUT = 20;
-
   public final TableDescriptor descriptor;
   public final TableLayout layout;
   public final boolean exists;
   private final Cluster cluster;
   private final TableOptions options;
-  private final Set<String> families;
+
+  /** The families that the command may write to. */
+  final Set<String> families;
+
   private final boolean restatesIds;
   private final ColumnTypes storedTypes;
   private final Map<String, ValueType> types;
@@ -85,9 +83,13 @@ public final class TargetTable {
       layout =
           TableLayout.create(
                   new KeyLayout(
-                      options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets, ids),
+                      Objects.requireNonNullElse(options.keyOrder, KeyFormat.TIME_FIRST),
+                      options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets,
+                      ids),
                   Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS))
+              .withTypes(options.inheritedTypes)
               .withTypes(types);
+      requireIdsIfFirst();
       descriptor = layout.storeIn(describe());
       restatesIds = false;
       storedTypes = ColumnTypes.NONE;
@@ -96,12 +98,12 @@ public final class TargetTable {
     descriptor = found.get();
     requireFamilies();
     TableLayout current = TableLayout.of(descriptor, options.buckets, ids);
-    if (options.cells != null && !options.cells.name().equals(current.cells().name())) {
-      throw badOptions(
-          "Table %s was created with --cells %s, which never changes; leave out --cells, or use"
-              + " another table",
-          options.name, current.cells().name());
-    }
+    requireAsCreated(
+        "--cells", options.cells == null ? null : options.cells.name(), current.cells().name());
+    requireAsCreated(
+        "--key-order",
+        options.keyOrder == null ? null : options.keyOrder.name(),
+        current.keys().format().name());
     current.requireOwnSalts(cluster.connection, options.name);
     restatesIds = options.idColumns != null && !current.hasIdColumns(ids);
     if (restatesIds && !TableAdmin.isEmpty(cluster.connection, options.name)) {
@@ -113,6 +115,24 @@ public final class TargetTable {
     TypeChanges.requireUnused(cluster.connection, options.name, current, types);
     layout = (options.idColumns == null ? current : current.withIdColumns(ids)).withTypes(types);
     storedTypes = current.cells().types();
+    requireIdsIfFirst();
+  }
+
+  private void requireAsCreated(String option, @Nullable String stated, String actual) {
+    if (stated != null && !stated.equals(actual)) {
+      throw badOptions(
+          "Table %s was created with %s %s, which never changes; leave out %s, or load it into a"
+              + " new table with --source-table",
+          options.name, option, actual, option);
+    }
+  }
+
+  private void requireIdsIfFirst() {
+    if (layout.keys().format().groupsIds() && layout.keys().idColumns().isEmpty()) {
+      throw badOptions(
+          "--key-order id-first needs --id, the columns that each key of table %s starts with",
+          options.name);
+    }
   }
 
   /**
@@ -130,16 +150,29 @@ public final class TargetTable {
   }
 
   /**
-   * Returns the table with the types that the input's schemas add, if the options ask for those.
+   * Returns the table with the families that the input names, and its schemas' types if the options
+   * ask for those.
    */
-  public TargetTable typedBy(InputSample sample, RowOptions rows) throws IOException {
-    return !options.typesFromSchema
+  TargetTable fittedTo(InputSample sample, RowOptions rows) throws IOException {
+    Set<String> needed = new HashSet<>(families);
+    for (RecordSource source : sample.heads.sources()) {
+      List<String> names = source.names().orElse(sample.looseNames());
+      if (rows.picks.isEmpty() && OwnColumns.marks(names)) {
+        names.forEach(name -> needed.add(OwnColumns.columnOf(name, rows.family).family()));
+        // Records past the sample may name any other.
+        needed.addAll(storedFamilies());
+        needed.addAll(exists ? Set.of() : options.inheritedFamilies.keySet());
+      }
+    }
+    return !options.typesFromSchema && needed.equals(families)
         ? this
         : new TargetTable(
             cluster,
             options,
-            families,
-            TypeChanges.ofSchemas(sample.heads, rows, layout.cells().types()),
+            needed,
+            options.typesFromSchema
+                ? TypeChanges.ofSchemas(sample.heads, rows, layout.cells().types())
+                : types,
             exists ? Optional.of(descriptor) : Optional.empty());
   }
 
@@ -156,11 +189,21 @@ public final class TargetTable {
     families.forEach(name -> texts.put(name, name));
     options.families.forEach(text -> texts.put(FamilySettings.nameOf(text), text));
     return TableDescriptorBuilder.newBuilder(options.name)
-        .setColumnFamilies(
-            texts.values().stream()
-                .map(text -> FamilySettings.parse(text, options.familySettings))
-                .collect(toList()))
+        .setColumnFamilies(texts.values().stream().map(this::describe).collect(toList()))
         .build();
+  }
+
+  private ColumnFamilyDescriptor describe(String text) {
+    ColumnFamilyDescriptor inherited = options.inheritedFamilies.get(FamilySettings.nameOf(text));
+    return inherited == null
+        ? FamilySettings.parse(text, options.familySettings)
+        : FamilySettings.changed(inherited, text, options.familySettings);
+  }
+
+  public Set<String> storedFamilies() {
+    return Arrays.stream(descriptor.getColumnFamilies())
+        .map(ColumnFamilyDescriptor::getNameAsString)
+        .collect(toSet());
   }
 
   private void requireFamilies() {
@@ -230,47 +273,7 @@ public final class TargetTable {
     if (exists || options.splits != null) {
       return regions();
     }
-    int buckets = layout.keys().buckets();
-    long bySize =
-        Math.min(sample.heads.textBytes() / TEXT_BYTES_PER_REGION, SplitPlan.MAX_REGIONS - buckets);
-    int count =
-        options.regions != null
-            ? options.regions
-            : evenCount(
-                Math.max(Math.min(buckets, TableOptions.DEFAULT_REGIONS), (int) bySize),
-                buckets,
-                bySize > TableOptions.DEFAULT_REGIONS);
-    return Regions.planned(
-        count <= buckets
-            ? SplitPlan.bySalts(buckets, count)
-            : SplitPlan.bySaltsAndTimes(
-                layout.keys(), count, sampleTimes(sample, rules, count / buckets)));
-  }
-
-  /** Raises a count that the input's size chose until every region gets the same share of salts. */
-  private static int evenCount(int least, int buckets, boolean bySize) {
-    return !bySize
-        ? least
-        : IntStream.iterate(least, count -> count + 1)
-            .filter(count -> buckets % count == 0 || count % buckets == 0)
-            .findFirst()
-            .orElseThrow();
-  }
-
-  private static long[] sampleTimes(InputSample sample, RowRules rules, int cuts)
-      throws IOException {
-    TimeReader reader = rules.timeReader();
-    LongStream.Builder times = LongStream.builder();
-    for (String text :
-        TimeSample.throughout(
-            sample.heads, Math.max(FEWEST_TIME_SAMPLES, TIME_SAMPLES_PER_CUT * cuts))) {
-      try {
-        times.add(reader.read(text));
-      } catch (BadRecordException unreadable) {
-        // The build reports it.
-      }
-    }
-    return times.build().filter(rules.options.window::contains).toArray();
+    return Regions.planned(InputSplits.plan(sample, rules, options.regions));
   }
 
   /** Creates the table or restates its id columns and types, and returns it as it then is. */

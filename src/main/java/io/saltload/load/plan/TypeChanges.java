@@ -8,6 +8,7 @@ import io.saltload.SaltloadException;
 import io.saltload.internal.Printable;
 import io.saltload.mapping.RowOptions;
 import io.saltload.source.InputHeads;
+import io.saltload.source.OwnColumns;
 import io.saltload.table.CellFormat;
 import io.saltload.table.Column;
 import io.saltload.table.ColumnTypes;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompareOperator;
@@ -48,7 +50,10 @@ final class TypeChanges {
   static Map<String, ValueType> ofSchemas(InputHeads heads, RowOptions rows, ColumnTypes current) {
     Map<String, ValueType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     List<Map<String, ValueType>> schemas =
-        heads.sources().stream().flatMap(source -> source.types().stream()).collect(toList());
+        heads.sources().stream()
+            .flatMap(source -> source.types().stream())
+            .map(TypeChanges::byQualifier)
+            .collect(toList());
     // A folder of rejects loads with the same options, and has no schema.
     if (schemas.isEmpty()
         && heads.sources().stream().anyMatch(source -> source.names().isPresent())) {
@@ -82,6 +87,19 @@ final class TypeChanges {
             wider(type, current.of(name)).filter(current.of(name)::equals).orElse(type));
     types.values().removeIf(type -> type == ValueType.STRING);
     return types;
+  }
+
+  /** An export may have two fields for one column, of which the second is only its text. */
+  private static Map<String, ValueType> byQualifier(Map<String, ValueType> schema) {
+    return !OwnColumns.marks(schema.keySet())
+        ? schema
+        : schema.entrySet().stream()
+            .filter(field -> field.getValue() != ValueType.STRING)
+            .collect(
+                Collectors.toMap(
+                    field -> OwnColumns.qualifierOf(field.getKey()),
+                    Map.Entry::getValue,
+                    (first, second) -> first));
   }
 
   private static Optional<ValueType> wider(ValueType one, ValueType other) {

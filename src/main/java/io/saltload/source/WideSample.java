@@ -1,21 +1,23 @@
 package io.saltload.source;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Times from all through the input, at which regions can be cut. */
-public final class TimeSample {
+/** Records from all through the input, at which regions can be cut. */
+public final class WideSample {
   /** Each may cost the decoding of a row group. */
   private static final int MOST_PLACES_IN_COLUMNAR_FILE = 40;
 
-  private TimeSample() {}
+  private WideSample() {}
 
   /**
-   * Returns times from about this many places. A file that cannot be split shows only its first.
+   * Visits records, with at least these columns, at about this many places. A file that cannot be
+   * split shows only its first.
    */
-  public static List<String> throughout(InputHeads heads, int places) throws IOException {
-    List<String> found = new ArrayList<>();
+  public static void throughout(
+      InputHeads heads, int places, List<String> columns, Consumer<Fields> visitor)
+      throws IOException {
     long step = Math.max(1, heads.files().stream().mapToLong(file -> file.length).sum() / places);
     long offset = 0;
     for (SourceFile file : heads.files()) {
@@ -28,16 +30,14 @@ public final class TimeSample {
         boolean inside = heads.isSplittable(file) && offset > head.bytes;
         Peek.at(
             heads,
-            heads.opener.needing(heads.opener.options.timeColumns),
+            heads.opener.needing(columns),
             inside
                 ? new FileSlice(0, file, 0, offset, file.length, false)
                 : FileSlice.whole(file, head),
             2,
-            (fields, line) ->
-                fields.joined(heads.opener.options.timeColumns).ifPresent(found::add));
+            (fields, line) -> visitor.accept(fields));
       }
       offset -= file.length;
     }
-    return found;
   }
 }

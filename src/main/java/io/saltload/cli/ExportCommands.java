@@ -1,0 +1,50 @@
+package io.saltload.cli;
+
+import io.saltload.export.Export;
+import io.saltload.export.ExportOptions;
+import io.saltload.export.PeriodCount;
+import io.saltload.load.upkeep.UpkeepOptions;
+import io.saltload.report.ExportResults;
+import io.saltload.source.time.Periods;
+import io.saltload.table.SaltedTable;
+
+/** The commands that read a table with a job. */
+final class ExportCommands {
+  private ExportCommands() {}
+
+  static Task export(Arguments args) {
+    ExportOptions options = new ExportOptions(OptionReader.table(args));
+    args.require(Flag.OUT);
+    options.out = args.text(Flag.OUT, "");
+    options.format =
+        args.choice(Flag.FORMAT, ExportOptions.FileFormat.class)
+            .orElse(ExportOptions.FileFormat.PARQUET);
+    options.allColumns = args.names(Flag.COLUMNS).isEmpty();
+    Integer limit = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
+    QueryReader reader = new QueryReader(args, options.table);
+    return (cluster, progress) -> {
+      try (SaltedTable table = reader.open(cluster)) {
+        options.query = limit == null ? reader.withIds(table) : reader.withIds(table).limit(limit);
+      }
+      Export result = Export.run(cluster, options, progress);
+      return new Reply(ExportResults.json(result), ExportResults.text(result), result.failure);
+    };
+  }
+
+  static Task count(Arguments args) {
+    UpkeepOptions options = new UpkeepOptions(OptionReader.table(args));
+    options.workDir = args.text(Flag.WORK_DIR);
+    options.window = args.window();
+    options.idValues = args.all(Flag.ID_VALUE);
+    Periods periods = new Periods(args.text(Flag.EVERY, "1d"), args.zone, options.window);
+    if (args.has(Flag.FROM) && args.has(Flag.TO)) {
+      // Refuses too many periods before any job runs.
+      periods.cut(options.window);
+    }
+    return (cluster, progress) -> {
+      PeriodCount result = PeriodCount.run(cluster, options, periods, progress);
+      return new Reply(
+          ExportResults.json(result), ExportResults.text(result, args.zone), result.failure);
+    };
+  }
+}

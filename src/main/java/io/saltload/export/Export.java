@@ -1,0 +1,34 @@
+package io.saltload.export;
+
+import io.saltload.load.Ending;
+import io.saltload.load.Outcome;
+import io.saltload.load.Steps;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
+import io.saltload.proof.Spread;
+import java.util.List;
+
+/**
+ * The export command. It works in a hidden folder beside its target, so that the target appears
+ * whole or not at all.
+ */
+public final class Export extends Outcome {
+  public final long rows;
+  public final String out;
+
+  /** The options that load the files as the same rows. */
+  public final List<String> loadOptions;
+
+  private Export(ExportOptions options, Ending ending, Steps steps, ExportJobs job) {
+    super(options.table.name, ending, steps, Spread.NONE);
+    rows = job.rows;
+    out = job.shown;
+    loadOptions = job.loadOptions;
+  }
+
+  public static Export run(Cluster cluster, ExportOptions options, Progress progress) {
+    Steps steps = new Steps(progress);
+    ExportJobs job = new ExportJobs(cluster, options, steps);
+    return new Export(options, Ending.of(job::run), steps, job);
+  }
+}

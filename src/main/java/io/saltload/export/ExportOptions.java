@@ -1,0 +1,24 @@
+package io.saltload.export;
+
+import io.saltload.load.options.TableOptions;
+import io.saltload.table.RowQuery;
+
+/** What the user said about an export. */
+public final class ExportOptions {
+  public enum FileFormat {
+    PARQUET,
+    JSONL
+  }
+
+  public final TableOptions table;
+  public RowQuery query = RowQuery.all();
+  public String out = "";
+  public FileFormat format = FileFormat.PARQUET;
+
+  /** Whether the query leaves no column out. */
+  public boolean allColumns = true;
+
+  public ExportOptions(TableOptions table) {
+    this.table = table;
+  }
+}

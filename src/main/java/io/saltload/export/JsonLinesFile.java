@@ -1,0 +1,56 @@
+package io.saltload.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonPrimitive;
+import io.saltload.internal.JsonBytes;
+import io.saltload.table.TableRow;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.util.StringJoiner;
+
+/** An object for each row. A missing cell is a missing field. */
+final class JsonLinesFile implements RowFile {
+  private final Writer out;
+  private final ExportRecords records;
+
+  JsonLinesFile(OutputStream out, ExportRecords records) {
+    this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    this.records = records;
+  }
+
+  @Override
+  public void add(TableRow row) throws IOException {
+    StringJoiner line = new StringJoiner(",", "{", "}\n");
+    records
+        .of(row)
+        .forEach(
+            (name, value) ->
+                line.add(
+                    new JsonPrimitive(name)
+                        + ":"
+                        + (value == null ? "null" : literal(name, value))));
+    out.write(line.toString());
+  }
+
+  /** JSON has no number for NaN or infinity. */
+  private String literal(String name, byte[] value) {
+    boolean bare =
+        records
+            .typed(name, value)
+            .filter(
+                typed ->
+                    !(typed instanceof Double || typed instanceof Float)
+                        || Double.isFinite(((Number) typed).doubleValue()))
+            .isPresent();
+    return bare ? new String(value, UTF_8) : JsonBytes.of(value).toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+}

@@ -1,0 +1,101 @@
+package io.saltload.export;
+
+import io.saltload.key.TimeWindow;
+import io.saltload.load.Ending;
+import io.saltload.load.Outcome;
+import io.saltload.load.Status;
+import io.saltload.load.Steps;
+import io.saltload.load.TableWork;
+import io.saltload.load.options.IdValues;
+import io.saltload.load.upkeep.UpkeepOptions;
+import io.saltload.platform.Cluster;
+import io.saltload.platform.Progress;
+import io.saltload.proof.ScanJobs;
+import io.saltload.proof.Spread;
+import io.saltload.source.time.Periods;
+import io.saltload.table.Regions;
+import io.saltload.table.RowScope;
+import io.saltload.table.TableLayout;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.hadoop.hbase.TableName;
+
+/** The count command: a job that counts a scope's rows by period, from their keys alone. */
+public final class PeriodCount extends Outcome {
+  /** The rows by the start of their period. Empty periods are there too. */
+  public final NavigableMap<Instant, Long> periods;
+
+  private PeriodCount(
+      TableName table, Ending ending, Steps steps, NavigableMap<Instant, Long> periods) {
+    super(table, ending, steps, Spread.NONE);
+    this.periods = periods;
+  }
+
+  public long rows() {
+    return periods.values().stream().mapToLong(rows -> rows).sum();
+  }
+
+  public static PeriodCount run(
+      Cluster cluster, UpkeepOptions options, Periods periods, Progress progress) {
+    Steps steps = new Steps(progress);
+    NavigableMap<Instant, Long> byStart = new TreeMap<>();
+    Ending ending =
+        Ending.of(
+            () ->
+                steps.call(
+                    "count",
+                    () -> {
+                      NavigableMap<Long, Long> found =
+                          count(
+                              TableWork.open(cluster, options.table, options.workDir, steps),
+                              options,
+                              periods);
+                      periodsOf(options.window, periods, found)
+                          .forEach(
+                              period ->
+                                  byStart.put(
+                                      Instant.ofEpochMilli(period.from()),
+                                      found.getOrDefault(periods.indexOf(period.from()), 0L)));
+                      return Status.COUNTED;
+                    }));
+    return new PeriodCount(options.table.name, ending, steps, byStart);
+  }
+
+  private static NavigableMap<Long, Long> count(
+      TableWork work, UpkeepOptions options, Periods periods) throws IOException {
+    TableLayout layout = TableLayout.of(work.descriptor, options.table.buckets, List.of());
+    RowScope scope =
+        new RowScope(options.window, IdValues.asIds(options.idValues, layout, options.table.name));
+    return work.folders.withScratch(
+        scratch -> {
+          ScanJobs scans = work.scans(scratch);
+          Regions regions = scans.regions();
+          NavigableMap<Long, Long> found = new TreeMap<>();
+          scans.run(
+              "count",
+              PeriodMapper.class,
+              new PeriodMapper.Spec(scans.format, scope, periods),
+              scans.byRegion(regions, scope.ranges(layout.keys()), regions.plan().regions()),
+              PeriodMapper.Report.class,
+              report -> report.rows.forEach((period, rows) -> found.merge(period, rows, Long::sum)),
+              null);
+          return found;
+        });
+  }
+
+  /** An end that is not given lies at the first or last row's period. */
+  private static List<TimeWindow> periodsOf(
+      TimeWindow window, Periods periods, NavigableMap<Long, Long> found) {
+    boolean openStart = window.from() == TimeWindow.ALL.from();
+    boolean openEnd = window.to() == TimeWindow.ALL.to();
+    return found.isEmpty() && (openStart || openEnd)
+        ? List.of()
+        : periods.cut(
+            new TimeWindow(
+                openStart ? periods.startOf(found.firstKey()) : window.from(),
+                openEnd ? periods.startOf(found.lastKey() + 1) : window.to()));
+  }
+}

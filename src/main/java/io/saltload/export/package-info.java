@@ -1,0 +1,5 @@
+/** The jobs that read a table out: to files, or as counts. */
+@NullMarked
+package io.saltload.export;
+
+import org.jspecify.annotations.NullMarked;
