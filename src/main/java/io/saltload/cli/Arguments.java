@@ -76,7 +76,8 @@ final class Arguments {
         && !(ofFeed && flag == Flag.FORMAT)
         && !(removes
             && ofFeed
-            && List.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.LOAD_ID).contains(flag));
+            && List.of(Flag.FROM, Flag.TO, Flag.OLDER_THAN, Flag.ID_VALUE, Flag.LOAD_ID)
+                .contains(flag));
   }
 
   private CommandLine parse(List<String> words) {

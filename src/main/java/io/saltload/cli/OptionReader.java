@@ -149,7 +149,7 @@ final class OptionReader {
   }
 
   static LoadOptions load(Arguments args) {
-    return load(args, FamilySettings.DEFAULT);
+    return load(args, statedFamily(args).orElse(FamilySettings.DEFAULT));
   }
 
   /**
@@ -161,10 +161,19 @@ final class OptionReader {
       return () -> load(args);
     }
     SourceTable source = new SourceTable(cluster.connection, stated.sourceTable, stated.table.name);
-    return () -> source.complete(load(args, source.family));
+    // To name one of the source's families is to change its settings, not to move columns into it.
+    String family =
+        statedFamily(args)
+            .filter(name -> args.has(Flag.COLUMNS) || !source.hasFamily(name))
+            .orElse(source.family);
+    return () -> source.complete(load(args, family));
   }
 
-  private static LoadOptions load(Arguments args, String usualFamily) {
+  private static Optional<String> statedFamily(Arguments args) {
+    return args.all(Flag.FAMILY).stream().findFirst().map(FamilySettings::nameOf);
+  }
+
+  private static LoadOptions load(Arguments args, String family) {
     LoadOptions load = new LoadOptions(table(args));
     if (args.has(Flag.SOURCE_TABLE)) {
       Stream.of(Flag.INPUT, Flag.ONLY_NEW, Flag.MIN_AGE, Flag.FORMAT, Flag.LINE_PATTERN)
@@ -175,7 +184,7 @@ final class OptionReader {
     }
     load.inputs = args.all(Flag.INPUT);
     InputOptionReader.fill(args, load.input);
-    rows(args, load.rows, usualFamily);
+    rows(args, load.rows, family);
     Map<String, ValueType> types = new TreeMap<>();
     load.table.types.forEach(
         (name, type) ->
@@ -230,9 +239,8 @@ final class OptionReader {
         most == null ? null : new Allowance(Flag.MAX_REMOVED.toString(), most));
   }
 
-  private static void rows(Arguments args, RowOptions rows, String usualFamily) {
-    rows.family =
-        args.all(Flag.FAMILY).stream().findFirst().map(FamilySettings::nameOf).orElse(usualFamily);
+  private static void rows(Arguments args, RowOptions rows, String family) {
+    rows.family = family;
     rows.skipEmptyCells = args.has(Flag.SKIP_EMPTY_CELLS);
     rows.onConflict =
         args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)

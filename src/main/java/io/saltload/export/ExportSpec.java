@@ -66,7 +66,10 @@ final class ExportSpec {
             new Path(
                 folder,
                 String.format(
-                    Locale.ROOT, "part-%05d.%s", part, survey == null ? "jsonl" : "parquet")));
+                    Locale.ROOT,
+                    "part-%05d.saltload.%s",
+                    part,
+                    survey == null ? "jsonl" : "parquet")));
     return survey == null
         ? new JsonLinesFile(out, new ExportRecords(this))
         : new ParquetFile(out, new ExportRecords(this), new ParquetColumns(this, survey));

@@ -36,7 +36,8 @@ public final class RowId {
   /**
    * Appends the UTF-8 value from {@code start}, inclusive, to {@code end}, exclusive.
    *
-   * @throws IllegalArgumentException if it is empty, too long, or holds a control character
+   * @throws IllegalArgumentException if it is empty, too long or not UTF-8, or holds a control
+   *     character
    */
   public void add(byte[] utf8, int start, int end) {
     if (start == end) {
@@ -52,8 +53,10 @@ public final class RowId {
     if (length > 0) {
       bytes[length++] = '|';
     }
+    boolean ascii = true;
     for (int i = start; i < end; i++) {
       byte b = utf8[i];
+      ascii &= b >= 0;
       boolean c1Control = b == (byte) 0xC2 && i + 1 < end && utf8[i + 1] < (byte) 0xA0;
       if ((b >= 0 && b < ' ') || b == 0x7F || c1Control) {
         throw new IllegalArgumentException("an id value cannot hold a control character");
@@ -62,6 +65,12 @@ public final class RowId {
         bytes[length++] = '\\';
       }
       bytes[length++] = b;
+    }
+    if (!ascii) {
+      byte[] reread = new String(utf8, start, end - start, UTF_8).getBytes(UTF_8);
+      if (!Arrays.equals(reread, 0, reread.length, utf8, start, end)) {
+        throw new IllegalArgumentException("an id value must be UTF-8 text");
+      }
     }
   }
 

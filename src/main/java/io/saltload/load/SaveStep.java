@@ -101,8 +101,14 @@ public final class SaveStep {
     if (!most.allows(loss.removed, inWindow)) {
       throw badData(
           "%,d of %,d row(s) would be removed from %s, over --max-removed %s; no row was changed."
-              + " Check the options and the delivery, or raise the limit",
-          loss.removed, inWindow, removes, most);
+              + " %s",
+          loss.removed,
+          inWindow,
+          removes,
+          most,
+          most.isShare() && loss.removed == inWindow
+              ? "That is all of the window, so if it is meant, give the limit as a count of rows"
+              : "Check the options and the delivery, or raise the limit");
     }
   }
 }

@@ -32,11 +32,11 @@ public final class TableStatus {
   public static final class Entry {
     public final LoadRecord write;
 
-    /**
-     * What stands in the way of an undo. Other writes may do so only by their times, and not their
-     * cells.
-     */
+    /** What stands in the way of an undo. */
     public final Optional<String> obstacle;
+
+    /** Whether that is only a write of the same times, which may have left its cells alone. */
+    public final boolean inDoubt;
 
     /** For an undo: the id of its target. */
     public final Optional<String> undoes;
@@ -48,6 +48,7 @@ public final class TableStatus {
           !write.hasReached(WriteState.COMMITTING)
               ? List.of()
               : history.rivalsOf(write).stream().map(rival -> rival.id).collect(toList());
+      inDoubt = !write.undone && History.whyNoUndo(write).isEmpty() && !rivals.isEmpty();
       if (write.undone) {
         obstacle = history.isFinished(write) ? Optional.of("it is undone") : Optional.empty();
       } else {

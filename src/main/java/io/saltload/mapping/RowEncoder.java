@@ -57,12 +57,8 @@ public final class RowEncoder {
                 + " but has no name; name it in the header, or pick the others with --columns");
       }
     }
-    if (shape.homeless != null) {
-      throw new BadRecordException(
-          BadRecordException.Reason.NAMES,
-          "the table lacks the family of "
-              + Printable.quote(shape.homeless.toString())
-              + "; add it in the HBase shell, or name every --family for a new table");
+    if (shape.misfit != null) {
+      throw new BadRecordException(BadRecordException.Reason.NAMES, shape.misfit);
     }
     byte[] key = key(shape, fields, millis);
     if (!rules.onlyIds.isEmpty() && !rules.onlyIds.contains(id.toString())) {

@@ -1,5 +1,6 @@
 package io.saltload.mapping;
 
+import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.key.ContentId;
 import io.saltload.source.BadRecordException;
@@ -27,8 +28,8 @@ final class RowShape {
   /** The field that may hold the hash that a row had in its last table, or -1. */
   final int earlierHash;
 
-  /** A column whose family the table lacks. */
-  final @Nullable Column homeless;
+  /** Why the table cannot hold such a record, if it cannot. */
+  final @Nullable String misfit;
 
   /** The fields to store, in HBase's order of their columns. */
   final int[] storedFields;
@@ -68,13 +69,7 @@ final class RowShape {
     SortedMap<Column, Integer> columns = rules.columnsFor(names);
     storedFields = columns.values().stream().mapToInt(field -> field).toArray();
     stored = List.copyOf(columns.keySet());
-    homeless =
-        OwnColumns.marks(names)
-            ? stored.stream()
-                .filter(column -> !rules.families.contains(column.family()))
-                .findFirst()
-                .orElse(null)
-            : null;
+    misfit = OwnColumns.marks(names) ? misfitOf(rules, names, stored) : null;
     encoder = rules.cells.encoderFor(stored);
     cellTags =
         encoder.cells().stream()
@@ -88,6 +83,31 @@ final class RowShape {
         IntStream.range(0, names.size())
             .filter(i -> rules.options.picks.isEmpty() && labels.get(i).isEmpty())
             .toArray();
+  }
+
+  private static @Nullable String misfitOf(
+      RowRules rules, List<String> names, List<Column> stored) {
+    for (Column column : stored) {
+      if (!rules.families.contains(column.family())) {
+        return "the table lacks the family of "
+            + Printable.quote(column.toString())
+            + "; add it in the HBase shell, or name every --family for a new table";
+      }
+      if (!rules.cells.namesCellsForColumns() && !JsonBytes.isText(column.qualifierBytes())) {
+        return "the name "
+            + Printable.quote(column.toString())
+            + " is not text, as a packed cell needs; use --cells columns, or pick the others with"
+            + " --columns";
+      }
+    }
+    return OwnColumns.clashIn(names, rules.options.family)
+        .filter(name -> rules.options.picks.isEmpty())
+        .map(
+            name ->
+                "two fields would be stored as "
+                    + Printable.quote(name)
+                    + "; name another --family first, for the fields that have none")
+        .orElse(null);
   }
 
   private static int[] fields(

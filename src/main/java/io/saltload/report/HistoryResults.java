@@ -120,7 +120,7 @@ public final class HistoryResults {
               Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
               windowOf(write),
               countsOf(write),
-              entry.obstacle.map(why -> "no: " + why).orElse("yes"),
+              entry.obstacle.map(why -> (entry.inDoubt ? "maybe: " : "no: ") + why).orElse("yes"),
               entry.undoes.orElse(
                   write.firstFile
                       + (write.files > 1 ? " and " + (write.files - 1) + " more" : ""))));

@@ -19,10 +19,16 @@ public final class Folders {
   /** Rejects keep their own folders, to which the work folder's path must not add. */
   private static final Pattern REJECTS = Pattern.compile("rejects-[0-9a-f]{8}");
 
+  /** An export holds whole rows, to which the place where it lies must not add. */
+  private static final Pattern EXPORTED = Pattern.compile("part-\\d+\\.saltload\\..+");
+
   private Folders() {}
 
   /** Returns them as they are spelled, the outermost first. */
   static List<String> on(SourceFile file) {
+    if (EXPORTED.matcher(file.path().getName()).matches()) {
+      return List.of();
+    }
     List<String> found = new ArrayList<>();
     for (Path folder = file.path().getParent();
         folder != null && !REJECTS.matcher(folder.getName()).matches();

@@ -64,6 +64,9 @@ public final class NamedValues {
                 + ":"
                 + JsonBytes.of(
                     Arrays.copyOfRange(fields.bytes(), fields.starts()[i], fields.ends()[i])));
+      } else if (names.get(i).startsWith(OwnColumns.CELL)) {
+        // Says that the row has no such cell.
+        json.add(new JsonPrimitive(names.get(i)) + ":null");
       }
     }
     return json.toString().getBytes(UTF_8);

@@ -7,10 +7,12 @@ import io.saltload.key.ByteText;
 import io.saltload.table.Column;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * How a record that was made from a table's row names its fields, so that it loads as that row. A
@@ -73,6 +75,21 @@ public final class OwnColumns {
         : new Column(
             (colon == 0 ? family : name.substring(0, colon)).getBytes(UTF_8),
             ByteText.parse(name.substring(colon + 1)));
+  }
+
+  /**
+   * Returns a field of another family, now named as the load's, that would take a bare field's
+   * column.
+   */
+  public static Optional<String> clashIn(List<String> names, String family) {
+    Set<Column> bare =
+        names.stream()
+            .filter(name -> name.indexOf(':') <= 0)
+            .map(name -> columnOf(name, family))
+            .collect(Collectors.toSet());
+    return names.stream()
+        .filter(name -> name.indexOf(':') > 0 && bare.contains(columnOf(name, family)))
+        .findFirst();
   }
 
   /** Returns the qualifier whose type a field has. */

@@ -11,6 +11,7 @@ import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,7 +25,7 @@ class ExportTest {
   @TempDir File folder;
 
   private File newOut() {
-    return new File(folder, Mini.newTable());
+    return new File(folder, "day=1/" + Mini.newTable());
   }
 
   private static Run export(String table, File out, String more) {
@@ -85,20 +86,34 @@ class ExportTest {
   }
 
   @Test
+  void twoFamiliesAreNotMergedOverEachOther() throws IOException {
+    URI rows =
+        Sample.write(
+            folder, "rows.jsonl", "{\"saltload_time\":\"2024-01-01\",\"v\":1,\"raw:v\":2}\n");
+    assertThat(
+            Mini.run(
+                    "load --table % --input % --time saltload_time --regions 1 --family raw",
+                    table, rows)
+                .exits(3)
+                .err)
+        .contains("two fields would be stored as \"raw:v\"");
+  }
+
+  @Test
   void takesAScansFiltersAndNeverOverwrites() throws IOException {
     Mini.load(table, Sample.minutes(0, 70, "v").writeTo(folder, "a.csv"), "").ok();
     File out = newOut();
     export(table, out, "--format jsonl --latest --to 2024-01-01T00:30 --id-value s1 --columns v")
         .ok();
     String written = "{\"saltload_time\":\"2024-01-01T00:29:00Z\",\"id\":\"s1\",\"v\":\"v29\"}\n";
-    assertThat(new File(out, "part-00000.jsonl")).hasContent(written);
+    assertThat(new File(out, "part-00000.saltload.jsonl")).hasContent(written);
 
     assertThat(export(table, out, "").exits(2).text("error")).contains("never overwrites");
-    assertThat(new File(out, "part-00000.jsonl")).hasContent(written);
+    assertThat(new File(out, "part-00000.saltload.jsonl")).hasContent(written);
     assertThat(export(table, newOut(), "--limit 9").ok().number("rows")).isEqualTo(9);
     File empty = newOut();
     assertThat(export(table, empty, "--from 2030-01-01").ok().number("rows")).isZero();
-    assertThat(new File(empty, "part-00000.parquet")).isNotEmpty();
+    assertThat(new File(empty, "part-00000.saltload.parquet")).isNotEmpty();
   }
 
   @Test

@@ -69,8 +69,22 @@ class LandingTest {
     a.writeTo(folder, "a.csv");
     b.writeTo(folder, "b.csv");
     load("--to 2024-01-01T00:15").ok();
-    assertThat(files(load("--only-new"))).containsExactly("loaded", "1", "1");
+    Run rest = load("--only-new");
+    assertThat(files(rest)).containsExactly("loaded", "1", "1");
+    assertThat(rest.text("warnings")).contains("repeats a part of", "b.csv");
     assertThat(Mini.contents(table)).isEqualTo(Sample.merged(a, b));
+  }
+
+  @Test
+  void aKilledLoadWhoseFileChangedIsNamedByTheNewOne() throws IOException {
+    a.writeTo(folder, "a.csv");
+    assertThatThrownBy(
+            () ->
+                Mini.load(At.dies("before build"), table, folder.toURI(), "--regions 1 --only-new"))
+        .isInstanceOf(At.Death.class);
+    Sample.minutes(0, 11, "a").writeTo(folder, "a.csv");
+    assertThat(load("--only-new").ok().text("warnings"))
+        .contains("a.csv is unfinished", "a new write");
   }
 
   @ParameterizedTest

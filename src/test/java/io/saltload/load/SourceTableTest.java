@@ -84,6 +84,42 @@ class SourceTableTest {
   }
 
   @Test
+  void settingsForASecondFamilyMoveNoColumn() throws IOException {
+    String awkward = AwkwardTable.create(folder, "--id site,unit");
+    Mini.run(
+            "load --table % --source-table % --buckets 4 --regions 1 --family raw:versions=3",
+            target, awkward)
+        .ok();
+    assertThat(Mini.cells(target))
+        .isEqualTo(Mini.cells(awkward))
+        .anyMatch(cell -> cell.contains(" raw:note="));
+  }
+
+  @Test
+  void saysWhatACopyCannotKeep() throws IOException {
+    createPlainSource();
+    Mini.put(source, "k", "c:t", "2024-01-01");
+    Mini.put(source, "k", "c:\\xFE", "\\xFF");
+    Mini.put(source, "k", "c:binary", "\\xFF");
+    String other = "load --table % --source-table % --regions 1 --time t ";
+    assertThat(Mini.run(other + "--cells packed", Mini.newTable(), source).exits(3).err)
+        .contains("is not text");
+    assertThat(Mini.run(other + "--id binary", Mini.newTable(), source).exits(3).err)
+        .contains("must be UTF-8");
+    assertThat(copy("--time t --regions 1").ok().text("warnings")).contains("are not copied");
+
+    Mini.run("create --table % --id site,unit --regions 1 --family d --family raw", target + "b")
+        .ok();
+    assertThat(
+            Mini.run(
+                    "load --table % --source-table % --json",
+                    target + "b", AwkwardTable.create(folder, "--id site,unit"))
+                .ok()
+                .text("warnings"))
+        .contains("keeps the column types");
+  }
+
+  @Test
   void givesIdsToATableThatWasLoadedWithoutThem() throws IOException {
     Sample sample = Sample.minutes(0, 60, "v");
     Mini.run(

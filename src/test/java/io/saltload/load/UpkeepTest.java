@@ -91,6 +91,28 @@ class UpkeepTest {
   }
 
   @Test
+  void eachWriteUnderAReusedNameCanBeUndone() throws IOException {
+    load(first, "--load-id daily").ok();
+    load(Sample.minutes(0, 5, "w"), "--load-id daily --force").ok();
+    assertThat(Mini.run("status --table %", table).out).contains("maybe: daily overlaps it");
+    run("undo --load-id daily").ok();
+    assertThat(run("undo --load-id daily").ok().text("warnings")).contains("--load-id daily~1");
+    assertThat(Mini.contents(table)).isEqualTo(first.rows);
+    run("undo --load-id daily~1").ok();
+    assertThat(Mini.contents(table)).isEmpty();
+  }
+
+  @Test
+  void aResumedDeleteSaysThatItsPlanIsOld() throws IOException {
+    load(first, "").ok();
+    assertThatThrownBy(() -> Mini.run(At.dies("before delete"), "delete --table % " + HOUR, table))
+        .isInstanceOf(At.Death.class);
+    load(Sample.minutes(0, 2, "late"), "").ok();
+    assertThat(run("delete " + HOUR).ok().text("warnings")).contains("Rows written since stay");
+    assertThat(Mini.contents(table)).hasSize(62);
+  }
+
+  @Test
   void aLaterWriteOfOtherCellsIsNoObstacle() throws IOException {
     String wrong = load(first, "--types v=string --cells packed").ok().text("loadId");
     Sample other = new Sample();
@@ -109,6 +131,10 @@ class UpkeepTest {
         .contains("59 of 60");
     assertThat(run("delete --id-value s1 --max-removed 14% " + HOUR).exits(3).text("error"))
         .contains("9 of 60");
+    assertThat(run("delete --older-than 365d --max-removed 5%").exits(3).text("error"))
+        .contains("120 of 120", "as a count");
+    URI feed = Sample.write(folder, "feed.properties", "input = x.csv\nolder-than = 7d\n");
+    assertThat(run("delete --job %", feed).exits(2).text("error")).contains("which rows go");
     assertThat(load(one, "--replace --id-value s2").exits(3).text("error"))
         .contains("\"s1\" is not among");
     assertThat(Mini.contents(table)).isEqualTo(first.rows);

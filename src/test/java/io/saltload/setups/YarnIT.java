@@ -2,6 +2,7 @@ package io.saltload.setups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.Gson;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Examples;
 import io.saltload.testing.Faults;
@@ -13,6 +14,7 @@ import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.io.compress.Compression;
+import org.apache.hadoop.util.ClassUtil;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -116,7 +118,8 @@ class YarnIT {
             site,
             Examples.fromManual("RowsBySensor", Clusters.platformClassPath(), folder),
             Run.words("RowsBySensor % 2024-01-01T01:00:00Z %", table, out.toURI()));
-    Run.of(withJar(job, Examples.LIBRARY)).ok();
+    // Hadoop has Gson, which these tests otherwise hide from the job jar.
+    Run.of(withJar(withJar(job, ClassUtil.findContainingJar(Gson.class)), Examples.LIBRARY)).ok();
     assertThat(new File(out, "part-r-00000"))
         .hasContent("s0\t1\ns1\t1\ns2\t1\ns3\t1\ns4\t2\ns5\t2\ns6\t2\n");
   }

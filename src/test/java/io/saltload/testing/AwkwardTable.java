@@ -62,7 +62,7 @@ public final class AwkwardTable {
     String table = Mini.newTable();
     Mini.run(
             "load --table % --input % --time t --buckets 4 --regions 2 --family d --family raw"
-                + " --columns t,site,unit,text,raw:note,pos.x,ok,n,big,f,x,price"
+                + " --columns t,site,unit,text,note=raw:note,pos.x,ok,n,big,f,x,price"
                 + " --types ok=boolean,n=int,big=long,f=float,x=double,price=decimal "
                 + options,
             table,

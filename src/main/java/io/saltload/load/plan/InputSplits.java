@@ -30,7 +30,13 @@ final class InputSplits {
   static SplitPlan plan(InputSample sample, RowRules rules, @Nullable Integer stated)
       throws IOException {
     int buckets = rules.keys.buckets();
-    int count = stated != null ? stated : countFor(sample.heads.textBytes(), buckets);
+    // A table shows only the first rows of its regions, which are no guide to cuts inside a bucket.
+    int most =
+        sample.heads.files().stream().anyMatch(file -> file.table().isPresent())
+            ? buckets
+            : SplitPlan.MAX_REGIONS;
+    int count =
+        stated != null ? stated : Math.min(most, countFor(sample.heads.textBytes(), buckets));
     if (count <= buckets) {
       return SplitPlan.bySalts(buckets, count);
     }

@@ -19,11 +19,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -38,6 +38,12 @@ public final class KnownFiles {
 
   /** By URI, the finished load that took each file whole. */
   private final Map<String, LoadRecord> loaded = new HashMap<>();
+
+  /** By URI, the finished loads that took only some of a file's records. */
+  private final Map<String, List<LoadRecord>> takenInPart = new HashMap<>();
+
+  /** Each unfinished load, with one of its files, whether or not that has changed since. */
+  private final Map<LoadRecord, SourceFile> unfinished = new LinkedHashMap<>();
 
   /** The URIs of the files that were loaded, and have changed since. */
   private final Set<String> changed = new HashSet<>();
@@ -81,6 +87,7 @@ public final class KnownFiles {
 
   private void note(SourceFile file, FileIndex.Sighting sighting, LoadRecord write) {
     if (write.state != WriteState.DONE) {
+      unfinished.putIfAbsent(write, file);
       if (sighting.unchanged) {
         begun.computeIfAbsent(write, unused -> new ArrayList<>()).add(file);
       }
@@ -88,6 +95,8 @@ public final class KnownFiles {
       changed.add(file.uri);
     } else if (sighting.whole) {
       loaded.put(file.uri, write);
+    } else {
+      takenInPart.computeIfAbsent(file.uri, unused -> new ArrayList<>()).add(write);
     }
   }
 
@@ -174,24 +183,60 @@ public final class KnownFiles {
     return batches;
   }
 
-  /** Returns a warning if a plain load is about to write files a second time. */
-  Optional<String> repeats() {
+  /** Warns where a plain load is about to write records a second time. */
+  void warnOfRepeats(Steps steps) {
+    RowScope scope = RowScope.of(options.rows.window);
     List<SourceFile> again =
         delivery.own.stream()
             .filter(
                 file ->
-                    loaded.containsKey(file.uri)
-                        && loaded.get(file.uri).touches(RowScope.of(options.rows.window)))
+                    !options.onlyNew
+                        && loaded.containsKey(file.uri)
+                        && loaded.get(file.uri).touches(scope))
             .collect(toList());
-    return again.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            "This load repeats "
-                + named(again)
-                + ", loaded before by "
-                + requireNonNull(loaded.get(again.get(0).uri)).id
-                + ", and so overwrites any later change to those rows. To pass over loaded files,"
-                + " pass --only-new");
+    if (!again.isEmpty()) {
+      steps.warn(
+          "This load repeats "
+              + named(again)
+              + ", loaded before by "
+              + requireNonNull(loaded.get(again.get(0).uri)).id
+              + ", and so overwrites any later change to those rows. To pass over loaded files,"
+              + " pass --only-new");
+    }
+    List<SourceFile> partly =
+        delivery.own.stream()
+            .filter(
+                file ->
+                    takenInPart.getOrDefault(file.uri, List.of()).stream()
+                        .anyMatch(write -> write.touches(scope) && !isOfThisBackfill(write)))
+            .collect(toList());
+    if (!partly.isEmpty()) {
+      steps.warn(
+          "This load repeats a part of "
+              + named(partly)
+              + ", which an earlier load took within a window, and so overwrites any later change"
+              + " to those rows");
+    }
+    String hash = unfinished.isEmpty() ? "" : new LoadName(layout, delivery, options).hash;
+    unfinished.entrySet().stream()
+        .filter(
+            other ->
+                !other.getKey().hash.equals(hash)
+                    && !(options.sharesFiles && isOfThisBackfill(other.getKey())))
+        .findFirst()
+        .ifPresent(
+            other ->
+                steps.warn(
+                    "Load "
+                        + other.getKey().id
+                        + " of "
+                        + other.getValue().shownPath()
+                        + " is unfinished, but had other files or options. So this is a new write,"
+                        + " over any later change to its rows"));
+  }
+
+  private boolean isOfThisBackfill(LoadRecord write) {
+    return write.range != null && write.range.equals(options.rows.range);
   }
 
   private static String named(List<SourceFile> files) {

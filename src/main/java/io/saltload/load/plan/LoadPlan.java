@@ -73,8 +73,8 @@ public final class LoadPlan {
     new Preflight(cluster.conf, options, read.target).check(work).forEach(steps::warn);
     if (read.sample.hasRecords()) {
       new Slips(read, options, steps).announce(delivery.files().size());
-      if (!options.replace && !options.force && !options.onlyNew && options.sourceTable == null) {
-        new KnownFiles(delivery, options, target, ledgers).repeats().ifPresent(steps::warn);
+      if (!options.replace && !options.force && options.sourceTable == null) {
+        new KnownFiles(delivery, options, target, ledgers).warnOfRepeats(steps);
       }
       return Optional.of(read);
     }

@@ -63,6 +63,26 @@ final class Slips {
     inFiles();
     inTable(reading.target, reading.regions.plan(), rules.keys.buckets());
     inColumns();
+    if (options.sourceTable != null) {
+      inSourceTable();
+    }
+  }
+
+  private void inSourceTable() {
+    if (options.input.keyPattern == null && !sample.looseNames().contains(OwnColumns.TIME)) {
+      steps.warn(
+          "The keys of table "
+              + options.sourceTable
+              + " are not copied. If they hold anything that the cells do not, name it with"
+              + " --key-pattern");
+    }
+    if (!reading.target.exists
+        && options.table.splits == null
+        && reading.regions.plan().regions() > reading.rules.keys.buckets()) {
+      steps.warn(
+          "A table lends only its first rows to the sample, so more regions than buckets may be"
+              + " uneven; pass --splits instead");
+    }
   }
 
   private void inFiles() {

@@ -1,6 +1,7 @@
 package io.saltload.load.plan;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.TableAdmin;
@@ -44,6 +45,10 @@ public final class SourceTable {
         existing.isPresent()
             && (!existing.get().keys().idColumns().isEmpty()
                 || !TableAdmin.isEmpty(connection, target));
+  }
+
+  public boolean hasFamily(String name) {
+    return descriptor.hasColumnFamily(name.getBytes(UTF_8));
   }
 
   public LoadOptions complete(LoadOptions options) {

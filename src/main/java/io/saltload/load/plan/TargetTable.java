@@ -234,6 +234,13 @@ public final class TargetTable {
         unheeded.add("the settings of family " + FamilySettings.nameOf(text));
       }
     }
+    if (options.inheritedTypes.entrySet().stream()
+        .anyMatch(
+            type ->
+                !types.containsKey(type.getKey())
+                    && layout.cells().types().of(type.getKey()) != type.getValue())) {
+      unheeded.add("the column types");
+    }
     // Regions split as they grow, so more boundaries than were asked for are no disagreement.
     SplitPlan actual = Regions.of(cluster.connection, options.name).plan();
     if (options.splits != null

@@ -17,6 +17,7 @@ import io.saltload.load.plan.WorkDir;
 import io.saltload.platform.Cluster;
 import io.saltload.platform.Progress;
 import io.saltload.proof.Spread;
+import io.saltload.source.SourceFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,6 +77,12 @@ public final class Cleaning extends Outcome {
       present.add(folder.getPath().getName());
       if (folder.getModificationTime() < Math.min(before, now - SCRATCH_LIFE.toMillis())) {
         leftovers.removeIfScratch(folder.getPath());
+      } else if (folder.getModificationTime() <= before && WorkDir.isScratch(folder.getPath())) {
+        work.steps.warn(
+            "Left "
+                + SourceFile.shown(folder.getPath())
+                + ", which may hold rows, as a command may still be using it. Clean again once it"
+                + " is a day old");
       }
     }
     Predicate<LoadRecord> isDue =

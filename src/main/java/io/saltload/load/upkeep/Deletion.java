@@ -23,6 +23,7 @@ import io.saltload.table.RowScope;
 import io.saltload.table.TableLayout;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -114,6 +115,12 @@ public final class Deletion {
     if (!generations.isEmpty()) {
       LedgerEntry last = generations.get(generations.size() - 1);
       if (last.record.state != WriteState.DONE && !last.record.undone) {
+        work.steps.warn(
+            "Finishing "
+                + last.record.id
+                + ", which was planned at "
+                + Instant.ofEpochMilli(last.record.timestamp)
+                + ". Rows written since stay; to delete those too, run the command once more");
         return last;
       }
     }

@@ -73,7 +73,8 @@ public final class Undo {
           options.loadId);
     }
     if (found.record.undone && work.ledger.history().isFinished(found.record)) {
-      work.steps.warn(options.loadId + " was undone before, so nothing changed");
+      work.steps.warn(
+          options.loadId + " was undone before, so nothing changed" + earlierNamesake());
       return false;
     }
     if (!found.record.hasReached(WriteState.COMMITTING) && (options.dryRun || work.cancel(found))) {
@@ -90,6 +91,19 @@ public final class Undo {
       }
       throw failure;
     }
+  }
+
+  private String earlierNamesake() throws IOException {
+    List<LedgerEntry> all = work.ledger.generations(options.loadId);
+    for (int i = all.size() - 1; i >= 0; i--) {
+      if (!all.get(i).record.undone && all.get(i).record.id.equals(options.loadId)) {
+        return ". An earlier write of that name stands; to undo it, pass --load-id "
+            + options.loadId
+            + "~"
+            + (i + 1);
+      }
+    }
+    return "";
   }
 
   private void takeBack(ScanJobs scans, LedgerEntry target) throws IOException {
