@@ -69,7 +69,7 @@ class ConsumerIT {
     String classPath = Files.readString(new File(project, "classpath").toPath());
     assertThat(classPath)
         .contains("hbase-client")
-        .doesNotContain("hbase-server", "hbase-mapreduce", "fastcsv");
+        .doesNotContain("hbase-server", "hbase-mapreduce", "hadoop-mapreduce", "fastcsv");
     Run.of(Clusters.runScript(clone, home, List.of("local", "start"))).ok();
     try {
       List<String> command =

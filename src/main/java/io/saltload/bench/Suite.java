@@ -119,6 +119,10 @@ enum Suite {
     Round prepare(Rig rig, int rows) throws IOException {
       Dataset data = ordered(rows);
       File input = rig.write(data, Dataset.Keys.NONE);
+      // Otherwise the first of the four would pay for warming the server up.
+      String warm = rig.table();
+      rig.saltload(data, input, warm);
+      rig.saltload(data, input, warm, "--force");
       return figures -> {
         for (boolean saves : List.of(true, false)) {
           String table = rig.table();

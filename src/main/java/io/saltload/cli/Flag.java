@@ -140,7 +140,7 @@ enum Flag {
           + " only those are corrected."),
   LIMIT("N", "The rows in a page, or the writes that status shows. Default for status: 20."),
   AFTER("KEY", "The last key of the page before, as it was printed."),
-  REVERSE("", "In the opposite order: newest first."),
+  REVERSE("", "In the opposite order of keys."),
   LATEST("", "Only the newest row of each id, among those that the other options leave."),
   RAW("", "Read any table in key order."),
   OUTPUT("table|jsonl|csv", "How rows are printed. Default: table, or jsonl with --json."),

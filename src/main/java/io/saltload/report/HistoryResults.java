@@ -37,6 +37,7 @@ public final class HistoryResults {
       JsonObject write = json(entry.write);
       JsonResults.add(write, "undoes", entry.undoes.orElse(null));
       write.addProperty("undoable", entry.obstacle.isEmpty());
+      write.addProperty("maybeUndoable", entry.inDoubt);
       JsonResults.add(write, "whyNotUndoable", entry.obstacle.orElse(null));
       history.add(write);
     }

@@ -76,10 +76,12 @@ class BackfillTest {
   void withoutAPatternEachWindowFilters() throws IOException {
     Sample sample = Sample.minutes(0, 150, "v");
     sample.writeTo(folder, "all.csv");
-    assertThat(
-            backfill("all.csv", "--to 2024-01-01T03:00 --every 1h").ok().each("windows", "loaded"))
-        .containsExactly("60", "60", "30");
+    Run run = backfill("all.csv", "--to 2024-01-01T03:00 --every 1h").ok();
+    assertThat(run.each("windows", "loaded")).containsExactly("60", "60", "30");
+    assertThat(run.out).doesNotContain("unfinished", "repeats");
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+    assertThat(backfill("all.csv", "--to 2024-01-01T03:00 --every 3h").ok().out)
+        .contains("repeats");
   }
 
   @Test

@@ -82,6 +82,7 @@ class LandingTest {
             () ->
                 Mini.load(At.dies("before build"), table, folder.toURI(), "--regions 1 --only-new"))
         .isInstanceOf(At.Death.class);
+    Mini.load(table, Sample.minutes(3, 4, "fix").writeTo(elsewhere, "fix.csv"), "").ok();
     Sample.minutes(0, 11, "a").writeTo(folder, "a.csv");
     assertThat(load("--only-new").ok().text("warnings"))
         .contains("a.csv is unfinished", "a new write");

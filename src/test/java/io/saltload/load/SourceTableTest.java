@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Table;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,19 @@ class SourceTableTest {
     assertThat(Mini.cells(target))
         .isEqualTo(Mini.cells(awkward))
         .anyMatch(cell -> cell.contains(" raw:note="));
+  }
+
+  @Test
+  void aRenamedFamilyKeepsItsSettings() throws IOException {
+    Mini.load(
+            source, Sample.minutes(0, 5, "v").writeTo(folder, "a.csv"), "--regions 1 --versions 7")
+        .ok();
+    copy("--regions 1 --family x").ok();
+    try (Table table = Mini.table(target)) {
+      assertThat(table.getDescriptor().getColumnFamilies())
+          .extracting(family -> family.getNameAsString() + "=" + family.getMaxVersions())
+          .containsExactly("x=7");
+    }
   }
 
   @Test

@@ -27,13 +27,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs on public data sets, which are not in the repository. Skipped where they are absent. */
 class PublicDataTest {
   private static final File DATA =
-      new File(System.getProperty("saltload.data", "../shared/data")).getAbsoluteFile();
+      new File(System.getProperty("saltload.data", "")).getAbsoluteFile();
 
   @TempDir File folder;
 
   @BeforeEach
   void needsTheData() {
-    Assumptions.assumeTrue(DATA.isDirectory());
+    Assumptions.assumeTrue(System.getProperty("saltload.data") != null);
   }
 
   private LocalBuild build(String name, String options, Object... values) throws IOException {

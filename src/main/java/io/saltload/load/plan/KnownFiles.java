@@ -36,6 +36,8 @@ public final class KnownFiles {
   private final LoadOptions options;
   private final TableLayout layout;
 
+  private final List<LoadRecord> standing = new ArrayList<>();
+
   /** By URI, the finished load that took each file whole. */
   private final Map<String, LoadRecord> loaded = new HashMap<>();
 
@@ -61,10 +63,8 @@ public final class KnownFiles {
       return;
     }
     Ledger ledger = target.ledgerIn(ledgers);
-    List<LoadRecord> loads =
-        ledger.history().writes.stream()
-            .filter(write -> write.stands() && write.files > 0)
-            .collect(toList());
+    ledger.history().writes.stream().filter(LoadRecord::stands).forEach(standing::add);
+    List<LoadRecord> loads = standing.stream().filter(write -> write.files > 0).collect(toList());
     Map<String, List<LoadRecord>> byHash =
         loads.stream().collect(Collectors.groupingBy(write -> write.hash));
     List<List<FileIndex.Sighting>> sightings = ledger.files().sightingsOf(delivery.own);
@@ -208,7 +208,10 @@ public final class KnownFiles {
             .filter(
                 file ->
                     takenInPart.getOrDefault(file.uri, List.of()).stream()
-                        .anyMatch(write -> write.touches(scope) && !isOfThisBackfill(write)))
+                        .anyMatch(
+                            write ->
+                                write.touches(scope)
+                                    && !(options.sharesFiles && isOfThisBackfill(write))))
             .collect(toList());
     if (!partly.isEmpty()) {
       steps.warn(
@@ -217,12 +220,8 @@ public final class KnownFiles {
               + ", which an earlier load took within a window, and so overwrites any later change"
               + " to those rows");
     }
-    String hash = unfinished.isEmpty() ? "" : new LoadName(layout, delivery, options).hash;
     unfinished.entrySet().stream()
-        .filter(
-            other ->
-                !other.getKey().hash.equals(hash)
-                    && !(options.sharesFiles && isOfThisBackfill(other.getKey())))
+        .filter(other -> losesItsPlace(other.getKey(), scope))
         .findFirst()
         .ifPresent(
             other ->
@@ -232,7 +231,26 @@ public final class KnownFiles {
                         + " of "
                         + other.getValue().shownPath()
                         + " is unfinished, but had other files or options. So this is a new write,"
-                        + " over any later change to its rows"));
+                        + " over those made since"));
+  }
+
+  /**
+   * Returns whether this load stands in for an unfinished one, but after writes that came later
+   * than that.
+   */
+  private boolean losesItsPlace(LoadRecord earlier, RowScope scope) {
+    boolean mayBeSibling =
+        isOfThisBackfill(earlier)
+            && (options.sharesFiles || !options.rows.window.equals(options.rows.range));
+    return !mayBeSibling
+        && standing.stream()
+            .anyMatch(
+                later ->
+                    later.timestamp > earlier.timestamp
+                        && later.hasReached(WriteState.COMMITTING)
+                        && later.touches(scope)
+                        && !isOfThisBackfill(later))
+        && !earlier.hash.equals(new LoadName(layout, delivery, options).hash);
   }
 
   private boolean isOfThisBackfill(LoadRecord write) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 
@@ -79,7 +80,20 @@ public final class SourceTable {
         options.table.inheritedFamilies.put(name, own);
       }
     }
+    if (!hasFamily(options.rows.family)) {
+      options.table.inheritedFamilies.put(
+          options.rows.family,
+          renamed(descriptor.getColumnFamily(family.getBytes(UTF_8)), options.rows.family));
+    }
     return options;
+  }
+
+  private static ColumnFamilyDescriptor renamed(ColumnFamilyDescriptor own, String name) {
+    ColumnFamilyDescriptorBuilder copy =
+        ColumnFamilyDescriptorBuilder.newBuilder(name.getBytes(UTF_8));
+    own.getValues().forEach((key, value) -> copy.setValue(key.copyBytes(), value.copyBytes()));
+    own.getConfiguration().forEach(copy::setConfiguration);
+    return copy.build();
   }
 
   private void completeKey(InputOptions input, TableOptions table) {
