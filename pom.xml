@@ -588,7 +588,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <!-- Tests wait on HBase for half their time, so two JVMs share the cores, and neither spends them on optimizing. -->
+          <forkCount>2</forkCount>
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>
