@@ -19,6 +19,8 @@ public final class Chunk implements Writable {
   /** An array's header and the reference to it. */
   static final int ROW_OVERHEAD = 24;
 
+  private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+
   private List<byte[]> rows;
 
   public Chunk() {
@@ -46,13 +48,14 @@ public final class Chunk implements Writable {
     for (byte[] row : rows) {
       length += Integer.BYTES + row.length;
     }
-    byte[] plain = new byte[length];
+    Scratch scratch = SCRATCH.get();
+    byte[] plain = scratch.plain(length);
     int at = 0;
     for (byte[] row : rows) {
       at = Bytes.putBytes(plain, Bytes.putInt(plain, at, row.length), row, 0, row.length);
     }
-    Lz4Compressor lz4 = new Lz4Compressor();
-    byte[] packed = new byte[lz4.maxCompressedLength(length)];
+    Lz4Compressor lz4 = scratch.lz4;
+    byte[] packed = scratch.packed(lz4.maxCompressedLength(length));
     int packedLength = lz4.compress(plain, 0, length, packed, 0, packed.length);
     out.writeInt(length);
     out.writeInt(packedLength);
@@ -61,15 +64,37 @@ public final class Chunk implements Writable {
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    byte[] plain = new byte[in.readInt()];
-    byte[] packed = new byte[in.readInt()];
-    in.readFully(packed);
-    new Lz4Decompressor().decompress(packed, 0, packed.length, plain, 0, plain.length);
+    int length = in.readInt();
+    int packedLength = in.readInt();
+    Scratch scratch = SCRATCH.get();
+    byte[] plain = scratch.plain(length);
+    byte[] packed = scratch.packed(packedLength);
+    in.readFully(packed, 0, packedLength);
+    new Lz4Decompressor().decompress(packed, 0, packedLength, plain, 0, length);
     rows = new ArrayList<>();
-    for (int at = 0; at < plain.length; ) {
+    for (int at = 0; at < length; ) {
       int start = at + Integer.BYTES;
       at = start + Bytes.toInt(plain, at);
       rows.add(Arrays.copyOfRange(plain, start, at));
+    }
+  }
+
+  /**
+   * Room for all but the chunks of one large row, as new arrays are never in the processor's cache.
+   */
+  private static final class Scratch {
+    private static final int BYTES = 80 << 10;
+
+    final Lz4Compressor lz4 = new Lz4Compressor();
+    private final byte[] plain = new byte[BYTES];
+    private final byte[] packed = new byte[BYTES];
+
+    byte[] plain(int length) {
+      return length <= BYTES ? plain : new byte[length];
+    }
+
+    byte[] packed(int length) {
+      return length <= BYTES ? packed : new byte[length];
     }
   }
 
