@@ -36,7 +36,7 @@ public final class RowEncoder {
   }
 
   public long timeOf(Fields fields) throws BadRecordException {
-    return times.read(fields.joined(shapeOf(fields.names()).timeFields));
+    return times.read(fields, shapeOf(fields.names()).timeFields);
   }
 
   public byte[] keyOf(Fields fields, long millis) throws BadRecordException {

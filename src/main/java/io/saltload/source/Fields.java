@@ -2,6 +2,7 @@ package io.saltload.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,7 @@ public final class Fields {
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private boolean[] nulls = new boolean[16];
+  private @Nullable Instant[] instants = {};
   private int count;
   private int used;
 
@@ -24,6 +26,7 @@ public final class Fields {
   }
 
   public void clear() {
+    Arrays.fill(instants, null);
     count = 0;
     used = 0;
   }
@@ -78,6 +81,14 @@ public final class Fields {
     append(used, true);
   }
 
+  /** Notes the instant that the last value spells in ISO form. */
+  void lastMeans(Instant instant) {
+    if (instants.length < count) {
+      instants = Arrays.copyOf(instants, starts.length);
+    }
+    instants[count - 1] = isNull(count - 1) ? null : instant;
+  }
+
   private void append(int end, boolean isNull) {
     if (count == starts.length) {
       starts = Arrays.copyOf(starts, 2 * count);
@@ -124,6 +135,11 @@ public final class Fields {
 
   public boolean isNull(int field) {
     return nulls[field];
+  }
+
+  /** Returns a value as an instant, if its file stores it as one. */
+  public @Nullable Instant instant(int field) {
+    return field < instants.length ? instants[field] : null;
   }
 
   public String text(int field) {

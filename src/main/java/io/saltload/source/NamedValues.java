@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonPrimitive;
 import io.saltload.internal.JsonBytes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,8 @@ public final class NamedValues {
   private final Fields fields;
   private final List<String> names = new ArrayList<>();
   private List<String> previousNames = List.of();
+  private boolean renamed;
+  private int count;
 
   public NamedValues(@Nullable String nullText) {
     fields = new Fields(nullText);
@@ -22,11 +25,17 @@ public final class NamedValues {
 
   public void clear() {
     fields.clear();
-    names.clear();
+    count = 0;
   }
 
   public void add(String name, byte @Nullable [] value) {
-    names.add(name);
+    // Most records repeat the names of the one before, and leave the list as it is.
+    if (count == names.size() || !names.get(count).equals(name)) {
+      dropOldNames();
+      names.add(name);
+      renamed = true;
+    }
+    count++;
     if (value == null) {
       fields.addNull();
     } else {
@@ -34,8 +43,22 @@ public final class NamedValues {
     }
   }
 
+  /** Adds an instant's text, and spares a load from reading that again. */
+  public void add(String name, byte[] text, Instant instant) {
+    add(name, text);
+    fields.lastMeans(instant);
+  }
+
+  private void dropOldNames() {
+    if (count < names.size()) {
+      names.subList(count, names.size()).clear();
+      renamed = true;
+    }
+  }
+
   public Fields fields() throws BadRecordException {
-    if (!names.equals(previousNames)) {
+    dropOldNames();
+    if (renamed) {
       if (names.size() > Limits.COLUMNS
           || names.stream().anyMatch(name -> name.length() > Limits.NAME_CHARS)) {
         throw new BadRecordException(
@@ -44,6 +67,7 @@ public final class NamedValues {
                 + " some with --columns");
       }
       previousNames = List.copyOf(names);
+      renamed = false;
     }
     if (!names.isEmpty() && fields.ends()[names.size() - 1] > Limits.RECORD_BYTES) {
       throw new BadRecordException(
@@ -57,7 +81,7 @@ public final class NamedValues {
   /** Returns a JSON object that loads as the same record. */
   public byte[] asJson() {
     StringJoiner json = new StringJoiner(",", "{", "}");
-    for (int i = 0; i < names.size(); i++) {
+    for (int i = 0; i < count; i++) {
       if (!fields.isNull(i)) {
         json.add(
             new JsonPrimitive(names.get(i))

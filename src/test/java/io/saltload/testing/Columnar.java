@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
@@ -99,14 +100,31 @@ public final class Columnar {
       int records,
       BiConsumer<Group, Integer> fill)
       throws IOException {
+    return parquet(
+        file,
+        writer ->
+            writer
+                .withRowGroupSize(rowGroupBytes)
+                .withCompressionCodec(CompressionCodecName.valueOf(codec.toUpperCase(Locale.ROOT))),
+        fields,
+        records,
+        fill);
+  }
+
+  public static File parquet(
+      File file,
+      UnaryOperator<ExampleParquetWriter.Builder> settings,
+      String fields,
+      int records,
+      BiConsumer<Group, Integer> fill)
+      throws IOException {
     MessageType schema = MessageTypeParser.parseMessageType("message m {" + fields + "}");
     FileUtils.forceMkdirParent(file);
     try (ParquetWriter<Group> out =
-        ExampleParquetWriter.builder(new LocalOutputFile(file.toPath()))
+        settings
+            .apply(ExampleParquetWriter.builder(new LocalOutputFile(file.toPath())))
             .withType(schema)
-            .withRowGroupSize(rowGroupBytes)
             .withPageSize(1024)
-            .withCompressionCodec(CompressionCodecName.valueOf(codec.toUpperCase(Locale.ROOT)))
             .build()) {
       for (int i = 0; i < records; i++) {
         Group record = new SimpleGroup(schema);

@@ -10,6 +10,7 @@ import io.saltload.source.NamedValues;
 import io.saltload.source.SliceReader;
 import io.saltload.source.SourceOpener;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -69,7 +70,11 @@ final class ColumnarReader implements SliceReader {
   }
 
   private void flatten(String name, @Nullable Object value) {
-    if (value instanceof Map) {
+    if (value instanceof byte[]) {
+      record.add(name, (byte[]) value);
+    } else if (value instanceof Instant) {
+      record.add(name, text.of(value), (Instant) value);
+    } else if (value instanceof Map) {
       ((Map<?, ?>) value)
           .forEach((member, inner) -> flatten(name + "." + text.string(member).strip(), inner));
     } else {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An open file of one format. A record's values are null, a byte array for text and bytes, a Map
- * for a struct or map, a List, a Boolean, a Number, or a value of java.time.
+ * for a struct or map, a List, a Boolean, a Number, or a value of java.time. A top-level value may
+ * come as its text already.
  */
 interface Container extends Closeable {
   /** Returns the top-level columns. */

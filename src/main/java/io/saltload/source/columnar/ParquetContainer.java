@@ -20,10 +20,6 @@ import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.RecordReader;
-import org.apache.parquet.io.api.GroupConverter;
-import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +31,7 @@ final class ParquetContainer implements Container {
   private final MessageType schema;
   private final long length;
   private MessageType projection;
-  private ParquetValues converter;
-  private @Nullable RecordReader<@Nullable Object[]> group;
+  private @Nullable ParquetGroup group;
   private int nextGroup;
   private long groupEnd;
   private long at;
@@ -55,9 +50,6 @@ final class ParquetContainer implements Container {
                 .build());
     schema = file.getFileMetaData().getSchema();
     projection = schema;
-    converter =
-        new ParquetValues(
-            schema, ParquetScalars.isOldCalendar(file.getFileMetaData().getKeyValueMetaData()));
   }
 
   @Override
@@ -74,9 +66,6 @@ final class ParquetContainer implements Container {
   public void start(FileSlice slice, List<Integer> columns) {
     projection =
         new MessageType(schema.getName(), columns.stream().map(schema::getType).collect(toList()));
-    converter =
-        new ParquetValues(
-            projection, ParquetScalars.isOldCalendar(file.getFileMetaData().getKeyValueMetaData()));
     file.setRequestedSchema(projection);
     at = recordAt(slice.start);
     end = recordAt(slice.end);
@@ -106,7 +95,7 @@ final class ParquetContainer implements Container {
     if (at >= groupEnd) {
       openGroup();
     }
-    System.arraycopy(requireNonNull(group).read(), 0, values, 0, values.length);
+    requireNonNull(group).read(values);
     at++;
     return true;
   }
@@ -123,27 +112,8 @@ final class ParquetContainer implements Container {
         wanted == null
             ? file.readRowGroup(nextGroup - 1)
             : file.readFilteredRowGroup(nextGroup - 1, wanted);
-    group =
-        new ColumnIOFactory(file.getFileMetaData().getCreatedBy())
-            .getColumnIO(projection, schema)
-            .getRecordReader(
-                pages,
-                new RecordMaterializer<@Nullable Object[]>() {
-                  @Override
-                  public @Nullable Object[] getCurrentRecord() {
-                    return converter.values;
-                  }
-
-                  @Override
-                  public GroupConverter getRootConverter() {
-                    return converter;
-                  }
-                });
-    for (long passed = groupStart + (wanted == null ? 0 : wanted.iterator().nextLong());
-        passed < at;
-        passed++) {
-      group.read();
-    }
+    long first = groupStart + (wanted == null ? 0 : wanted.iterator().nextLong());
+    group = new ParquetGroup(file.getFileMetaData(), projection, pages, at - first);
   }
 
   /**

@@ -10,8 +10,6 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
@@ -28,23 +26,22 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a Parquet column's stored values their logical types. */
-final class ParquetScalars extends PrimitiveConverter {
+abstract class ParquetScalars extends PrimitiveConverter {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation logical;
   private final org.apache.parquet.schema.PrimitiveStringifier printer;
   private final boolean oldCalendar;
-  private final Consumer<@Nullable Object> sink;
-  private Object[] dictionary = {};
 
-  ParquetScalars(PrimitiveType type, boolean oldCalendar, Consumer<@Nullable Object> sink) {
+  ParquetScalars(PrimitiveType type, boolean oldCalendar) {
     stored = type.getPrimitiveTypeName();
     logical = type.getLogicalTypeAnnotation();
     this.oldCalendar = oldCalendar;
-    this.sink = sink;
     printer = type.stringifier();
   }
+
+  abstract void accept(Object value);
 
   static boolean isOldCalendar(Map<String, String> metadata) {
     return OldCalendar.isUsed(
@@ -80,52 +77,53 @@ final class ParquetScalars extends PrimitiveConverter {
         .getOrDefault(type.getPrimitiveTypeName(), ValueType.STRING);
   }
 
-  @Override
-  public boolean hasDictionarySupport() {
-    return stored == PrimitiveTypeName.BINARY || stored == PrimitiveTypeName.INT96;
-  }
-
-  @Override
-  public void setDictionary(Dictionary words) {
-    dictionary =
-        IntStream.rangeClosed(0, words.getMaxId())
-            .mapToObj(id -> bytes(words.decodeToBinary(id)))
-            .toArray();
-  }
-
-  @Override
-  public void addValueFromDictionary(int id) {
-    sink.accept(dictionary[id]);
+  void addWord(Dictionary words, int id) {
+    switch (stored) {
+      case INT32:
+        addInt(words.decodeToInt(id));
+        break;
+      case INT64:
+        addLong(words.decodeToLong(id));
+        break;
+      case FLOAT:
+        addFloat(words.decodeToFloat(id));
+        break;
+      case DOUBLE:
+        addDouble(words.decodeToDouble(id));
+        break;
+      default:
+        addBinary(words.decodeToBinary(id));
+    }
   }
 
   @Override
   public void addBinary(Binary value) {
-    sink.accept(bytes(value));
+    accept(bytes(value));
   }
 
   @Override
   public void addBoolean(boolean value) {
-    sink.accept(value);
+    accept(value);
   }
 
   @Override
   public void addDouble(double value) {
-    sink.accept(value);
+    accept(value);
   }
 
   @Override
   public void addFloat(float value) {
-    sink.accept(value);
+    accept(value);
   }
 
   @Override
   public void addInt(int value) {
-    sink.accept(isUnsigned() ? Long.valueOf(Integer.toUnsignedLong(value)) : whole(value));
+    accept(isUnsigned() ? Long.valueOf(Integer.toUnsignedLong(value)) : whole(value));
   }
 
   @Override
   public void addLong(long value) {
-    sink.accept(isUnsigned() ? new BigDecimal(Long.toUnsignedString(value)) : whole(value));
+    accept(isUnsigned() ? new BigDecimal(Long.toUnsignedString(value)) : whole(value));
   }
 
   private boolean isUnsigned() {

@@ -19,22 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a columnar value, the same from every format and on every JVM. Not thread-safe. */
 final class ValueText {
-  private Instant lastInstant = Instant.MIN;
-  private byte[] lastInstantText = Instant.MIN.toString().getBytes(UTF_8);
+  private final QuickText quick = new QuickText();
 
   byte[] of(Object value) {
     if (value instanceof byte[]) {
       return (byte[]) value;
     }
-    if (!(value instanceof Instant)) {
-      return string(value).getBytes(UTF_8);
+    if (value instanceof Double) {
+      return ofDouble((Double) value);
     }
-    // Neighbouring records often share their time, and printing one is slow.
-    if (!value.equals(lastInstant)) {
-      lastInstant = (Instant) value;
-      lastInstantText = value.toString().getBytes(UTF_8);
-    }
-    return lastInstantText;
+    return value instanceof Instant ? quick.of((Instant) value) : string(value).getBytes(UTF_8);
+  }
+
+  byte[] ofDouble(double value) {
+    return quick.of(value);
   }
 
   String string(Object value) {

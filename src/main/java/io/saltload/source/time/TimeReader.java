@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.internal.Printable;
 import io.saltload.key.KeyTime;
 import io.saltload.source.BadRecordException;
+import io.saltload.source.Fields;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -19,10 +21,21 @@ public final class TimeReader {
 
   public static final int LONGEST_TIME = 200;
 
+  private static final Instant EARLIEST = Instant.ofEpochMilli(KeyTime.MIN_MILLIS);
+  private static final Instant LATEST = Instant.ofEpochMilli(KeyTime.MAX_MILLIS);
+
   private final List<String> names;
   private final List<TimeFormat> formats;
   private final LocalClock clock;
   private final boolean inferred;
+  private final boolean triesIsoFirst;
+
+  /**
+   * Neighbouring records often share their time. While this is set, the clock stands as it left it.
+   */
+  private @Nullable String lastText;
+
+  private long lastMillis;
 
   /**
    * Tries the formats in order. One that was only {@code inferred} must also suit a number's size.
@@ -33,6 +46,7 @@ public final class TimeReader {
     this.inferred = inferred;
     clock = new LocalClock(zone);
     formats = names.stream().map(name -> format(name, centuryStart)).collect(toList());
+    triesIsoFirst = formats.indexOf(CalendarFormat.ISO) == 0;
   }
 
   private static Map<String, TimeFormat> named() {
@@ -61,8 +75,29 @@ public final class TimeReader {
     return "epoch-" + unit.name().toLowerCase(Locale.ROOT);
   }
 
+  /** Returns the epoch milliseconds that these of a record's fields give together. */
+  public long read(Fields fields, int[] timeFields) throws BadRecordException {
+    Instant typed = timeFields.length == 1 && triesIsoFirst ? fields.instant(timeFields[0]) : null;
+    // An instant that no key can hold is rejected by its text.
+    if (typed != null && !typed.isBefore(EARLIEST) && !typed.isAfter(LATEST)) {
+      lastText = null;
+      clock.reset();
+      return typed.toEpochMilli();
+    }
+    return read(fields.joined(timeFields));
+  }
+
   /** Returns the epoch milliseconds of stripped text. */
   public long read(String text) throws BadRecordException {
+    if (!text.equals(lastText)) {
+      lastText = null;
+      lastMillis = parse(text);
+      lastText = text;
+    }
+    return lastMillis;
+  }
+
+  private long parse(String text) throws BadRecordException {
     clock.reset();
     for (int i = 0; i < formats.size() && text.length() <= LONGEST_TIME; i++) {
       TimeFormat format = formats.get(i);

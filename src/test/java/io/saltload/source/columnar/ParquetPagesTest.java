@@ -1,0 +1,145 @@
+package io.saltload.source.columnar;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.cli.LocalBuild;
+import io.saltload.testing.Columnar;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.example.data.Group;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * However a writer has paged and encoded its columns, a load finds the values that it was given.
+ */
+class ParquetPagesTest {
+  private static final String TIME = "required int64 t (TIMESTAMP(MILLIS,true));";
+  private static final int RECORDS = 4000;
+
+  @TempDir File folder;
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final List<Map<String, String>> written = new ArrayList<>();
+
+  /** A small dictionary overflows, so that a column changes its encoding midway. */
+  @ParameterizedTest
+  @CsvSource({
+    "PARQUET_1_0, 1000000, 10000000",
+    "PARQUET_1_0, 600, 10000000",
+    "PARQUET_1_0, 600, 30000",
+    "PARQUET_2_0, 1000000, 30000",
+    "PARQUET_2_0, 600, 10000000"
+  })
+  void flatAndNestedColumnsStayInStep(WriterVersion version, int dictionaryBytes, long groupBytes)
+      throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer ->
+                writer
+                    .withWriterVersion(version)
+                    .withDictionaryPageSize(dictionaryBytes)
+                    .withRowGroupSize(groupBytes),
+            TIME
+                + " optional double d; optional group pos { required int32 x; } optional float f;"
+                + " optional binary s (STRING); repeated int32 r; optional boolean b; optional"
+                + " int32 day (DATE); optional int64 money (DECIMAL(12,2)); optional int64 seen"
+                + " (TIMESTAMP(MICROS,true));",
+            RECORDS,
+            this::fill);
+    for (long size : new long[] {file.length() * 100, file.length()}) {
+      LocalBuild build =
+          new LocalBuild(folder, file, "--time t -D %", FileInputFormat.SPLIT_MAXSIZE + "=" + size);
+      assertThat(build.cells()).isEqualTo(written);
+    }
+  }
+
+  private void fill(Group record, int number) {
+    Map<String, String> row = begin(record, number);
+    BiConsumer<String, Object> expect = (name, value) -> row.put("d:" + name, value.toString());
+    int n = random.nextInt(3 + number / 10);
+    sometimes(() -> expect.accept("d", record.append("d", n / 8.0).getDouble("d", 0)));
+    sometimes(() -> expect.accept("f", record.append("f", n / 4f).getFloat("f", 0)));
+    sometimes(() -> expect.accept("b", record.append("b", n % 2 == 0).getBoolean("b", 0)));
+    sometimes(() -> expect.accept("s", record.append("s", "é".repeat(n)).getString("s", 0)));
+    sometimes(() -> expect.accept("pos.x", record.addGroup("pos").append("x", n).getInteger(0, 0)));
+    sometimes(
+        () -> {
+          record.append("day", -n).append("money", (long) n).append("seen", (long) -n);
+          expect.accept("day", LocalDate.ofEpochDay(-n));
+          expect.accept("money", BigDecimal.valueOf(n, 2));
+          expect.accept("seen", Instant.EPOCH.minusNanos(1000L * n));
+        });
+    record.append("r", n).append("r", number);
+    expect.accept("r", "[" + n + "," + number + "]");
+  }
+
+  private Map<String, String> begin(Group record, int number) {
+    long millis = Sample.START + number * 1001L;
+    record.append("t", millis);
+    written.add(new TreeMap<>(Map.of("d:t", Instant.ofEpochMilli(millis).toString())));
+    return written.get(number);
+  }
+
+  private void sometimes(Runnable add) {
+    if (random.nextInt(4) > 0) {
+      add.run();
+    }
+  }
+
+  @Test
+  void aWideFileHasMoreWordsThanAreKept() throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withRowGroupSize(100_000_000L),
+            TIME
+                + IntStream.range(0, 1000)
+                    .mapToObj(i -> " optional int64 c" + i + ";")
+                    .collect(joining()),
+            RECORDS,
+            (record, number) -> {
+              begin(record, number).put("d:c7", String.valueOf(number / 3));
+              record.append("c7", (long) (number / 3));
+            });
+    assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
+  }
+
+  @Test
+  void aTypedTimeIsRejectedAsItsTextWouldBe() throws IOException {
+    long[] times = {Sample.START, Long.MAX_VALUE, 10_000_000_000_000L, Long.MIN_VALUE};
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            "snappy",
+            "optional int64 t (TIMESTAMP(MILLIS,true)); required int32 v;",
+            2 * times.length,
+            (record, i) -> {
+              record.append("v", i);
+              if (i % 2 == 0) {
+                record.append("t", times[i / 2]);
+              }
+            });
+    LocalBuild build = new LocalBuild(folder, file, "--time t --time-format iso");
+    assertThat(build.column("d:v")).containsExactly("0");
+    assertThat(build.counts.rejected).isEqualTo(7);
+    assertThat(new LocalBuild(folder, file, "--time t --time-format excel").rows).isEmpty();
+  }
+}
