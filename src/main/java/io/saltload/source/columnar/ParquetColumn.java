@@ -7,6 +7,7 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReadStore;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.Dictionary;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ final class ParquetColumn extends ParquetScalars {
     reader = pages.getColumnReader(column);
     unread = records - passed;
     for (long i = 0; i < passed; i++) {
-      if (reader.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()) {
+      if (hasValue(reader)) {
         reader.skip();
       }
       reader.consume();
@@ -66,19 +67,26 @@ final class ParquetColumn extends ParquetScalars {
   }
 
   private void fill(ColumnReader from) {
-    int defined = column.getMaxDefinitionLevel();
     int most = (int) Math.min(batch.length, unread);
     filledBytes = 0;
     for (at = 0; at < most && filledBytes < BATCH_BYTES; at++) {
       ids[at] = NO_WORD;
       batch[at] = null;
-      if (from.getCurrentDefinitionLevel() == defined) {
+      if (hasValue(from)) {
         from.writeCurrentValueToConverter();
       }
       from.consume();
     }
     filled = at;
     unread -= filled;
+  }
+
+  private boolean hasValue(ColumnReader from) {
+    int level = from.getCurrentDefinitionLevel();
+    if (level > column.getMaxDefinitionLevel()) {
+      throw new ParquetDecodingException("Impossible definition level " + level + " in " + column);
+    }
+    return level == column.getMaxDefinitionLevel();
   }
 
   private void lookUp() {

@@ -1,7 +1,9 @@
 package io.saltload.source.columnar;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.LocalBuild;
 import io.saltload.testing.Columnar;
@@ -9,6 +11,8 @@ import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -120,6 +124,26 @@ class ParquetPagesTest {
               record.append("c7", (long) (number / 3));
             });
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
+  }
+
+  /** Without checksums, the level itself is the only sign of the damage. */
+  @Test
+  void anImpossibleLevelIsDamageAndNoNull() throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withPageWriteChecksumEnabled(false),
+            TIME + " optional int32 v;",
+            50,
+            (record, i) -> record.append("t", Sample.START + i).append("v", i));
+    String whole = Files.readString(file.toPath(), ISO_8859_1);
+    String runOfFiftyLevels = "\2\0\0\0d";
+    assertThat(whole).containsOnlyOnce(runOfFiftyLevels + "\1");
+    byte[] damaged =
+        whole.replace(runOfFiftyLevels + "\1", runOfFiftyLevels + "\3").getBytes(ISO_8859_1);
+    URI bad = Sample.write(folder, "bad.parquet", damaged);
+    assertThatThrownBy(() -> new LocalBuild(folder, bad, "--time t"))
+        .hasMessageContainingAll("bad.parquet", "damaged");
   }
 
   @Test
