@@ -36,6 +36,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
 import org.jspecify.annotations.Nullable;
 
 /** An HBase of the benchmark's own, and the contestants, each in a new JVM with the same heap. */
@@ -86,6 +87,12 @@ final class Rig implements Closeable {
 
   String table(KeyFormat keys) throws IOException {
     return table(TableOptions.DEFAULT_REGIONS, keys, CellFormat.COLUMNS, Map.of());
+  }
+
+  void stopCompactions() throws IOException {
+    try (Admin admin = cluster.connection.getAdmin()) {
+      admin.compactionSwitch(false, List.of());
+    }
   }
 
   long bytesOnDisk(String table) {

@@ -230,6 +230,8 @@ enum Suite {
       rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, plain, rig.write(data, Dataset.Keys.PLAIN));
       Dataset small = new Dataset(Dataset.Shape.FLEET, rows / 100, rows);
       File smallInput = rig.write(small, Dataset.Keys.NONE);
+      // From the second round on, HBase would rewrite the large tables on the proof's cores.
+      rig.stopCompactions();
       return figures -> {
         figures.all("", rig.trial(Trial.Kind.READ, data, timeFirst, plain));
         for (KeyFormat keys : List.of(KeyFormat.TIME_FIRST, KeyFormat.ID_FIRST)) {
