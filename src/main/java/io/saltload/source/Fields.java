@@ -57,18 +57,26 @@ public final class Fields {
   }
 
   public void add(byte[] value) {
-    if (nullText != null && Arrays.equals(value, nullText)) {
+    add(value, value.length);
+  }
+
+  void add(byte[] text, int length) {
+    if (nullText != null && Arrays.equals(text, 0, length, nullText, 0, nullText.length)) {
       addNull();
     } else {
-      addExactly(value);
+      copy(text, length);
     }
   }
 
   /** Adds a value even if it equals the text that stands for null. */
   public void addExactly(byte[] value) {
-    reserve(value.length);
-    System.arraycopy(value, 0, bytes, used, value.length);
-    append(used + value.length, false);
+    copy(value, value.length);
+  }
+
+  private void copy(byte[] text, int length) {
+    reserve(length);
+    System.arraycopy(text, 0, bytes, used, length);
+    append(used + length, false);
   }
 
   public boolean standsForNull(CharSequence text) {

@@ -29,13 +29,7 @@ public final class NamedValues {
   }
 
   public void add(String name, byte @Nullable [] value) {
-    // Most records repeat the names of the one before, and leave the list as it is.
-    if (count == names.size() || !names.get(count).equals(name)) {
-      dropOldNames();
-      names.add(name);
-      renamed = true;
-    }
-    count++;
+    addName(name);
     if (value == null) {
       fields.addNull();
     } else {
@@ -43,10 +37,23 @@ public final class NamedValues {
     }
   }
 
-  /** Adds an instant's text, and spares a load from reading that again. */
-  public void add(String name, byte[] text, Instant instant) {
-    add(name, text);
-    fields.lastMeans(instant);
+  /** Adds an array's start. Giving the instant that it spells spares a load from reading that. */
+  public void add(String name, byte[] text, int length, @Nullable Instant instant) {
+    addName(name);
+    fields.add(text, length);
+    if (instant != null) {
+      fields.lastMeans(instant);
+    }
+  }
+
+  private void addName(String name) {
+    // Most records repeat the names of the one before, and leave the list as it is.
+    if (count == names.size() || !names.get(count).equals(name)) {
+      dropOldNames();
+      names.add(name);
+      renamed = true;
+    }
+    count++;
   }
 
   private void dropOldNames() {

@@ -13,7 +13,6 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.jspecify.annotations.Nullable;
 
 /** An Avro file. A slice takes the blocks whose marker starts inside it. */
 final class AvroContainer implements Container {
@@ -65,7 +64,7 @@ final class AvroContainer implements Container {
   }
 
   @Override
-  public boolean next(@Nullable Object[] values) throws IOException {
+  public boolean next(FlatRecord flat) throws IOException {
     if (file.pastSync(end)) {
       return false;
     }
@@ -79,10 +78,9 @@ final class AvroContainer implements Container {
     } catch (OutOfMemoryError e) {
       throw new IOException("a block claims to be larger than the memory");
     }
-    for (int i = 0; i < values.length; i++) {
-      values[i] =
-          converter.of(
-              schema.getFields().get(columns.get(i)).schema(), record.get(columns.get(i)), 0);
+    for (int i = 0; i < columns.size(); i++) {
+      int column = columns.get(i);
+      flat.add(i, converter.of(schema.getFields().get(column).schema(), record.get(column), 0));
     }
     return true;
   }

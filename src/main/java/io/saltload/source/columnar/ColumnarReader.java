@@ -10,22 +10,18 @@ import io.saltload.source.NamedValues;
 import io.saltload.source.SliceReader;
 import io.saltload.source.SourceOpener;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a slice of a columnar file, and flattens each record to names and text. */
+/** Reads a slice of a columnar file. */
 final class ColumnarReader implements SliceReader {
   private final Format format;
   private final SourceOpener opener;
   private final FileSlice slice;
   private final NamedValues record;
-  private final ValueText text = new ValueText();
   private @Nullable Container container;
-  private List<String> names = List.of();
-  private @Nullable Object[] values = {};
+  private FlatRecord values;
   private @Nullable Fields fields;
   private long before = -1;
   private boolean ended;
@@ -35,6 +31,7 @@ final class ColumnarReader implements SliceReader {
     this.opener = opener;
     this.slice = slice;
     record = new NamedValues(opener.options.nullText);
+    values = new FlatRecord(List.of(), record);
   }
 
   @Override
@@ -44,9 +41,6 @@ final class ColumnarReader implements SliceReader {
     fields = null;
     try {
       ended = !(container == null ? start() : container).next(values);
-      for (int i = 0; i < values.length && !ended; i++) {
-        flatten(names.get(i), values[i]);
-      }
     } catch (IOException | RuntimeException e) {
       throw ColumnarSource.blame(format, e);
     }
@@ -63,23 +57,10 @@ final class ColumnarReader implements SliceReader {
             .collect(toList());
     // Records are counted by a column, even if only folders are needed.
     List<Integer> columns = needed.isEmpty() && !shapes.isEmpty() ? List.of(0) : needed;
-    names = columns.stream().map(i -> shapes.get(i).name).collect(toList());
-    values = new Object[names.size()];
+    values =
+        new FlatRecord(columns.stream().map(i -> shapes.get(i).name).collect(toList()), record);
     container.start(slice, columns);
     return container;
-  }
-
-  private void flatten(String name, @Nullable Object value) {
-    if (value instanceof byte[]) {
-      record.add(name, (byte[]) value);
-    } else if (value instanceof Instant) {
-      record.add(name, text.of(value), (Instant) value);
-    } else if (value instanceof Map) {
-      ((Map<?, ?>) value)
-          .forEach((member, inner) -> flatten(name + "." + text.string(member).strip(), inner));
-    } else {
-      record.add(name, value == null ? null : text.of(value));
-    }
   }
 
   @Override

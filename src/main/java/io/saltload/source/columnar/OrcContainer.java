@@ -130,7 +130,7 @@ final class OrcContainer implements Container {
   }
 
   @Override
-  public boolean next(@Nullable Object[] values) throws IOException {
+  public boolean next(FlatRecord record) throws IOException {
     if (left == 0) {
       return false;
     }
@@ -140,9 +140,9 @@ final class OrcContainer implements Container {
         throw new IOException("it has fewer records than it says");
       }
     }
-    for (int i = 0; i < values.length; i++) {
-      values[i] =
-          value(schema.getChildren().get(columns.get(i)), batch.cols[columns.get(i)], inBatch);
+    for (int i = 0; i < columns.size(); i++) {
+      int column = columns.get(i);
+      record.add(i, value(schema.getChildren().get(column), batch.cols[column], inBatch));
     }
     inBatch++;
     left--;

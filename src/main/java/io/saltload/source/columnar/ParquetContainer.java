@@ -88,14 +88,14 @@ final class ParquetContainer implements Container {
   }
 
   @Override
-  public boolean next(@Nullable Object[] values) throws IOException {
+  public boolean next(FlatRecord record) throws IOException {
     if (at >= end) {
       return false;
     }
     if (at >= groupEnd) {
       openGroup();
     }
-    requireNonNull(group).read(values);
+    requireNonNull(group).read(record);
     at++;
     return true;
   }
@@ -112,8 +112,8 @@ final class ParquetContainer implements Container {
         wanted == null
             ? file.readRowGroup(nextGroup - 1)
             : file.readFilteredRowGroup(nextGroup - 1, wanted);
-    long first = groupStart + (wanted == null ? 0 : wanted.iterator().nextLong());
-    group = new ParquetGroup(file.getFileMetaData(), projection, pages, at - first);
+    long first = wanted == null ? 0 : wanted.iterator().nextLong();
+    group = new ParquetGroup(file.getFileMetaData(), projection, pages, first, at - groupStart);
   }
 
   /**

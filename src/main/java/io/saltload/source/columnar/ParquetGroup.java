@@ -2,16 +2,14 @@ package io.saltload.source.columnar;
 
 import static java.util.stream.Collectors.toList;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReadStore;
-import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
-import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
@@ -20,23 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One row group's records. Only their nested and repeated columns need to be assembled. */
 final class ParquetGroup {
+  private static final Object[] NONE = {};
+
   /** Null in the place of a column that is assembled. */
   private final @Nullable ParquetColumn[] flat;
 
   private final @Nullable RecordReader<@Nullable Object[]> assembler;
 
-  /** Begins after the first {@code passed} records of the pages. */
-  ParquetGroup(FileMetaData file, MessageType projection, PageReadStore pages, long passed) {
+  /** Begins at the group's record {@code first}, in pages that hold it from {@code held} on. */
+  ParquetGroup(
+      FileMetaData file, MessageType projection, PageReadStore pages, long held, long first)
+      throws IOException {
     boolean oldCalendar = ParquetScalars.isOldCalendar(file.getKeyValueMetaData());
     flat = new ParquetColumn[projection.getFieldCount()];
-    ColumnReadStore columns =
-        new ColumnReadStoreImpl(pages, new FlatColumns(), projection, file.getCreatedBy());
     for (int i = 0; i < flat.length; i++) {
       Type field = projection.getType(i);
       if (field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED)) {
         ColumnDescriptor column = projection.getColumnDescription(new String[] {field.getName()});
-        flat[i] = new ParquetColumn(column, flat.length, oldCalendar);
-        flat[i].start(columns, pages.getRowCount(), passed);
+        ParquetPages own = new ParquetPages(column, pages.getPageReader(column), first);
+        flat[i] = new ParquetColumn(field.asPrimitiveType(), own, flat.length, oldCalendar);
       }
     }
     List<Type> others =
@@ -48,7 +48,7 @@ final class ParquetGroup {
         others.isEmpty()
             ? null
             : assemblerOf(file, new MessageType(projection.getName(), others), pages, oldCalendar);
-    for (long i = 0; assembler != null && i < passed; i++) {
+    for (long i = held; assembler != null && i < first; i++) {
       assembler.read();
     }
   }
@@ -73,25 +73,15 @@ final class ParquetGroup {
             });
   }
 
-  void read(@Nullable Object[] values) {
-    @Nullable Object[] assembled = assembler == null ? values : assembler.read();
+  void read(FlatRecord record) throws IOException {
+    @Nullable Object[] assembled = assembler == null ? NONE : assembler.read();
     for (int i = 0, other = 0; i < flat.length; i++) {
       ParquetColumn column = flat[i];
-      values[i] = column != null ? column.next() : assembled[other++];
+      if (column != null) {
+        column.addNext(record, i);
+      } else {
+        record.add(i, assembled[other++]);
+      }
     }
-  }
-
-  /** Shows Parquet's column readers where their values go. */
-  private final class FlatColumns extends GroupConverter {
-    @Override
-    public @Nullable Converter getConverter(int field) {
-      return flat[field];
-    }
-
-    @Override
-    public void start() {}
-
-    @Override
-    public void end() {}
   }
 }

@@ -11,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.parquet.column.Dictionary;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -93,6 +94,28 @@ abstract class ParquetScalars extends PrimitiveConverter {
         break;
       default:
         addBinary(words.decodeToBinary(id));
+    }
+  }
+
+  void addFrom(ValuesReader values) {
+    switch (stored) {
+      case BOOLEAN:
+        addBoolean(values.readBoolean());
+        break;
+      case INT32:
+        addInt(values.readInteger());
+        break;
+      case INT64:
+        addLong(values.readLong());
+        break;
+      case FLOAT:
+        addFloat(values.readFloat());
+        break;
+      case DOUBLE:
+        addDouble(values.readDouble());
+        break;
+      default:
+        addBinary(values.readBytes());
     }
   }
 

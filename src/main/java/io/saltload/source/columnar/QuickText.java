@@ -13,6 +13,8 @@ import java.util.Arrays;
  * record. Not thread-safe.
  */
 final class QuickText {
+  static final int LONGEST_DOUBLE = "-2.2250738585072014E-308".length();
+
   private static final int DAY_SECONDS = 86_400;
   private static final int MILLION = 1_000_000;
   private static final int BILLION = 1_000_000_000;
@@ -46,19 +48,27 @@ final class QuickText {
   }
 
   byte[] of(double value) {
+    return Arrays.copyOf(buffer, put(value, buffer));
+  }
+
+  /** Returns the text's length. */
+  static int put(double value, byte[] to) {
     double size = Math.abs(value);
     long millionths = (long) (size * MILLION + 0.5);
     // No two decimals of 13 digits share a double, so one that reads back is the shortest.
     if (size < LEAST_PLAIN || size >= PAST_PLAIN || millionths / (double) MILLION != size) {
-      return NumberOutput.toString(value, true).getBytes(US_ASCII);
+      byte[] text = NumberOutput.toString(value, true).getBytes(US_ASCII);
+      System.arraycopy(text, 0, to, 0, text.length);
+      return text.length;
     }
-    buffer[0] = '-';
-    int point = NumberOutput.outputInt((int) (millionths / MILLION), buffer, value < 0 ? 1 : 0);
-    int end = put('.', MILLION + (int) (millionths % MILLION), point);
-    while (end > point + 2 && buffer[end - 1] == '0') {
+    to[0] = '-';
+    int point = NumberOutput.outputInt((int) (millionths / MILLION), to, value < 0 ? 1 : 0);
+    int end = NumberOutput.outputInt(MILLION + (int) (millionths % MILLION), to, point);
+    to[point] = '.';
+    while (end > point + 2 && to[end - 1] == '0') {
       end--;
     }
-    return Arrays.copyOf(buffer, end);
+    return end;
   }
 
   /** Puts a mark in place of a number's leading 1, which is there to keep the zeros after it. */

@@ -26,13 +26,9 @@ final class ValueText {
       return (byte[]) value;
     }
     if (value instanceof Double) {
-      return ofDouble((Double) value);
+      return quick.of((Double) value);
     }
     return value instanceof Instant ? quick.of((Instant) value) : string(value).getBytes(UTF_8);
-  }
-
-  byte[] ofDouble(double value) {
-    return quick.of(value);
   }
 
   String string(Object value) {
