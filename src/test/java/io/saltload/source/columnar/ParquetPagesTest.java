@@ -108,6 +108,47 @@ class ParquetPagesTest {
     }
   }
 
+  /** A task that starts inside a page must pass over its values, of which it may have none. */
+  @ParameterizedTest
+  @CsvSource({
+    "PARQUET_1_0, true, false",
+    "PARQUET_1_0, false, false",
+    "PARQUET_2_0, true, false",
+    "PARQUET_2_0, false, false",
+    "PARQUET_2_0, false, true"
+  })
+  void everyEncodingCanBeEnteredMidway(WriterVersion version, boolean words, boolean byteStreams)
+      throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer ->
+                writer
+                    .withWriterVersion(version)
+                    .withDictionaryEncoding(words)
+                    .withByteStreamSplitEncoding(byteStreams)
+                    .withRowGroupSize(10_000_000L),
+            TIME
+                + " optional double d; optional float f; optional int32 i; optional int64 l;"
+                + " optional boolean b; optional binary s (STRING); optional"
+                + " fixed_len_byte_array(4) x; optional double never;",
+            RECORDS,
+            (record, number) -> {
+              Map<String, String> row = begin(record, number);
+              int n = random.nextInt(1000, 1100);
+              if (number / 900 % 2 == 0 && n % 7 > 0) {
+                record.append("d", n / 8.0).append("f", n / 4f).append("i", -n);
+                record.append("l", (long) n).append("b", n % 2 == 0);
+                record.append("s", "site-" + n).append("x", "" + n);
+                row.putAll(Map.of("d:d", "" + n / 8.0, "d:f", "" + n / 4f, "d:i", "" + -n));
+                row.putAll(Map.of("d:l", "" + n, "d:b", "" + (n % 2 == 0)));
+                row.putAll(Map.of("d:s", "site-" + n, "d:x", "" + n));
+              }
+            });
+    String split = FileInputFormat.SPLIT_MAXSIZE + "=" + RECORDS * 7;
+    assertThat(new LocalBuild(folder, file, "--time t -D %", split).cells()).isEqualTo(written);
+  }
+
   @Test
   void aWideFileHasMoreWordsThanAreKept() throws IOException {
     File file =
