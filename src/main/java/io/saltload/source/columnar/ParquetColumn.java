@@ -13,7 +13,7 @@ final class ParquetColumn extends ParquetScalars {
   /** These two are shared out among a file's columns, so that a wide one takes no more memory. */
   private static final int BATCHED_VALUES = 4096;
 
-  private static final int KEPT_WORDS = 1 << 20;
+  private static final int KEPT_WORDS = 1 << 18;
 
   private final ValueText printer = new ValueText();
   private final byte[] digits = new byte[QuickText.LONGEST_DOUBLE];

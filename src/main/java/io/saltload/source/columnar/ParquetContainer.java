@@ -121,6 +121,7 @@ final class ParquetContainer implements Container {
    */
   private @Nullable RowRanges pagesFrom(long first, long past) {
     BlockMetaData block = file.getRowGroups().get(nextGroup - 1);
+    // Only a whole read checks the pages' counts against the footer, so one task must make it.
     if (first == 0
         || block.getColumns().stream()
             .anyMatch(column -> column.getOffsetIndexReference() == null)) {

@@ -35,7 +35,8 @@ final class ParquetGroup {
       Type field = projection.getType(i);
       if (field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED)) {
         ColumnDescriptor column = projection.getColumnDescription(new String[] {field.getName()});
-        ParquetPages own = new ParquetPages(column, pages.getPageReader(column), first);
+        ParquetPages own =
+            new ParquetPages(column, pages.getPageReader(column), file.getCreatedBy(), first);
         flat[i] = new ParquetColumn(field.asPrimitiveType(), own, flat.length, oldCalendar);
       }
     }

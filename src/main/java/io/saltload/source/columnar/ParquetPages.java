@@ -3,6 +3,7 @@ package io.saltload.source.columnar;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import org.apache.parquet.CorruptDeltaByteArrays;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -35,18 +36,26 @@ final class ParquetPages {
 
   private final ColumnDescriptor column;
   private final PageReader pages;
+  private final @Nullable String writer;
   private final int fullLevel;
   private ValuesReader levels = values;
   private int left;
+  private long pageEnd;
 
   /** Begins at this record of the row group. */
-  ParquetPages(ColumnDescriptor column, PageReader pages, long first) throws IOException {
+  ParquetPages(ColumnDescriptor column, PageReader pages, @Nullable String writer, long first)
+      throws IOException {
     this.column = column;
     this.pages = pages;
+    this.writer = writer;
     fullLevel = column.getMaxDefinitionLevel();
     DictionaryPage words = pages.readDictionaryPage();
     dictionary = words == null ? null : words.decode(column);
-    long passing = first - openNext().getFirstRowIndex().orElse(0L);
+    DataPage page = nextPage();
+    // Pages before the wanted record may have been left out, but never that record's own.
+    pageEnd = Math.min(first, page.getFirstRowIndex().orElse(0L));
+    long passing = first - pageEnd;
+    open(page);
     boolean[] passed = new boolean[PASSED_AT_ONCE];
     while (passing > 0) {
       int records = (int) Math.min(passing, Math.min(passed.length, ready()));
@@ -58,7 +67,7 @@ final class ParquetPages {
   /** Opens a page if need be, and returns how many records it has left. */
   int ready() throws IOException {
     while (left <= 0) {
-      openNext();
+      open(nextPage());
     }
     return left;
   }
@@ -92,40 +101,49 @@ final class ParquetPages {
     }
   }
 
-  private DataPage openNext() throws IOException {
+  private DataPage nextPage() throws IOException {
     DataPage page = pages.readPage();
     if (page == null) {
       throw new IOException("it has fewer records than it says in " + column);
     }
+    return page;
+  }
+
+  private void open(DataPage page) throws IOException {
+    if (page.getFirstRowIndex().orElse(pageEnd) != pageEnd) {
+      throw new IOException("the pages of " + column + " are not where their index says");
+    }
     left = page.getValueCount();
+    pageEnd += left;
     if (page instanceof DataPageV1) {
       DataPageV1 whole = (DataPageV1) page;
       ByteBufferInputStream in = whole.getBytes().toInputStream();
-      open(whole.getRlEncoding(), ValuesType.REPETITION_LEVEL, in);
-      levels = open(whole.getDlEncoding(), ValuesType.DEFINITION_LEVEL, in);
+      decoder(whole.getRlEncoding(), ValuesType.REPETITION_LEVEL, in);
+      levels = decoder(whole.getDlEncoding(), ValuesType.DEFINITION_LEVEL, in);
       openValues(whole.getValueEncoding(), in);
     } else {
       DataPageV2 parts = (DataPageV2) page;
       BytesInput runs = parts.getDefinitionLevels();
       // The decoder expects their length before them, as in the first version.
       BytesInput sized = BytesInput.concat(BytesInput.fromInt((int) runs.size()), runs);
-      levels = open(Encoding.RLE, ValuesType.DEFINITION_LEVEL, sized.toInputStream());
+      levels = decoder(Encoding.RLE, ValuesType.DEFINITION_LEVEL, sized.toInputStream());
       openValues(parts.getDataEncoding(), parts.getData().toInputStream());
     }
-    return page;
   }
 
   private void openValues(Encoding encoding, ByteBufferInputStream in) throws IOException {
     ValuesReader previous = values;
     usesDictionary = encoding.usesDictionary();
-    values = open(encoding, ValuesType.VALUES, in);
+    values = decoder(encoding, ValuesType.VALUES, in);
     // Before version 1.8, Parquet let a page's first string share a prefix with the page before.
-    if (values instanceof RequiresPreviousReader && previous instanceof RequiresPreviousReader) {
+    if (values instanceof RequiresPreviousReader
+        && previous instanceof RequiresPreviousReader
+        && CorruptDeltaByteArrays.requiresSequentialReads(writer, encoding)) {
       ((RequiresPreviousReader) values).setPreviousReader(previous);
     }
   }
 
-  private ValuesReader open(Encoding encoding, ValuesType part, ByteBufferInputStream in)
+  private ValuesReader decoder(Encoding encoding, ValuesType part, ByteBufferInputStream in)
       throws IOException {
     ValuesReader decoder =
         encoding.usesDictionary()

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.saltload.cli.LocalBuild;
 import io.saltload.testing.Columnar;
 import io.saltload.testing.Sample;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -25,6 +27,11 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.io.LocalInputFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -185,6 +192,36 @@ class ParquetPagesTest {
     URI bad = Sample.write(folder, "bad.parquet", damaged);
     assertThatThrownBy(() -> new LocalBuild(folder, bad, "--time t"))
         .hasMessageContainingAll("bad.parquet", "damaged");
+  }
+
+  /** No checksum covers the index. One task reads the file again, and needs none. */
+  @Test
+  void aWrongIndexOfPagesShiftsNoColumn() throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withDictionaryEncoding(false).withRowGroupSize(10_000_000L),
+            TIME + " required int32 v;",
+            RECORDS,
+            (record, i) -> {
+              begin(record, i).put("d:v", "" + i);
+              record.append("v", i);
+            });
+    byte[] bytes = Files.readAllBytes(file.toPath());
+    int at;
+    try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file.toPath()))) {
+      ColumnChunkMetaData values = reader.getRowGroups().get(0).getColumns().get(1);
+      at = (int) values.getOffsetIndexReference().getOffset();
+    }
+    OffsetIndex index = Util.readOffsetIndex(new ByteArrayInputStream(bytes, at, bytes.length));
+    index.page_locations.stream().skip(1).forEach(page -> page.first_row_index++);
+    index.page_locations.get(index.page_locations.size() - 1).first_row_index--;
+    ByteArrayOutputStream shifted = new ByteArrayOutputStream();
+    Util.writeOffsetIndex(index, shifted);
+    System.arraycopy(shifted.toByteArray(), 0, bytes, at, shifted.size());
+    URI bad = Sample.write(folder, "bad.parquet", bytes);
+    String split = FileInputFormat.SPLIT_MAXSIZE + "=" + RECORDS * 7;
+    assertThat(new LocalBuild(folder, bad, "--time t -D %", split).cells()).isEqualTo(written);
   }
 
   @Test
