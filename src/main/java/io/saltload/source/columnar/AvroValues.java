@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -142,10 +143,10 @@ final class AvroValues {
             ? ChronoUnit.MILLIS
             : logical.endsWith("-micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
     if (logical.startsWith("timestamp-")) {
-      return OldCalendar.instant(ValueText.instant(value, unit), oldCalendar);
+      return OldCalendar.instant(Instant.EPOCH.plus(value, unit), oldCalendar);
     }
     if (logical.startsWith("local-timestamp-")) {
-      return ValueText.local(ValueText.instant(value, unit));
+      return ValueText.local(Instant.EPOCH.plus(value, unit));
     }
     if (logical.startsWith("time-")) {
       return LocalTime.MIDNIGHT.plus(value, unit);

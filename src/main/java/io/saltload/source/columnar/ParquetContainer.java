@@ -112,8 +112,8 @@ final class ParquetContainer implements Container {
         wanted == null
             ? file.readRowGroup(nextGroup - 1)
             : file.readFilteredRowGroup(nextGroup - 1, wanted);
-    long first = wanted == null ? 0 : wanted.iterator().nextLong();
-    group = new ParquetGroup(file.getFileMetaData(), projection, pages, first, at - groupStart);
+    long held = wanted == null ? 0 : wanted.iterator().nextLong();
+    group = new ParquetGroup(file.getFileMetaData(), projection, pages, held, at - groupStart);
   }
 
   /**

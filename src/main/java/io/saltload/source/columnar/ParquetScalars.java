@@ -1,5 +1,7 @@
 package io.saltload.source.columnar;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.table.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -33,11 +35,16 @@ abstract class ParquetScalars extends PrimitiveConverter {
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation logical;
   private final org.apache.parquet.schema.PrimitiveStringifier printer;
+  private final @Nullable ChronoUnit timestampUnit;
   private final boolean oldCalendar;
 
   ParquetScalars(PrimitiveType type, boolean oldCalendar) {
     stored = type.getPrimitiveTypeName();
     logical = type.getLogicalTypeAnnotation();
+    timestampUnit =
+        logical instanceof TimestampLogicalTypeAnnotation
+            ? ChronoUnit.valueOf(((TimestampLogicalTypeAnnotation) logical).getUnit().name())
+            : null;
     this.oldCalendar = oldCalendar;
     printer = type.stringifier();
   }
@@ -156,9 +163,8 @@ abstract class ParquetScalars extends PrimitiveConverter {
 
   private Object whole(long value) {
     if (logical instanceof TimestampLogicalTypeAnnotation) {
-      TimestampLogicalTypeAnnotation time = (TimestampLogicalTypeAnnotation) logical;
-      Instant instant = ValueText.instant(value, ChronoUnit.valueOf(time.getUnit().name()));
-      return time.isAdjustedToUTC()
+      Instant instant = Instant.EPOCH.plus(value, requireNonNull(timestampUnit));
+      return ((TimestampLogicalTypeAnnotation) logical).isAdjustedToUTC()
           ? OldCalendar.instant(instant, oldCalendar)
           : ValueText.local(instant);
     }

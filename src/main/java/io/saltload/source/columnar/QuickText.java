@@ -36,12 +36,13 @@ final class QuickText {
     }
     System.arraycopy(date, 0, buffer, 0, date.length);
     int second = Math.floorMod(instant.getEpochSecond(), DAY_SECONDS);
-    int end = put('T', 100 + second / 3600, date.length);
-    end = put(':', 100 + second / 60 % 60, end);
-    end = put(':', 100 + second % 60, end);
+    int end = put('T', 100 + second / 3600, buffer, date.length);
+    end = put(':', 100 + second / 60 % 60, buffer, end);
+    end = put(':', 100 + second % 60, buffer, end);
     int nanos = instant.getNano();
     if (nanos > 0) {
-      end = put('.', BILLION + nanos, end) - (nanos % MILLION == 0 ? 6 : nanos % 1000 == 0 ? 3 : 0);
+      int spareZeros = nanos % MILLION == 0 ? 6 : nanos % 1000 == 0 ? 3 : 0;
+      end = put('.', BILLION + nanos, buffer, end) - spareZeros;
     }
     buffer[end] = 'Z';
     return Arrays.copyOf(buffer, end + 1);
@@ -63,8 +64,7 @@ final class QuickText {
     }
     to[0] = '-';
     int point = NumberOutput.outputInt((int) (millionths / MILLION), to, value < 0 ? 1 : 0);
-    int end = NumberOutput.outputInt(MILLION + (int) (millionths % MILLION), to, point);
-    to[point] = '.';
+    int end = put('.', MILLION + (int) (millionths % MILLION), to, point);
     while (end > point + 2 && to[end - 1] == '0') {
       end--;
     }
@@ -72,9 +72,9 @@ final class QuickText {
   }
 
   /** Puts a mark in place of a number's leading 1, which is there to keep the zeros after it. */
-  private int put(char mark, int number, int at) {
-    int end = NumberOutput.outputInt(number, buffer, at);
-    buffer[at] = (byte) mark;
+  private static int put(char mark, int number, byte[] to, int at) {
+    int end = NumberOutput.outputInt(number, to, at);
+    to[at] = (byte) mark;
     return end;
   }
 }

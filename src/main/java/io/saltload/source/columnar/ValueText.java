@@ -12,7 +12,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,13 +71,6 @@ final class ValueText {
         value instanceof Boolean
             || (value instanceof Number && Double.isFinite(((Number) value).doubleValue()));
     return bare ? string(value) : JsonBytes.of(of(value)).toString();
-  }
-
-  static Instant instant(long count, ChronoUnit unit) {
-    long perSecond = 1_000_000_000 / unit.getDuration().toNanos();
-    return Instant.ofEpochSecond(
-        Math.floorDiv(count, perSecond),
-        Math.floorMod(count, perSecond) * (1_000_000_000 / perSecond));
   }
 
   static LocalDateTime local(Instant asIfUtc) {
