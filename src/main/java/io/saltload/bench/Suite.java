@@ -53,17 +53,20 @@ enum Suite {
   /** The build on awkward input. ImportTsv reads only the tab-separated shapes. */
   SHAPES {
     @Override
-    Round prepare(Rig rig, int rows) {
+    Round prepare(Rig rig, int rows) throws IOException {
+      Round formats = new FormatRace(rig, rows);
+      EnumSet<Dataset.Shape> shapes =
+          EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET));
+      shapes.removeAll(FormatRace.FORMATS);
       return figures -> {
-        for (Dataset.Shape shape :
-            EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
+        formats.measure(figures);
+        for (Dataset.Shape shape : shapes) {
           Dataset data = new Dataset(shape, rows, 0);
           String name = shape.name().toLowerCase(Locale.ROOT);
           JsonObject own =
               rig.saltload(data, rig.write(data, Dataset.Keys.NONE), rig.table(), "--dry-run");
           figures.seconds(name + ".saltload", own, "build");
-          if (!EnumSet.of(Dataset.Shape.JSONL, Dataset.Shape.CSV, Dataset.Shape.PARQUET)
-              .contains(shape)) {
+          if (shape != Dataset.Shape.JSONL) {
             long patience = 60 + 8 * own.get("build").getAsLong();
             try {
               JsonObject peer =
