@@ -57,25 +57,25 @@ public final class Fields {
   }
 
   public void add(byte[] value) {
-    add(value, value.length);
+    add(value, 0, value.length);
   }
 
-  void add(byte[] text, int length) {
-    if (nullText != null && Arrays.equals(text, 0, length, nullText, 0, nullText.length)) {
+  void add(byte[] text, int start, int end) {
+    if (nullText != null && Arrays.equals(text, start, end, nullText, 0, nullText.length)) {
       addNull();
     } else {
-      copy(text, length);
+      copy(text, start, end - start);
     }
   }
 
   /** Adds a value even if it equals the text that stands for null. */
   public void addExactly(byte[] value) {
-    copy(value, value.length);
+    copy(value, 0, value.length);
   }
 
-  private void copy(byte[] text, int length) {
+  private void copy(byte[] text, int start, int length) {
     reserve(length);
-    System.arraycopy(text, 0, bytes, used, length);
+    System.arraycopy(text, start, bytes, used, length);
     append(used + length, false);
   }
 

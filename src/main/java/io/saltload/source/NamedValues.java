@@ -37,10 +37,10 @@ public final class NamedValues {
     }
   }
 
-  /** Adds an array's start. Giving the instant that it spells spares a load from reading that. */
-  public void add(String name, byte[] text, int length, @Nullable Instant instant) {
+  /** Adds part of an array. Giving the instant that it spells spares a load from reading that. */
+  public void add(String name, byte[] text, int start, int end, @Nullable Instant instant) {
     addName(name);
-    fields.add(text, length);
+    fields.add(text, start, end);
     if (instant != null) {
       fields.lastMeans(instant);
     }

@@ -26,8 +26,8 @@ final class FlatRecord {
   }
 
   /** Takes a value that is text already, with the instant that it spells, if any. */
-  void addText(int column, byte[] bytes, int length, @Nullable Instant instant) {
-    flat.add(names[column], bytes, length, instant);
+  void addText(int column, byte[] bytes, int start, int end, @Nullable Instant instant) {
+    flat.add(names[column], bytes, start, end, instant);
   }
 
   private void flatten(String name, @Nullable Object value) {
@@ -38,7 +38,7 @@ final class FlatRecord {
           .forEach((member, inner) -> flatten(name + "." + text.string(member).strip(), inner));
     } else {
       byte[] bytes = text.of(value);
-      flat.add(name, bytes, bytes.length, value instanceof Instant ? (Instant) value : null);
+      flat.add(name, bytes, 0, bytes.length, value instanceof Instant ? (Instant) value : null);
     }
   }
 }

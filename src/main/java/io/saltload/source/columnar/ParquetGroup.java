@@ -24,6 +24,8 @@ final class ParquetGroup {
   private final @Nullable ParquetColumn[] flat;
 
   private final @Nullable RecordReader<@Nullable Object[]> assembler;
+  private int batched;
+  private int inBatch;
 
   /** Begins at the group's record {@code first}, in pages that hold it from {@code held} on. */
   ParquetGroup(
@@ -75,13 +77,31 @@ final class ParquetGroup {
   }
 
   void read(FlatRecord record) throws IOException {
+    if (inBatch == batched) {
+      readBatch();
+    }
     @Nullable Object[] assembled = assembler == null ? NONE : assembler.read();
     for (int i = 0, other = 0; i < flat.length; i++) {
       ParquetColumn column = flat[i];
       if (column != null) {
-        column.addNext(record, i);
+        column.addNext(record, i, inBatch);
       } else {
         record.add(i, assembled[other++]);
+      }
+    }
+    inBatch++;
+  }
+
+  /** All columns at once, so seldom that the JIT compiles none of it into a record's path. */
+  private void readBatch() throws IOException {
+    batched = Integer.MAX_VALUE;
+    inBatch = 0;
+    for (ParquetColumn column : flat) {
+      batched = column == null ? batched : Math.min(batched, column.ready());
+    }
+    for (ParquetColumn column : flat) {
+      if (column != null) {
+        column.readBatch(batched);
       }
     }
   }

@@ -93,14 +93,6 @@ final class ParquetPages {
     }
   }
 
-  /** The ids must have been read, if the page has any. */
-  void readDoubles(int[] ids, double[] doubles, int count) {
-    Dictionary words = usesDictionary ? dictionary : null;
-    for (int i = 0; i < count; i++) {
-      doubles[i] = words != null ? words.decodeToDouble(ids[i]) : values.readDouble();
-    }
-  }
-
   private DataPage nextPage() throws IOException {
     DataPage page = pages.readPage();
     if (page == null) {

@@ -174,6 +174,24 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
+  @Test
+  void aWordCanBeEmptyOrStandForNull() throws IOException {
+    List<String> words = List.of("", "on", "NA", "NAN", "NA", "", "on");
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withRowGroupSize(10_000_000L),
+            TIME + " optional binary s (STRING);",
+            RECORDS,
+            (record, number) -> {
+              String word = words.get(number % words.size());
+              record.append("s", word);
+              begin(record, number).put("d:s", word);
+              written.get(number).remove("d:s", "NA");
+            });
+    assertThat(new LocalBuild(folder, file, "--time t --null NA").cells()).isEqualTo(written);
+  }
+
   /** Without checksums, the level itself is the only sign of the damage. */
   @Test
   void anImpossibleLevelIsDamageAndNoNull() throws IOException {
