@@ -31,7 +31,7 @@ final class ParquetColumn extends ParquetScalars {
     ids = new int[present.length];
     places = new long[present.length];
     int known = pages.dictionary == null ? 0 : pages.dictionary.getMaxId() + 1;
-    words = new PrintedWords(Math.min(known, KEPT_WORDS / columnsInAll));
+    words = new PrintedWords(known, KEPT_WORDS / columnsInAll);
   }
 
   /** Returns how many records the next batch can have. */

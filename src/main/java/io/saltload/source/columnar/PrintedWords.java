@@ -12,21 +12,26 @@ final class PrintedWords {
   /** The place of a word that is not kept. Any other holds an end and a start. */
   static final long NOWHERE = 0;
 
+  /** Room for an instant's text. Where words are longer, fewer are kept. */
+  private static final int BYTES_A_WORD = 32;
+
+  private final int room;
   private final long[] places;
   private @Nullable Instant[] instants = {};
   private byte[] text = {};
   private int used;
 
-  PrintedWords(int capacity) {
-    places = new long[capacity];
+  PrintedWords(int words, int mostWords) {
+    places = new long[Math.min(words, mostWords)];
+    room = mostWords * BYTES_A_WORD;
   }
 
   boolean hasRoomFor(int id) {
-    return id < places.length;
+    return id < places.length && used < room;
   }
 
   long placeOf(int id) {
-    return hasRoomFor(id) ? places[id] : NOWHERE;
+    return id < places.length ? places[id] : NOWHERE;
   }
 
   long keep(int id, byte[] word, @Nullable Instant instant) {

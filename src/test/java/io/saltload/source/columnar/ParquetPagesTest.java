@@ -192,6 +192,22 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t --null NA").cells()).isEqualTo(written);
   }
 
+  @Test
+  void wordsTooLongToKeepAreReadAllTheSame() throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withRowGroupSize(100_000_000L).withDictionaryPageSize(100_000_000),
+            TIME + " required binary s (STRING);",
+            400,
+            (record, number) -> {
+              String word = (1000 + number / 2 + " ").repeat(10_000) + "end";
+              record.append("s", word);
+              begin(record, number).put("d:s", word);
+            });
+    assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
+  }
+
   /** Without checksums, the level itself is the only sign of the damage. */
   @Test
   void anImpossibleLevelIsDamageAndNoNull() throws IOException {
