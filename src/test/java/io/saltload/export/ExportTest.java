@@ -15,6 +15,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.TableName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,19 @@ class ExportTest {
   }
 
   @Test
+  void aTableWithoutALayoutNeedsItsBucketsStated() throws IOException {
+    Mini.HBASE.createTable(TableName.valueOf(table), "d").close();
+    Mini.put(table, "37-1700000000000-12", "d:v", "x");
+    assertThat(export(table, newOut(), "").exits(2).text("error")).contains("--buckets");
+    File out = newOut();
+    export(table, out, "--format jsonl --buckets 100").ok();
+    assertThat(new File(out, "part-00000.saltload.jsonl"))
+        .content()
+        .contains("\"saltload_time\":\"2023-11-14T22:13:20Z\"", "\"12\"", "\"v\":\"x\"");
+    assertThat(Mini.run("count --table % --buckets 100 --json", table).ok().number("rows")).isOne();
+  }
+
+  @Test
   void aFailedExportLeavesNoFolderAndCanRunAgain() throws IOException {
     Mini.load(table, Sample.minutes(0, 70, "v").writeTo(folder, "a.csv"), "").ok();
     File out = new File(folder, "exports/out");
@@ -156,6 +170,11 @@ class ExportTest {
                 .ok()
                 .each("periods", "rows"))
         .containsExactly("0", "0", "1", "0", "1");
+    assertThat(
+            Mini.run("count --table % --every 2d --from 2024-03-10 --to 2024-03-14 --json", table)
+                .ok()
+                .each("periods", "rows"))
+        .containsExactly("28", "9");
     assertThat(Mini.run("count --table % --zone America/New_York", table).ok().out)
         .containsPattern("2024-03-10.* 23 +█")
         .containsPattern("2024-03-11.* 0 +no rows");

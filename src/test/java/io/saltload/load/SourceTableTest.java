@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Table;
@@ -216,6 +218,37 @@ class SourceTableTest {
     if (resumed.out.contains("has been written to since")) {
       copy("--regions 2").ok();
     }
+    assertCaughtUp();
+    assertThat(copy("--regions 2").ok().text("status")).isEqualTo("already-loaded");
+  }
+
+  @Test
+  void writesAndASplitWhileTheSourceIsReadFailNothing() throws Exception {
+    Sample sample = Sample.minutes(0, 3000, "v");
+    Mini.load(source, sample.writeTo(folder, "a.csv"), "--regions 3").ok();
+    List<String> keys = List.copyOf(sample.rows.keySet());
+    AtomicBoolean copied = new AtomicBoolean();
+    FutureTask<Integer> writer =
+        new FutureTask<>(
+            () -> {
+              int writes = 0;
+              while (writes < 20 || !copied.get()) {
+                Mini.put(source, keys.get(writes * 997 % keys.size()), "d:v", "w" + writes);
+                if (++writes == 10) {
+                  Mini.split(source, "50");
+                }
+              }
+              return writes;
+            });
+    try {
+      At start = new At("before build", () -> new Thread(writer).start());
+      assertThat(copy(start, "--regions 2").ok().number("loaded")).isEqualTo(3000);
+    } finally {
+      copied.set(true);
+    }
+    writer.get();
+
+    copy("--regions 2").ok();
     assertCaughtUp();
   }
 

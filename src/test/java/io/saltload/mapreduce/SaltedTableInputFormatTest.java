@@ -81,6 +81,18 @@ class SaltedTableInputFormatTest {
   }
 
   @Test
+  void aTableWithoutALayoutIsSplitByTheStatedBuckets() throws IOException {
+    byte[][] splits = {{'0', '2'}, {'5', '0'}};
+    Mini.HBASE.createTable(TableName.valueOf(table), new byte[][] {{'d'}}, splits).close();
+    Job job = Job.getInstance(Mini.conf());
+    SaltedTableInputFormat.configure(job, table, RowQuery.all().from(Instant.EPOCH));
+    assertThatThrownBy(() -> new SaltedTableInputFormat().getSplits(job))
+        .hasMessageContaining("no Saltload layout");
+    SaltedTableInputFormat.setBuckets(job.getConfiguration(), 4);
+    assertThat(new SaltedTableInputFormat().getSplits(job)).hasSize(2);
+  }
+
+  @Test
   void aJobWithoutAQuerySaysWhatToCall() {
     assertThatThrownBy(() -> new SaltedTableInputFormat().getSplits(Job.getInstance(Mini.conf())))
         .hasMessageContaining("SaltedTableInputFormat.configure");

@@ -148,4 +148,24 @@ class SplitsTest {
                 .text("key"))
         .isEqualTo("07-1700000000000-s1");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--splits 75-s1|17,75-s1|17,''",
+    "--splits-file FILE,75-s1|,75-s2|",
+    "--split-algorithm decimal --regions 3,666,''"
+  })
+  void anIdFirstTableTakesEverySplitOption(String option, String start, String end)
+      throws IOException {
+    String table = Mini.newTable();
+    Sample.write(folder, "splits.txt", "75-s1|\n75-s2|\n");
+    String splits = option.replace("FILE", new File(folder, "splits.txt").toURI().toString());
+    Sample sample = Sample.minutes(0, 70, "v");
+    Run load =
+        Mini.load(table, sample.writeTo(folder, "a.csv"), "--key-order id-first " + splits).ok();
+    assertThat(load.number("loaded")).isEqualTo(70);
+    Run found = Mini.run("locate --table % --at 1700000000000 --id-value s1 --json", table).ok();
+    assertThat(List.of(found.text("key"), found.text("start"), found.text("end")))
+        .containsExactly("75-s1|1700000000000", start, end);
+  }
 }
