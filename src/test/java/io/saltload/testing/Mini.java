@@ -30,6 +30,8 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.coprocessor.CoprocessorHost;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.HStore;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -129,12 +131,28 @@ public final class Mini {
   }
 
   public static void split(String table, String key) throws Exception {
-    TableName name = TableName.valueOf(table);
-    HBASE
-        .getAdmin()
-        .splitRegionAsync(regionAt(name, key).getRegionName(), key.getBytes(UTF_8))
-        .get();
+    RegionInfo region = regionAt(TableName.valueOf(table), key);
+    for (HRegion served : HBASE.getMiniHBaseCluster().getRegions(region.getTable())) {
+      if (served.getRegionInfo().getEncodedName().equals(region.getEncodedName())) {
+        Clusters.await("the region lets go of its parent", () -> dropReferences(served));
+      }
+    }
+    HBASE.getAdmin().splitRegionAsync(region.getRegionName(), key.getBytes(UTF_8)).get();
     HBASE.waitUntilNoRegionsInTransition();
+  }
+
+  /**
+   * The daughter of a split cannot split until its references to the parent's files are compacted
+   * and archived. HBase would do the second only every two minutes.
+   */
+  private static boolean dropReferences(HRegion region) throws IOException {
+    if (region.hasReferences()) {
+      region.compact(true);
+      for (HStore store : region.getStores()) {
+        store.closeAndArchiveCompactedFiles();
+      }
+    }
+    return !region.hasReferences();
   }
 
   public static void merge(String table, String leftKey, String rightKey) throws Exception {
