@@ -13,6 +13,9 @@ import java.util.Arrays;
  * record. Not thread-safe.
  */
 final class QuickText {
+  /** As in -2.2250738585072014E-308. */
+  static final int LONGEST_DOUBLE = 24;
+
   private static final int DAY_SECONDS = 86_400;
   private static final int MILLION = 1_000_000;
   private static final int BILLION = 1_000_000_000;
@@ -34,38 +37,45 @@ final class QuickText {
     }
     System.arraycopy(date, 0, buffer, 0, date.length);
     int second = Math.floorMod(instant.getEpochSecond(), DAY_SECONDS);
-    int end = put('T', 100 + second / 3600, date.length);
-    end = put(':', 100 + second / 60 % 60, end);
-    end = put(':', 100 + second % 60, end);
+    int end = put('T', 100 + second / 3600, buffer, date.length);
+    end = put(':', 100 + second / 60 % 60, buffer, end);
+    end = put(':', 100 + second % 60, buffer, end);
     int nanos = instant.getNano();
     if (nanos > 0) {
       int spareZeros = nanos % MILLION == 0 ? 6 : nanos % 1000 == 0 ? 3 : 0;
-      end = put('.', BILLION + nanos, end) - spareZeros;
+      end = put('.', BILLION + nanos, buffer, end) - spareZeros;
     }
     buffer[end] = 'Z';
     return Arrays.copyOf(buffer, end + 1);
   }
 
   byte[] of(double value) {
+    return Arrays.copyOf(buffer, print(value, buffer, 0));
+  }
+
+  /** Returns where the text ends. */
+  static int print(double value, byte[] text, int at) {
     double size = Math.abs(value);
     long millionths = (long) (size * MILLION + 0.5);
     // No two decimals of 13 digits share a double, so one that reads back is the shortest.
     if (size < LEAST_PLAIN || size >= PAST_PLAIN || millionths / (double) MILLION != size) {
-      return NumberOutput.toString(value, true).getBytes(US_ASCII);
+      byte[] general = NumberOutput.toString(value, true).getBytes(US_ASCII);
+      System.arraycopy(general, 0, text, at, general.length);
+      return at + general.length;
     }
-    buffer[0] = '-';
-    int point = NumberOutput.outputInt((int) (millionths / MILLION), buffer, value < 0 ? 1 : 0);
-    int end = put('.', MILLION + (int) (millionths % MILLION), point);
-    while (end > point + 2 && buffer[end - 1] == '0') {
+    text[at] = '-';
+    int point = NumberOutput.outputInt((int) (millionths / MILLION), text, value < 0 ? at + 1 : at);
+    int end = put('.', MILLION + (int) (millionths % MILLION), text, point);
+    while (end > point + 2 && text[end - 1] == '0') {
       end--;
     }
-    return Arrays.copyOf(buffer, end);
+    return end;
   }
 
   /** Puts a mark in place of a number's leading 1, which is there to keep the zeros after it. */
-  private int put(char mark, int number, int at) {
-    int end = NumberOutput.outputInt(number, buffer, at);
-    buffer[at] = (byte) mark;
+  private static int put(char mark, int number, byte[] text, int at) {
+    int end = NumberOutput.outputInt(number, text, at);
+    text[at] = (byte) mark;
     return end;
   }
 }

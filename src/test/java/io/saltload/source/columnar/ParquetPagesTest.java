@@ -36,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * However a writer has paged and encoded its columns, a load finds the values that it was given.
@@ -154,6 +155,31 @@ class ParquetPagesTest {
             });
     String split = FileInputFormat.SPLIT_MAXSIZE + "=" + RECORDS * 7;
     assertThat(new LocalBuild(folder, file, "--time t -D %", split).cells()).isEqualTo(written);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void wholeBatchesOfTheLongestDoublesFit(boolean words) throws IOException {
+    List<String> mixed = List.of("-0.5", "NaN", "-Infinity", "-0.0", "1.0E7", "9999999.999999");
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer ->
+                writer
+                    .withDictionaryEncoding(words)
+                    .withPageSize(1 << 20)
+                    .withRowGroupSize(10_000_000L),
+            TIME + " required double d;",
+            RECORDS,
+            (record, number) -> {
+              String text =
+                  number < RECORDS / 2
+                      ? "-2.2250738585072014E-308"
+                      : mixed.get(random.nextInt(mixed.size()));
+              begin(record, number).put("d:d", text);
+              record.append("d", Double.parseDouble(text));
+            });
+    assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
   @Test
