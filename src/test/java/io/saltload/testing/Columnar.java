@@ -122,9 +122,9 @@ public final class Columnar {
     FileUtils.forceMkdirParent(file);
     try (ParquetWriter<Group> out =
         settings
-            .apply(ExampleParquetWriter.builder(new LocalOutputFile(file.toPath())))
+            .apply(
+                ExampleParquetWriter.builder(new LocalOutputFile(file.toPath())).withPageSize(1024))
             .withType(schema)
-            .withPageSize(1024)
             .build()) {
       for (int i = 0; i < records; i++) {
         Group record = new SimpleGroup(schema);
