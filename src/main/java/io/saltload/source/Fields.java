@@ -2,6 +2,9 @@ package io.saltload.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One record's names and UTF-8 values. A parser fills the same object for every record. */
 public final class Fields {
+  static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final byte @Nullable [] nullText;
   private List<String> names = List.of();
   private byte[] bytes = new byte[1024];
@@ -51,6 +57,17 @@ public final class Fields {
       System.arraycopy(utf8, 0, bytes, used, utf8.length);
       end = used + utf8.length;
     }
+    appendUnlessNull(end);
+  }
+
+  /** Adds a number's bytes, from the lowest to the highest that is not zero. */
+  void addShort(long text) {
+    reserve(Long.BYTES);
+    LONGS.set(bytes, used, text);
+    appendUnlessNull(used + Long.BYTES - Long.numberOfLeadingZeros(text) / Byte.SIZE);
+  }
+
+  private void appendUnlessNull(int end) {
     boolean isNull =
         nullText != null && Arrays.equals(bytes, used, end, nullText, 0, nullText.length);
     append(isNull ? used : end, isNull);

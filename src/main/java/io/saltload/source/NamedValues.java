@@ -37,12 +37,28 @@ public final class NamedValues {
     }
   }
 
-  /** Adds part of an array. Giving the instant that it spells spares a load from reading that. */
-  public void add(String name, byte[] text, int start, int end, @Nullable Instant instant) {
+  /** Adds text with the instant that it spells, which spares a load from reading that. */
+  public void add(String name, byte[] text, Instant instant) {
+    add(name, text);
+    fields.lastMeans(instant);
+  }
+
+  /** Adds a column's next value. */
+  public void addNext(String name, TextColumn column) {
     addName(name);
-    fields.add(text, start, end);
-    if (instant != null) {
-      fields.lastMeans(instant);
+    column.moveNextTo(fields);
+  }
+
+  /** Makes an empty record of each column's next value. */
+  public void fill(List<String> columnNames, TextColumn[] columns) {
+    if (!names.equals(columnNames)) {
+      names.clear();
+      names.addAll(columnNames);
+      renamed = true;
+    }
+    count = columns.length;
+    for (TextColumn column : columns) {
+      column.moveNextTo(fields);
     }
   }
 

@@ -1,7 +1,9 @@
 package io.saltload.source.columnar;
 
 import io.saltload.source.NamedValues;
+import io.saltload.source.TextColumn;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class FlatRecord {
   private final ValueText text = new ValueText();
   private final NamedValues flat;
-  private final String[] names;
+  private final List<String> names;
 
   FlatRecord(List<String> names, NamedValues flat) {
-    this.names = names.toArray(String[]::new);
+    this.names = new ArrayList<>(names);
     this.flat = flat;
   }
 
@@ -22,12 +24,17 @@ final class FlatRecord {
    * Number, or a value of java.time.
    */
   void add(int column, @Nullable Object value) {
-    flatten(names[column], value);
+    flatten(names.get(column), value);
   }
 
-  /** Takes a value that is text already, with the instant that it spells, if any. */
-  void addText(int column, byte[] bytes, int start, int end, @Nullable Instant instant) {
-    flat.add(names[column], bytes, start, end, instant);
+  /** Takes the next value of a column that is text already. */
+  void addNext(int column, TextColumn values) {
+    flat.addNext(names.get(column), values);
+  }
+
+  /** Takes a whole record, where every column is text already. */
+  void fill(TextColumn[] columns) {
+    flat.fill(names, columns);
   }
 
   private void flatten(String name, @Nullable Object value) {
@@ -36,9 +43,10 @@ final class FlatRecord {
     } else if (value instanceof Map) {
       ((Map<?, ?>) value)
           .forEach((member, inner) -> flatten(name + "." + text.string(member).strip(), inner));
+    } else if (value instanceof Instant) {
+      flat.add(name, text.of(value), (Instant) value);
     } else {
-      byte[] bytes = text.of(value);
-      flat.add(name, bytes, 0, bytes.length, value instanceof Instant ? (Instant) value : null);
+      flat.add(name, text.of(value));
     }
   }
 }

@@ -2,8 +2,11 @@ package io.saltload.source.columnar;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.source.TextColumn;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
@@ -18,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One row group's records. Only their nested and repeated columns need to be assembled. */
 final class ParquetGroup {
-  private static final Object[] NONE = {};
-
   /** Null in the place of a column that is assembled. */
   private final @Nullable ParquetColumn[] flat;
 
   private final @Nullable RecordReader<@Nullable Object[]> assembler;
-  private int batched;
-  private int inBatch;
+  private final TextColumn[] batches;
+
+  /** How many more records every batch has. */
+  private int ready;
 
   /** Begins at the group's record {@code first}, in pages that hold it from {@code held} on. */
   ParquetGroup(
@@ -42,6 +45,11 @@ final class ParquetGroup {
         flat[i] = new ParquetColumn(field.asPrimitiveType(), own, flat.length, oldCalendar);
       }
     }
+    batches =
+        Arrays.stream(flat)
+            .filter(Objects::nonNull)
+            .map(column -> column.batch)
+            .toArray(TextColumn[]::new);
     List<Type> others =
         IntStream.range(0, flat.length)
             .filter(i -> flat[i] == null)
@@ -77,32 +85,30 @@ final class ParquetGroup {
   }
 
   void read(FlatRecord record) throws IOException {
-    if (inBatch == batched) {
-      readBatch();
+    if (ready == 0) {
+      readBatches();
     }
-    @Nullable Object[] assembled = assembler == null ? NONE : assembler.read();
+    ready--;
+    if (assembler == null) {
+      record.fill(batches);
+      return;
+    }
+    @Nullable Object[] assembled = assembler.read();
     for (int i = 0, other = 0; i < flat.length; i++) {
       ParquetColumn column = flat[i];
       if (column != null) {
-        column.addNext(record, i, inBatch);
+        record.addNext(i, column.batch);
       } else {
         record.add(i, assembled[other++]);
       }
     }
-    inBatch++;
   }
 
   /** All columns at once, so seldom that the JIT compiles none of it into a record's path. */
-  private void readBatch() throws IOException {
-    batched = Integer.MAX_VALUE;
-    inBatch = 0;
+  private void readBatches() throws IOException {
+    ready = Integer.MAX_VALUE;
     for (ParquetColumn column : flat) {
-      batched = column == null ? batched : Math.min(batched, column.ready());
-    }
-    for (ParquetColumn column : flat) {
-      if (column != null) {
-        column.readBatch(batched);
-      }
+      ready = column == null ? ready : Math.min(ready, column.ready());
     }
   }
 }

@@ -3,6 +3,7 @@ package io.saltload.source.columnar;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.parquet.CorruptDeltaByteArrays;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * own column reader puts a dozen calls around each value, which cost more than decoding it.
  */
 final class ParquetPages {
-  private static final int PASSED_AT_ONCE = 1024;
+  static final int NULL_ID = -1;
 
   final @Nullable Dictionary dictionary;
 
@@ -39,6 +40,7 @@ final class ParquetPages {
   private final @Nullable String writer;
   private final int fullLevel;
   private ValuesReader levels = values;
+  private boolean hasNoNull;
   private int left;
   private long pageEnd;
 
@@ -56,10 +58,9 @@ final class ParquetPages {
     pageEnd = Math.min(first, page.getFirstRowIndex().orElse(0L));
     long passing = first - pageEnd;
     open(page);
-    boolean[] passed = new boolean[PASSED_AT_ONCE];
     while (passing > 0) {
-      int records = (int) Math.min(passing, Math.min(passed.length, ready()));
-      values.skip(readPresence(passed, records));
+      int records = (int) Math.min(passing, ready());
+      values.skip(countValues(records));
       passing -= records;
     }
   }
@@ -72,25 +73,42 @@ final class ParquetPages {
     return left;
   }
 
-  /** Notes which of the page's next records have a value, and counts those. */
-  int readPresence(boolean[] present, int records) throws IOException {
+  /** Moves over some of the page's records, and counts their values. */
+  private int countValues(int records) throws IOException {
     int count = 0;
     for (int i = 0; i < records; i++) {
-      int level = levels.readInteger();
-      if (level > fullLevel) {
-        throw new IOException("the definition level " + level + " is impossible in " + column);
-      }
-      present[i] = level == fullLevel;
-      count += present[i] ? 1 : 0;
+      count += nextHasValue() ? 1 : 0;
     }
-    left -= records;
     return count;
   }
 
-  void readIds(int[] ids, int count) {
-    for (int i = 0; i < count; i++) {
-      ids[i] = values.readValueDictionaryId();
+  /** Moves to the page's next record. */
+  boolean nextHasValue() throws IOException {
+    left--;
+    return hasNoNull || readLevel() == fullLevel;
+  }
+
+  private int readLevel() throws IOException {
+    int level = levels.readInteger();
+    if (level > fullLevel) {
+      throw new IOException("the definition level " + level + " is impossible in " + column);
     }
+    return level;
+  }
+
+  /** Reads the dictionary ids of the page's next records. */
+  void readIds(int[] ids, int records) throws IOException {
+    for (int i = 0; i < records; i++) {
+      ids[i] = nextHasValue() ? readId() : NULL_ID;
+    }
+  }
+
+  private int readId() throws IOException {
+    int id = values.readValueDictionaryId();
+    if (id < 0) {
+      throw new IOException("the dictionary id " + id + " is impossible in " + column);
+    }
+    return id;
   }
 
   private DataPage nextPage() throws IOException {
@@ -111,16 +129,39 @@ final class ParquetPages {
       DataPageV1 whole = (DataPageV1) page;
       ByteBufferInputStream in = whole.getBytes().toInputStream();
       decoder(whole.getRlEncoding(), ValuesType.REPETITION_LEVEL, in);
-      levels = decoder(whole.getDlEncoding(), ValuesType.DEFINITION_LEVEL, in);
+      openLevels(whole.getDlEncoding(), in);
       openValues(whole.getValueEncoding(), in);
     } else {
       DataPageV2 parts = (DataPageV2) page;
       BytesInput runs = parts.getDefinitionLevels();
       // The decoder expects their length before them, as in the first version.
       BytesInput sized = BytesInput.concat(BytesInput.fromInt((int) runs.size()), runs);
-      levels = decoder(Encoding.RLE, ValuesType.DEFINITION_LEVEL, sized.toInputStream());
+      openLevels(Encoding.RLE, sized.toInputStream());
       openValues(parts.getDataEncoding(), parts.getData().toInputStream());
     }
+  }
+
+  private void openLevels(Encoding encoding, ByteBufferInputStream in) throws IOException {
+    hasNoNull = fullLevel == 0 || (encoding == Encoding.RLE && startsWith(in, levelsOfNoNull()));
+    levels = decoder(encoding, ValuesType.DEFINITION_LEVEL, in);
+  }
+
+  /** The length of one run, and the run: a full level for each of the page's records. */
+  private byte[] levelsOfNoNull() throws IOException {
+    BytesInput run =
+        BytesInput.concat(
+            BytesInput.fromUnsignedVarInt(left << 1),
+            BytesInput.from(new byte[] {(byte) fullLevel}));
+    return BytesInput.concat(BytesInput.fromInt((int) run.size()), run)
+        .toInputStream()
+        .readAllBytes();
+  }
+
+  private static boolean startsWith(ByteBufferInputStream in, byte[] head) throws IOException {
+    in.mark(head.length);
+    byte[] found = in.readNBytes(head.length);
+    in.reset();
+    return Arrays.equals(found, head);
   }
 
   private void openValues(Encoding encoding, ByteBufferInputStream in) throws IOException {

@@ -85,7 +85,6 @@ abstract class ParquetScalars extends PrimitiveConverter {
         .getOrDefault(type.getPrimitiveTypeName(), ValueType.STRING);
   }
 
-  /** This and {@link #addFrom} leave doubles to {@link ParquetDoubles}. */
   void addWord(Dictionary words, int id) {
     switch (stored) {
       case INT32:
@@ -96,6 +95,9 @@ abstract class ParquetScalars extends PrimitiveConverter {
         break;
       case FLOAT:
         addFloat(words.decodeToFloat(id));
+        break;
+      case DOUBLE:
+        addDouble(words.decodeToDouble(id));
         break;
       default:
         addBinary(words.decodeToBinary(id));
@@ -115,6 +117,9 @@ abstract class ParquetScalars extends PrimitiveConverter {
         break;
       case FLOAT:
         addFloat(values.readFloat());
+        break;
+      case DOUBLE:
+        addDouble(values.readDouble());
         break;
       default:
         addBinary(values.readBytes());

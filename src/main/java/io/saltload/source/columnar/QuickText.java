@@ -50,21 +50,21 @@ final class QuickText {
   }
 
   byte[] of(double value) {
-    return Arrays.copyOf(buffer, print(value, buffer, 0));
+    return Arrays.copyOf(buffer, print(value, buffer));
   }
 
-  /** Returns where the text ends. */
-  static int print(double value, byte[] text, int at) {
+  /** Returns the text's length. */
+  static int print(double value, byte[] text) {
     double size = Math.abs(value);
     long millionths = (long) (size * MILLION + 0.5);
     // No two decimals of 13 digits share a double, so one that reads back is the shortest.
     if (size < LEAST_PLAIN || size >= PAST_PLAIN || millionths / (double) MILLION != size) {
       byte[] general = NumberOutput.toString(value, true).getBytes(US_ASCII);
-      System.arraycopy(general, 0, text, at, general.length);
-      return at + general.length;
+      System.arraycopy(general, 0, text, 0, general.length);
+      return general.length;
     }
-    text[at] = '-';
-    int point = NumberOutput.outputInt((int) (millionths / MILLION), text, value < 0 ? at + 1 : at);
+    text[0] = '-';
+    int point = NumberOutput.outputInt((int) (millionths / MILLION), text, value < 0 ? 1 : 0);
     int end = put('.', MILLION + (int) (millionths % MILLION), text, point);
     while (end > point + 2 && text[end - 1] == '0') {
       end--;

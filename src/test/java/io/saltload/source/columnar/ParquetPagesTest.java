@@ -234,6 +234,57 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
+  /** Long strings cut their column's batches short, while the others' run on. */
+  @ParameterizedTest
+  @CsvSource({"PARQUET_1_0, true", "PARQUET_1_0, false", "PARQUET_2_0, false"})
+  void columnsWithBatchesOfDifferentLengthsStayInStep(WriterVersion version, boolean words)
+      throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer ->
+                writer
+                    .withWriterVersion(version)
+                    .withDictionaryEncoding(words)
+                    .withPageSize(10_000_000)
+                    .withDictionaryPageSize(10_000_000)
+                    .withRowGroupSize(100_000_000L),
+            TIME
+                + IntStream.range(0, 100)
+                    .mapToObj(i -> " optional binary c" + i + " (STRING);")
+                    .collect(joining()),
+            1000,
+            (record, number) -> {
+              Map<String, String> row = begin(record, number);
+              BiConsumer<String, String> put =
+                  (name, word) ->
+                      row.put("d:" + name, record.append(name, word).getString(name, 0));
+              sometimes(() -> put.accept("c1", "long ".repeat(1000) + number / 4));
+              sometimes(() -> put.accept("c2", "w" + number / 3));
+            });
+    assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
+  }
+
+  /** A page without nulls is known by its one run of levels, which these only begin like. */
+  @ParameterizedTest
+  @CsvSource({"PARQUET_1_0, 0", "PARQUET_1_0, 49", "PARQUET_2_0, 49", "PARQUET_2_0, 50"})
+  void nullsAtTheEndOfAPageAreFound(WriterVersion version, int values) throws IOException {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withWriterVersion(version),
+            TIME + " optional int32 v;",
+            50,
+            (record, i) -> {
+              Map<String, String> row = begin(record, i);
+              if (i < values) {
+                row.put("d:v", "" + i);
+                record.append("v", i);
+              }
+            });
+    assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
+  }
+
   /** Without checksums, the level itself is the only sign of the damage. */
   @Test
   void anImpossibleLevelIsDamageAndNoNull() throws IOException {
