@@ -49,7 +49,7 @@ public final class NamedValues {
     column.moveNextTo(fields);
   }
 
-  /** Makes an empty record of each column's next value. */
+  /** Fills an empty record with each column's next value. */
   public void fill(List<String> columnNames, TextColumn[] columns) {
     if (!names.equals(columnNames)) {
       names.clear();

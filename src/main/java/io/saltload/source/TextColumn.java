@@ -70,7 +70,7 @@ public final class TextColumn {
     return (long) start << Integer.SIZE | length;
   }
 
-  /** Lets the latest code serve later batches too, or returns false for lack of room. */
+  /** Lets the codes so far serve later batches too, or returns false if the latest has no room. */
   public boolean keep(long code) {
     kept = code < 0 && used <= room ? used : kept;
     return code > 0 || used <= room;

@@ -104,7 +104,7 @@ final class ParquetGroup {
     }
   }
 
-  /** All columns at once, so seldom that the JIT compiles none of it into a record's path. */
+  /** Refills the columns that are used up. Most end together, so few records come this way. */
   private void readBatches() throws IOException {
     ready = Integer.MAX_VALUE;
     for (ParquetColumn column : flat) {

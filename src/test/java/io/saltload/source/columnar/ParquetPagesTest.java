@@ -159,7 +159,7 @@ class ParquetPagesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void wholeBatchesOfTheLongestDoublesFit(boolean words) throws IOException {
+  void theLongestAndOddestDoublesKeepTheirText(boolean words) throws IOException {
     List<String> mixed = List.of("-0.5", "NaN", "-Infinity", "-0.0", "1.0E7", "9999999.999999");
     File file =
         Columnar.parquet(
@@ -200,9 +200,10 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
-  @Test
-  void aWordCanBeEmptyOrStandForNull() throws IOException {
-    List<String> words = List.of("", "on", "NA", "NAN", "NA", "", "on");
+  @ParameterizedTest
+  @ValueSource(strings = {"NA", "NOT_AVAILABLE"})
+  void aWordCanBeEmptyOrStandForNull(String none) throws IOException {
+    List<String> words = List.of("", "on", none + "N", none, "", none, "on");
     File file =
         Columnar.parquet(
             new File(folder, "a"),
@@ -213,9 +214,9 @@ class ParquetPagesTest {
               String word = words.get(number % words.size());
               record.append("s", word);
               begin(record, number).put("d:s", word);
-              written.get(number).remove("d:s", "NA");
+              written.get(number).remove("d:s", none);
             });
-    assertThat(new LocalBuild(folder, file, "--time t --null NA").cells()).isEqualTo(written);
+    assertThat(new LocalBuild(folder, file, "--time t --null %", none).cells()).isEqualTo(written);
   }
 
   @Test
@@ -265,7 +266,7 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
-  /** A page without nulls is known by its one run of levels, which these only begin like. */
+  /** Only a page whose levels are one run of full ones may go without reading them. */
   @ParameterizedTest
   @CsvSource({"PARQUET_1_0, 0", "PARQUET_1_0, 49", "PARQUET_2_0, 49", "PARQUET_2_0, 50"})
   void nullsAtTheEndOfAPageAreFound(WriterVersion version, int values) throws IOException {

@@ -22,8 +22,8 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** No current writer lets a string's prefix reach into the page before, so these are made here. */
-class SharedPrefixTest {
+/** Pages that no current writer makes. */
+class HandMadePagesTest {
   private static final ColumnDescriptor COLUMN =
       MessageTypeParser.parseMessageType("message m { required binary s; }").getColumns().get(0);
 
@@ -38,8 +38,21 @@ class SharedPrefixTest {
         .isInstanceOf(IndexOutOfBoundsException.class);
   }
 
+  @Test
+  void aNegativeIdIsDamageAndNoNull() throws IOException {
+    // A width of 32 bits, and a run of one id.
+    BytesInput ids = BytesInput.from(new byte[] {32, 2, -1, -1, -1, -1});
+    DictionaryPage emptyWord = new DictionaryPage(BytesInput.fromInt(0), 1, Encoding.PLAIN);
+    ParquetPages pages =
+        new ParquetPages(COLUMN, of(emptyWord, page(ids, Encoding.RLE_DICTIONARY)), null, 0);
+    assertThatThrownBy(() -> pages.readIds(new int[1], 1))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("id -1 is impossible");
+  }
+
   private static String secondString(String writer) throws IOException {
-    ParquetPages pages = new ParquetPages(COLUMN, of(page(0, "site-1"), page(5, "2")), writer, 1);
+    ParquetPages pages =
+        new ParquetPages(COLUMN, of(null, page(0, "site-1"), page(5, "2")), writer, 1);
     assertThat(pages.ready()).isEqualTo(1);
     return pages.values.readBytes().toStringUsingUTF8();
   }
@@ -50,17 +63,20 @@ class SharedPrefixTest {
     ValuesWriter suffixes = new DeltaLengthByteArrayValuesWriter(64, 64, heap);
     prefixes.writeInteger(prefixLength);
     suffixes.writeBytes(Binary.fromString(suffix));
-    BytesInput bytes = BytesInput.concat(prefixes.getBytes(), suffixes.getBytes());
-    return new DataPageV1(
-        bytes, 1, (int) bytes.size(), null, Encoding.RLE, Encoding.RLE, Encoding.DELTA_BYTE_ARRAY);
+    return page(
+        BytesInput.concat(prefixes.getBytes(), suffixes.getBytes()), Encoding.DELTA_BYTE_ARRAY);
   }
 
-  private static PageReader of(DataPage... pages) {
+  private static DataPage page(BytesInput value, Encoding encoding) {
+    return new DataPageV1(value, 1, (int) value.size(), null, Encoding.RLE, Encoding.RLE, encoding);
+  }
+
+  private static PageReader of(@Nullable DictionaryPage dictionary, DataPage... pages) {
     Iterator<DataPage> rest = List.of(pages).iterator();
     return new PageReader() {
       @Override
       public @Nullable DictionaryPage readDictionaryPage() {
-        return null;
+        return dictionary;
       }
 
       @Override
