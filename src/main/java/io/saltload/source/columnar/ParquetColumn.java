@@ -9,7 +9,8 @@ import org.apache.parquet.schema.PrimitiveType;
 
 /**
  * A top-level column of single values, read as text, a batch of records at a time. It prints a
- * dictionary's words once. Long strings end a batch early, as a page may hold many in few bytes.
+ * dictionary's words once, as far as it has room for them. Long strings end a batch early, as a
+ * page may hold many in few bytes.
  */
 final class ParquetColumn extends ParquetScalars {
   /** Few enough that a batch of every column stays in the processor's cache. */

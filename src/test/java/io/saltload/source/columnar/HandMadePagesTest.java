@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -13,13 +12,11 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
 import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageTypeParser;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Pages that no current writer makes. */
@@ -44,7 +41,11 @@ class HandMadePagesTest {
     BytesInput ids = BytesInput.from(new byte[] {32, 2, -1, -1, -1, -1});
     DictionaryPage emptyWord = new DictionaryPage(BytesInput.fromInt(0), 1, Encoding.PLAIN);
     ParquetPages pages =
-        new ParquetPages(COLUMN, of(emptyWord, page(ids, Encoding.RLE_DICTIONARY)), null, 0);
+        new ParquetPages(
+            COLUMN,
+            new ListedPages(emptyWord, List.of(page(ids, Encoding.RLE_DICTIONARY))),
+            null,
+            0);
     assertThatThrownBy(() -> pages.readIds(new int[1], 1))
         .isInstanceOf(IOException.class)
         .hasMessageContaining("id -1 is impossible");
@@ -52,7 +53,8 @@ class HandMadePagesTest {
 
   private static String secondString(String writer) throws IOException {
     ParquetPages pages =
-        new ParquetPages(COLUMN, of(null, page(0, "site-1"), page(5, "2")), writer, 1);
+        new ParquetPages(
+            COLUMN, new ListedPages(null, List.of(page(0, "site-1"), page(5, "2"))), writer, 1);
     assertThat(pages.ready()).isEqualTo(1);
     return pages.values.readBytes().toStringUsingUTF8();
   }
@@ -69,25 +71,5 @@ class HandMadePagesTest {
 
   private static DataPage page(BytesInput value, Encoding encoding) {
     return new DataPageV1(value, 1, (int) value.size(), null, Encoding.RLE, Encoding.RLE, encoding);
-  }
-
-  private static PageReader of(@Nullable DictionaryPage dictionary, DataPage... pages) {
-    Iterator<DataPage> rest = List.of(pages).iterator();
-    return new PageReader() {
-      @Override
-      public @Nullable DictionaryPage readDictionaryPage() {
-        return dictionary;
-      }
-
-      @Override
-      public long getTotalValueCount() {
-        return pages.length;
-      }
-
-      @Override
-      public DataPage readPage() {
-        return rest.next();
-      }
-    };
   }
 }
