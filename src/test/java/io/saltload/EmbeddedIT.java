@@ -1,6 +1,7 @@
 package io.saltload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.parquet.hadoop.metadata.CompressionCodecName.SNAPPY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.Clusters;
@@ -14,6 +15,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,6 +94,42 @@ class EmbeddedIT {
                 .exits(3)
                 .text("error"))
         .contains("big.csv:5002", "quote");
+  }
+
+  @Test
+  void columnarFilesThatUnpackToMoreThanTheHeapFitIt() throws Exception {
+    int records = 30_000;
+    String time = "2024-01-01T00:00:00Z";
+    String value = "x".repeat(10_000);
+    Columnar.parquet(
+        new File(folder, "in/a.parquet"),
+        writer -> writer.withDictionaryEncoding(false).withCompressionCodec(SNAPPY),
+        "required binary t (STRING); required binary v (STRING);",
+        records,
+        (record, i) -> record.append("t", time).append("v", value));
+    Columnar.orc(
+        new File(folder, "in/b.orc"),
+        "snappy",
+        "struct<t:string,v:string>",
+        records,
+        (columns, i) -> {
+          ((BytesColumnVector) columns[0]).setVal(0, time.getBytes(UTF_8));
+          ((BytesColumnVector) columns[1]).setVal(0, value.getBytes(UTF_8));
+        });
+    Columnar.avro(
+        new File(folder, "in/c.avro"),
+        "snappy",
+        "{'name':'t','type':'string'},{'name':'v','type':'string'}",
+        records,
+        (record, i) -> {
+          record.put("t", time);
+          record.put("v", value);
+        });
+    Run run =
+        onSmallHeap("load --table t --regions 1 --time t --json --input %", new File(folder, "in"))
+            .ok();
+    assertThat(List.of(run.number("loaded"), run.number("duplicates")))
+        .containsExactly(1L, 3L * records - 1);
   }
 
   private File write(String head, String block, int times) throws IOException {

@@ -162,6 +162,28 @@ class TypesAndSourcesTest {
     assertThat(Mini.table(table).getDescriptor().getValue("saltload.types")).isEqualTo("v=long");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "avro"})
+  void columnarRecordsAreDuplicatesOrConflictsAsTextIs(String format) throws IOException {
+    Columnar.minutes(new File(folder, "a." + format), format, "snappy", 0, 5);
+    Columnar.minutes(new File(folder, "b.parquet"), "parquet", "snappy", 3, 6);
+    Columnar.parquet(
+        new File(folder, "c.parquet"),
+        "snappy",
+        "required int64 t (TIMESTAMP(MILLIS,true)); required binary id (STRING); required int64 v;",
+        1,
+        (record, i) ->
+            record.append("t", Sample.START + 60_000).append("id", "s1").append("v", 9L));
+
+    assertThat(Mini.load(table, folder.toURI(), "--regions 1").exits(3).text("error"))
+        .contains("a." + format + ", record 2", "c.parquet, record 1", "d:v", "--on-conflict");
+    assertThat(Mini.load(table, folder.toURI(), "--on-conflict last").ok().number("duplicates"))
+        .isEqualTo(3);
+    assertThat(Mini.contents(table).values())
+        .extracting(cells -> cells.get("d:v"))
+        .containsExactlyInAnyOrder("0", "9", "2", "3", "4", "5");
+  }
+
   @Test
   void aPackedCellKeepsBytesThatAreNotText() throws IOException {
     byte[] bytes = {'a', (byte) 0xFF};
