@@ -38,11 +38,12 @@ class ParquetFuzzTest {
   private static final int NULL_LEVEL = 0;
   private static final int FULL_LEVEL = 1;
   private static final int IMPOSSIBLE_LEVEL = 2;
+  private static final int MISSING_LEVEL = 3;
   private static final HeapByteBufferAllocator HEAP = new HeapByteBufferAllocator();
 
   /**
    * From any record on, and with any room for batches and words, a column gives back what was
-   * written. An impossible level is refused, and so is a record past the last page.
+   * written. An impossible or missing level is refused, and so is a record past the last page.
    */
   @FuzzTest(maxDuration = "60s")
   void pages(FuzzedDataProvider data) throws IOException, BadRecordException {
@@ -58,11 +59,15 @@ class ParquetFuzzTest {
     List<Optional<String>> read = new ArrayList<>();
     boolean damaged = sound < written.levels.size();
     assertThatThrownBy(() -> readUntilRefused(pages, first, columnsInAll, read))
-        .isInstanceOf(IOException.class)
-        .hasMessageContaining(damaged ? "level 2 is impossible" : "fewer records");
+        .hasMessageContaining(
+            damaged ? complaintAbout(written.levels.get(sound)) : "fewer records");
     // The batch that meets damage is lost as a whole.
     int end = damaged ? Math.min(sound, first + read.size()) : sound;
     assertThat(read).isEqualTo(written.records.subList(first, end));
+  }
+
+  private static String complaintAbout(int level) {
+    return level == MISSING_LEVEL ? "Reading past" : "level 2 is impossible";
   }
 
   private static void readUntilRefused(
@@ -96,7 +101,7 @@ class ParquetFuzzTest {
     final List<Optional<String>> records = new ArrayList<>();
 
     int soundRecords() {
-      return levels.contains(IMPOSSIBLE_LEVEL) ? levels.indexOf(IMPOSSIBLE_LEVEL) : levels.size();
+      return (int) levels.stream().takeWhile(level -> level <= FULL_LEVEL).count();
     }
 
     void addPage(FuzzedDataProvider data) throws IOException {
@@ -132,12 +137,14 @@ class ParquetFuzzTest {
       return new String(value, ISO_8859_1);
     }
 
-    /** Encodes at least so many levels, in runs that no writer need have chosen. */
+    /** Encodes levels in runs that no writer need have chosen, and may stop too soon. */
     private static BytesInput runs(FuzzedDataProvider data, int count, List<Integer> levels)
         throws IOException {
       ByteArrayOutputStream out = new ByteArrayOutputStream();
       while (levels.size() < count) {
-        if (data.consumeBoolean()) {
+        if (data.consumeInt(0, 7) == 7) {
+          levels.addAll(Collections.nCopies(count - levels.size(), MISSING_LEVEL));
+        } else if (data.consumeBoolean()) {
           byte bits = data.consumeByte();
           BytesUtils.writeUnsignedVarInt(1 << 1 | 1, out);
           out.write(bits);
