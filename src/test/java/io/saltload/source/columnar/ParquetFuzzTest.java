@@ -2,7 +2,7 @@ package io.saltload.source.columnar;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import com.code_intelligence.jazzer.junit.FuzzTest;
@@ -58,16 +58,18 @@ class ParquetFuzzTest {
 
     List<Optional<String>> read = new ArrayList<>();
     boolean damaged = sound < written.levels.size();
-    assertThatThrownBy(() -> readUntilRefused(pages, first, columnsInAll, read))
-        .hasMessageContaining(
-            damaged ? complaintAbout(written.levels.get(sound)) : "fewer records");
+    Throwable refusal = catchThrowable(() -> readUntilRefused(pages, first, columnsInAll, read));
+    if (damaged && written.levels.get(sound) == MISSING_LEVEL) {
+      // Parquet's decoder finds this one itself.
+      assertThat(refusal).hasMessageContaining("Reading past");
+    } else {
+      assertThat(refusal)
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining(damaged ? "level 2 is impossible" : "fewer records");
+    }
     // The batch that meets damage is lost as a whole.
     int end = damaged ? Math.min(sound, first + read.size()) : sound;
     assertThat(read).isEqualTo(written.records.subList(first, end));
-  }
-
-  private static String complaintAbout(int level) {
-    return level == MISSING_LEVEL ? "Reading past" : "level 2 is impossible";
   }
 
   private static void readUntilRefused(
