@@ -73,6 +73,7 @@ class ExportsTest {
             "t\001k\001v⏎§\001a\001\\N⏎§\001b\001'x⏎ | --dialect hive | null / 'x",
             "# columns,t,k,v⏎t,k,v⏎§,a,1⏎ | --comment # | 1",
             "t,k,v⏎§,a,1⏎# a 'gap⏎¶,a,2⏎ | --comment # | 1 / 2",
+            "t,k,v⏎§,a,1⏎// a gap⏎¶,a,2⏎ | --comment // | 1 / 2",
             "t, k, v⏎§, a, 'x, y' ⏎§,b ,' z'⏎ | --trim | x, y /  z",
             "t,k,v⏎UTC,,°C⏎§,a,1⏎ | --skip-after-header 1 | 1",
             "t,k,v⏎§,a,1⏎⏎(1 rows affected)⏎⏎ | --skip-footer 1 | 1",

@@ -190,8 +190,9 @@ final class DelimitedParser implements FieldParser {
 
   @Override
   public String hint(String record, Fields fields, Position position) {
-    if (record.startsWith("#") || names.get(0).startsWith("#")) {
-      return commentHint(record);
+    String comment = commentHint(record);
+    if (!comment.isEmpty()) {
+      return comment;
     }
     if (!dialect.trims && record.contains(dialect.delimiter + " ") && record.contains(" \"")) {
       return ". If spaces stand around fields, pass --trim";
@@ -208,10 +209,12 @@ final class DelimitedParser implements FieldParser {
             : ". If it is a total or a footer, pass --skip-footer with its number of lines";
   }
 
+  /** A comment may also have been taken for the header. */
   private String commentHint(String record) {
-    return options.comment == null && (record.startsWith("#") || names.get(0).startsWith("#"))
-        ? ". If lines that start with # are comments, pass --comment '#'"
-        : "";
+    String ofRecord = FieldParser.commentHint(record);
+    return options.comment != null
+        ? ""
+        : ofRecord.isEmpty() ? FieldParser.commentHint(names.get(0)) : ofRecord;
   }
 
   @Override

@@ -23,8 +23,13 @@ interface FieldParser {
 
   /** Returns a sentence to follow a reject's reason, if an option might have made it load. */
   default String hint(String record, Fields fields, Position position) {
-    String mark = record.startsWith("//") ? "//" : "#";
-    return record.startsWith(mark)
+    return commentHint(record);
+  }
+
+  /** Returns a sentence that names --comment, or nothing if the line starts as no comment does. */
+  static String commentHint(String line) {
+    String mark = line.startsWith("//") ? "//" : "#";
+    return line.startsWith(mark)
         ? ". If lines that start with " + mark + " are comments, pass --comment '" + mark + "'"
         : "";
   }
