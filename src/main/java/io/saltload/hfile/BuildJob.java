@@ -74,8 +74,7 @@ public final class BuildJob {
             plan.splits.size(),
             plan.largestSplitBytes());
     Json.store(jobConf, new BuildSpec(timestamp, regions, partitions, memory));
-    // Chunks are compressed: about as large as their text where rows are short, and else smaller.
-    LocalRunner.fitSortBuffers(conf, jobConf, plan.largestSplitBytes() * 3 / 2);
+    LocalRunner.fitSortBuffers(conf, jobConf, ShuffleMemory.emittedBytes(plan.largestSplitBytes()));
     if (!LocalRunner.isLocal(jobConf)) {
       // The stock 70% leaves too little beside it for open chunks and the HFile writers.
       Settings.prefer(jobConf, MRJobConfig.SHUFFLE_INPUT_BUFFER_PERCENT, 0.5);

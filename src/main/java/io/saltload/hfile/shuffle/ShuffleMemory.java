@@ -28,6 +28,14 @@ public final class ShuffleMemory {
   }
 
   /**
+   * Returns a generous guess at a mapper's output. Chunks are compressed, so only short rows, whose
+   * keys outweigh their text, come near it.
+   */
+  public static long emittedBytes(long splitBytes) {
+    return splitBytes * 3 / 2;
+  }
+
+  /**
    * Returns the most bytes for a chunk of a mapper's nth flush, from 1. A chunk has at least one
    * row.
    */
