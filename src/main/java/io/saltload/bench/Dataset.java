@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,8 +119,12 @@ final class Dataset {
     return values;
   }
 
-  private static String decimal(SplittableRandom random, int from, int to) {
-    return random.nextInt(from, to) + "." + random.nextInt(100, 1000);
+  private String decimal(SplittableRandom random, int from, int to) {
+    String text = random.nextInt(from, to) + "." + random.nextInt(100, 1000);
+    // A double has no trailing zeros, and the two formats must give the same cells.
+    return FormatRace.FORMATS.contains(shape)
+        ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+        : text;
   }
 
   /** Writes the rows to a folder: tab-separated, unless the shape is another format. */
