@@ -3,6 +3,7 @@ package io.saltload.hfile;
 import io.saltload.hfile.shuffle.Chunk;
 import io.saltload.hfile.shuffle.RowSorter;
 import io.saltload.key.TimeWindow;
+import io.saltload.mapping.ColumnEncoder;
 import io.saltload.mapping.Counts;
 import io.saltload.mapping.RowBytes;
 import io.saltload.platform.Json;
@@ -10,6 +11,7 @@ import io.saltload.source.BadRecordException;
 import io.saltload.source.FileSlice;
 import io.saltload.source.RejectedRecord;
 import io.saltload.source.SliceReader;
+import io.saltload.source.TextColumn;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import org.apache.hadoop.io.BytesWritable;
@@ -20,6 +22,8 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   private RowSorter sorter;
   private RowDigester digester;
   private TimeWindow window = TimeWindow.ALL;
+  private TextColumn @Nullable [] columns;
+  private @Nullable ColumnDigester shortcut;
   private @Nullable DataOutputStream rejects;
 
   @Override
@@ -38,14 +42,28 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
 
   @Override
   void accept(SliceReader reader) throws IOException, InterruptedException {
+    if (reader.columns() != columns) {
+      columns = null;
+      shortcut = null;
+    } else if (shortcut != null) {
+      byte[] row = shortcut.encoder.encode(window, reader.slice().index, reader.linesBefore());
+      if (row != null) {
+        send(row, shortcut.digest(row));
+        return;
+      }
+    }
+    acceptFields(reader);
+  }
+
+  private void acceptFields(SliceReader reader) throws IOException, InterruptedException {
     Counts counts = report.counts;
     try {
       long millis = encoder.timeOf(reader.fields());
       if (window.contains(millis)) {
         byte[] row =
             encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore());
-        report.sent[RowBytes.bucket(row)] += digester.digest(row);
-        sorter.add(row);
+        send(row, digester.digest(row));
+        findShortcut(reader.columns());
         if (report.doubt == null && reader.doubt().isPresent()) {
           report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
         }
@@ -58,6 +76,20 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
       }
     } catch (BadRecordException reject) {
       keep(new RejectedRecord(reader, reject));
+    }
+  }
+
+  private void send(byte[] row, long digest) throws IOException, InterruptedException {
+    report.sent[RowBytes.bucket(row)] += digest;
+    sorter.add(row);
+  }
+
+  /** Records of the same columns share their names, so one good record vouches for those. */
+  private void findShortcut(TextColumn @Nullable [] current) {
+    if (current != null && columns == null) {
+      columns = current;
+      ColumnEncoder quick = encoder.shortcutFor(current);
+      shortcut = quick == null ? null : new ColumnDigester(quick);
     }
   }
 

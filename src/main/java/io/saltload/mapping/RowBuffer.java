@@ -14,9 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
   /** What HBase counts in a cell beside its key, column and value: lengths, timestamp and type. */
-  private static final int CELL_OVERHEAD = 24;
-
-  private static final int LONGEST_NUMBER = 5;
+  static final int CELL_OVERHEAD = 24;
 
   private final boolean skipsEmpty;
   private final int maxCellBytes;
@@ -77,7 +75,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
       return;
     }
     byte[] tag = shape.cellTags[cell];
-    reserve(tag.length + LONGEST_NUMBER + length);
+    reserve(tag.length + RowBytes.LONGEST_NUMBER + length);
     System.arraycopy(tag, 0, row, used, tag.length);
     used = RowBytes.putText(row, used + tag.length, bytes, offset, length);
   }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowBytes {
   public static final int KEY_OFFSET = Short.BYTES;
+  static final int LONGEST_NUMBER = 5;
   private static final int ORIGIN_BYTES = Integer.BYTES + Long.BYTES;
 
   private RowBytes() {}
@@ -99,7 +100,7 @@ public final class RowBytes {
     int number = Math.max(0, Collections.binarySearch(dictionary, column) + 1);
     byte[] family = column.familyBytes();
     byte[] qualifier = column.qualifierBytes();
-    byte[] tag = new byte[3 * 5 + family.length + qualifier.length];
+    byte[] tag = new byte[3 * LONGEST_NUMBER + family.length + qualifier.length];
     int end = putNumber(tag, 0, number);
     if (number == 0) {
       end = putText(tag, end, family, 0, family.length);
@@ -114,7 +115,7 @@ public final class RowBytes {
     return start + length;
   }
 
-  private static int putNumber(byte[] row, int offset, int number) {
+  static int putNumber(byte[] row, int offset, int number) {
     int at = offset;
     int rest = number;
     for (; rest >= 0x80; rest >>>= 7) {

@@ -1,10 +1,14 @@
 package io.saltload.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.internal.Printable;
+import io.saltload.key.KeyTime;
 import io.saltload.key.RowId;
 import io.saltload.source.BadRecordException;
 import io.saltload.source.Fields;
 import io.saltload.source.Limits;
+import io.saltload.source.TextColumn;
 import io.saltload.source.time.TimeReader;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,6 +78,20 @@ public final class RowEncoder {
       shape.stored.forEach(column -> columns.add(column.toString()));
     }
     return row;
+  }
+
+  /**
+   * Returns a quicker encoder for the records that follow the one just encoded in these columns, or
+   * null if they need this one.
+   */
+  public @Nullable ColumnEncoder shortcutFor(TextColumn[] values) {
+    RowShape shape = requireNonNull(lastShape);
+    boolean timeIsInstant = KeyTime.fits(values[shape.timeFields[0]].millis());
+    return timeIsInstant
+            && times.takesInstant(shape.timeFields)
+            && ColumnEncoder.suits(rules, shape)
+        ? new ColumnEncoder(rules, shape, values)
+        : null;
   }
 
   /** Returns the columns of the records so far, up to about the limit for one record. */

@@ -37,10 +37,16 @@ final class Murmur {
     if (end > at) {
       low ^= scrambleLow(word(bytes, at, Math.min(Long.BYTES, end - at)));
     }
-    low ^= length;
-    high ^= length;
-    low += high;
-    return mix(low) + mix(high + low);
+    return finish(low, high, length);
+  }
+
+  static long hashShort(long word, int length) {
+    return finish(scrambleLow(word), 0, length);
+  }
+
+  private static long finish(long low, long high, int length) {
+    long sum = (low ^ length) + (high ^ length);
+    return mix(sum) + mix((high ^ length) + sum);
   }
 
   /** Returns 1 to 8 bytes as a little-endian number. */

@@ -16,6 +16,7 @@ public final class NamedValues {
   private final Fields fields;
   private final List<String> names = new ArrayList<>();
   private List<String> previousNames = List.of();
+  private TextColumn @Nullable [] columns;
   private boolean renamed;
   private int count;
 
@@ -25,6 +26,7 @@ public final class NamedValues {
 
   public void clear() {
     fields.clear();
+    columns = null;
     count = 0;
   }
 
@@ -46,7 +48,8 @@ public final class NamedValues {
   /** Adds a column's next value. */
   public void addNext(String name, TextColumn column) {
     addName(name);
-    column.moveNextTo(fields);
+    column.advance();
+    column.addTo(fields);
   }
 
   /** Names the columns of the records that {@link #fill} will make. */
@@ -56,11 +59,22 @@ public final class NamedValues {
     renamed = true;
   }
 
-  /** Fills an empty record with each named column's next value. */
-  public void fill(TextColumn[] columns) {
-    count = columns.length;
-    for (TextColumn column : columns) {
-      column.moveNextTo(fields);
+  /** Fills an empty record with each named column's next value, which is copied only on demand. */
+  public void fill(TextColumn[] named) {
+    columns = named;
+    for (TextColumn column : named) {
+      column.advance();
+    }
+  }
+
+  /** Returns the columns that stand at this record's values, if {@link #fill} made it. */
+  public TextColumn @Nullable [] columns() {
+    return columns;
+  }
+
+  private void copyColumns() {
+    while (columns != null && count < columns.length) {
+      columns[count++].addTo(fields);
     }
   }
 
@@ -82,6 +96,7 @@ public final class NamedValues {
   }
 
   public Fields fields() throws BadRecordException {
+    copyColumns();
     dropOldNames();
     if (renamed) {
       if (names.size() > Limits.COLUMNS
@@ -105,6 +120,7 @@ public final class NamedValues {
 
   /** Returns a JSON object that loads as the same record. */
   public byte[] asJson() {
+    copyColumns();
     StringJoiner json = new StringJoiner(",", "{", "}");
     for (int i = 0; i < count; i++) {
       if (!fields.isNull(i)) {

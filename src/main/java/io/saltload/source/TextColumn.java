@@ -2,6 +2,7 @@ package io.saltload.source;
 
 import java.time.Instant;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A batch of one column's values as text, which records take in turn. Each value is a code. A
@@ -25,11 +26,19 @@ public final class TextColumn {
   private int used;
   private int count;
   private int next;
+  private long current;
 
   /** Keeps up to {@code room} bytes of text, beside a quarter as many for a batch. */
   public TextColumn(int capacity, int room) {
     codes = new long[capacity];
     this.room = room;
+  }
+
+  /** Returns a column that stays at one value, or at null. */
+  static TextColumn constant(byte @Nullable [] value) {
+    TextColumn column = new TextColumn(0, 0);
+    column.current = value == null ? NONE : column.codeOf(value, value.length);
+    return column;
   }
 
   /** Ends a batch, and with it the codes that were not kept. */
@@ -95,23 +104,65 @@ public final class TextColumn {
     return count - next;
   }
 
-  void moveNextTo(Fields record) {
-    long code = codes[next++];
-    if (code > 0) {
-      record.addShort(code);
-    } else if (code == NONE) {
-      record.addNull();
+  /** Makes the next value the current one, which the methods below describe. */
+  void advance() {
+    current = codes[next++];
+  }
+
+  public boolean isNull() {
+    return current == NONE;
+  }
+
+  /** Returns short text as a little-endian number, or else a number that is not positive. */
+  public long shortText() {
+    return current;
+  }
+
+  /** Returns the text's length in bytes; 0 for a null. */
+  public int length() {
+    return current < 0
+        ? (int) (~current & (INSTANT - 1))
+        : Long.BYTES - Long.numberOfLeadingZeros(current) / Byte.SIZE;
+  }
+
+  /** Returns the array that holds text that is not short. */
+  public byte[] bytes() {
+    return text;
+  }
+
+  /** Returns where text that is not short starts in {@link #bytes}. */
+  public int start() {
+    return (int) (~current >>> Integer.SIZE);
+  }
+
+  /** Returns an instant's epoch milliseconds, or else the least long. */
+  public long millis() {
+    return isInstant() ? (long) Fields.LONGS.get(text, start() + length()) : Fields.NO_TIME;
+  }
+
+  private boolean isInstant() {
+    return current < 0 && (~current & INSTANT) != 0;
+  }
+
+  /** Copies the text, and may overwrite up to 8 bytes after it. */
+  public void copyTo(byte[] target, int at) {
+    if (current >= 0) {
+      Fields.LONGS.set(target, at, current);
     } else {
-      copy(~code, record);
+      System.arraycopy(text, start(), target, at, length());
     }
   }
 
-  private void copy(long place, Fields record) {
-    int start = (int) (place >>> Integer.SIZE);
-    int end = start + (int) (place & (INSTANT - 1));
-    record.add(text, start, end);
-    if ((place & INSTANT) != 0) {
-      record.lastMeans((long) Fields.LONGS.get(text, end));
+  void addTo(Fields record) {
+    if (current > 0) {
+      record.addShort(current);
+    } else if (isNull()) {
+      record.addNull();
+    } else {
+      record.add(text, start(), start() + length());
+      if (isInstant()) {
+        record.lastMeans(millis());
+      }
     }
   }
 }

@@ -66,9 +66,18 @@ class TextColumnTest {
 
   private byte[] next() {
     record.clear();
-    column.moveNextTo(record);
+    addNext();
     assertThat(record.isNull(0)).isFalse();
-    return Arrays.copyOf(record.bytes(), record.length(0));
+    byte[] copy = new byte[column.length() + Long.BYTES];
+    column.copyTo(copy, 0);
+    byte[] word = Arrays.copyOf(record.bytes(), record.length(0));
+    assertThat(Arrays.copyOf(copy, column.length())).isEqualTo(word);
+    return word;
+  }
+
+  private void addNext() {
+    column.advance();
+    column.addTo(record);
   }
 
   @Test
@@ -87,7 +96,7 @@ class TextColumnTest {
     column.add(column.codeOf(text, text.length));
     column.add(TextColumn.NONE);
     for (int i = 0; i < 3; i++) {
-      column.moveNextTo(record);
+      addNext();
     }
     assertThat(record.text(0)).isEqualTo(record.text(1)).isEqualTo(instant.toString());
     assertThat(record.millis(0)).isEqualTo(-1);
@@ -102,10 +111,10 @@ class TextColumnTest {
     column.add(column.codeOf(text, text.length));
     column.add(column.codeOf(text, Instant.MAX));
     column.add(column.codeOf(text, Instant.ofEpochMilli(7)));
-    column.moveNextTo(record);
+    addNext();
     record.clear();
     for (int i = 0; i < 3; i++) {
-      column.moveNextTo(record);
+      addNext();
     }
     assertThat(List.of(record.millis(0), record.millis(1), record.millis(2)))
         .containsExactly(Fields.NO_TIME, Fields.NO_TIME, 7L);

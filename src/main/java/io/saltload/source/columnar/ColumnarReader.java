@@ -9,6 +9,7 @@ import io.saltload.source.Format;
 import io.saltload.source.NamedValues;
 import io.saltload.source.SliceReader;
 import io.saltload.source.SourceOpener;
+import io.saltload.source.TextColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -69,6 +70,12 @@ final class ColumnarReader implements SliceReader {
       fields = record.fields();
     }
     return fields;
+  }
+
+  @Override
+  public TextColumn @Nullable [] columns() {
+    // Only fields know the text that stands for null.
+    return opener.options.nullText == null ? record.columns() : null;
   }
 
   @Override

@@ -75,12 +75,17 @@ public final class TimeReader {
   public long read(Fields fields, int[] timeFields) throws BadRecordException {
     long typed = fields.millis(timeFields[0]);
     // An instant that no key can hold is rejected by its text.
-    if (KeyTime.fits(typed) && timeFields.length == 1 && triesIsoFirst) {
+    if (KeyTime.fits(typed) && takesInstant(timeFields)) {
       lastText = null;
       clock.reset();
       return typed;
     }
     return read(fields.joined(timeFields));
+  }
+
+  /** Tells whether a time that its file stores as an instant, in these fields, counts as it is. */
+  public boolean takesInstant(int[] timeFields) {
+    return timeFields.length == 1 && triesIsoFirst;
   }
 
   /** Returns the epoch milliseconds of stripped text. */
