@@ -90,6 +90,14 @@ enum Suite {
     }
   },
 
+  /** Only the race of CSV and Parquet from those shapes, as it needs many rounds. */
+  FORMATS {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      return new FormatRace(rig, rows);
+    }
+  },
+
   /** Ten times the rows, and a small load into the table that they fill. */
   SCALE {
     @Override
