@@ -23,7 +23,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   private RowDigester digester;
   private TimeWindow window = TimeWindow.ALL;
   private TextColumn @Nullable [] columns;
-  private @Nullable ColumnDigester shortcut;
+  private @Nullable ColumnEncoder shortcut;
   private @Nullable DataOutputStream rejects;
 
   @Override
@@ -46,9 +46,9 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
       columns = null;
       shortcut = null;
     } else if (shortcut != null) {
-      byte[] row = shortcut.encoder.encode(window, reader.slice().index, reader.linesBefore());
+      byte[] row = shortcut.encode(window, reader.slice().index, reader.linesBefore());
       if (row != null) {
-        send(row, shortcut.digest(row));
+        send(row);
         return;
       }
     }
@@ -60,9 +60,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
     try {
       long millis = encoder.timeOf(reader.fields());
       if (window.contains(millis)) {
-        byte[] row =
-            encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore());
-        send(row, digester.digest(row));
+        send(encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore()));
         findShortcut(reader.columns());
         if (report.doubt == null && reader.doubt().isPresent()) {
           report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
@@ -79,8 +77,8 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
     }
   }
 
-  private void send(byte[] row, long digest) throws IOException, InterruptedException {
-    report.sent[RowBytes.bucket(row)] += digest;
+  private void send(byte[] row) throws IOException, InterruptedException {
+    report.sent[RowBytes.bucket(row)] += digester.digest(row);
     sorter.add(row);
   }
 
@@ -88,8 +86,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   private void findShortcut(TextColumn @Nullable [] current) {
     if (current != null && columns == null) {
       columns = current;
-      ColumnEncoder quick = encoder.shortcutFor(current);
-      shortcut = quick == null ? null : new ColumnDigester(quick);
+      shortcut = encoder.shortcutFor(current);
     }
   }
 

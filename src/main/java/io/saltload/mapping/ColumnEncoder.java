@@ -6,7 +6,6 @@ import io.saltload.key.RowId;
 import io.saltload.key.TimeWindow;
 import io.saltload.source.Limits;
 import io.saltload.source.TextColumn;
-import io.saltload.table.Column;
 import io.saltload.table.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,10 +19,8 @@ import org.jspecify.annotations.Nullable;
  * only plain records, and leaves all that might be rejected to the usual way.
  */
 public final class ColumnEncoder {
-  /** The columns that are stored, in HBase's order, and their values. */
-  public final List<Column> stored;
-
-  public final TextColumn[] values;
+  /** The columns that are stored, in HBase's order. */
+  private final TextColumn[] values;
 
   private final KeyLayout keys;
   private final boolean skipsEmpty;
@@ -50,7 +47,6 @@ public final class ColumnEncoder {
   }
 
   ColumnEncoder(RowRules rules, RowShape shape, TextColumn[] columns) {
-    stored = shape.stored;
     values = pick(columns, shape.storedFields);
     keys = rules.keys;
     skipsEmpty = rules.options.skipEmptyCells;
@@ -121,7 +117,7 @@ public final class ColumnEncoder {
       if (length > safeLength) {
         return -1;
       }
-      if (length > 0 || storesEmpty(value)) {
+      if (length > 0 || !(skipsEmpty || value.isNull())) {
         byte[] tag = tags[i];
         reserve(at + tag.length + RowBytes.LONGEST_NUMBER + length);
         row[at] = tag[0];
@@ -135,11 +131,6 @@ public final class ColumnEncoder {
       }
     }
     return at;
-  }
-
-  /** Tells whether a value without text has a cell. */
-  public boolean storesEmpty(TextColumn value) {
-    return !skipsEmpty && !value.isNull();
   }
 
   private void reserve(int end) {

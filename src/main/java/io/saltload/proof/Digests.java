@@ -11,11 +11,6 @@ public final class Digests {
     return Murmur.hash(bytes, offset, length);
   }
 
-  /** Returns the same hash of up to 8 bytes that are held in a little-endian number. */
-  public static long ofShort(long bytes, int length) {
-    return Murmur.hashShort(bytes, length);
-  }
-
   static long column(
       byte[] family,
       int familyOffset,

@@ -37,16 +37,10 @@ final class Murmur {
     if (end > at) {
       low ^= scrambleLow(word(bytes, at, Math.min(Long.BYTES, end - at)));
     }
-    return finish(low, high, length);
-  }
-
-  static long hashShort(long word, int length) {
-    return finish(scrambleLow(word), 0, length);
-  }
-
-  private static long finish(long low, long high, int length) {
-    long sum = (low ^ length) + (high ^ length);
-    return mix(sum) + mix((high ^ length) + sum);
+    low ^= length;
+    high ^= length;
+    low += high;
+    return mix(low) + mix(high + low);
   }
 
   /** Returns 1 to 8 bytes as a little-endian number. */

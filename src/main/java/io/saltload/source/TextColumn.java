@@ -113,11 +113,6 @@ public final class TextColumn {
     return current == NONE;
   }
 
-  /** Returns short text as a little-endian number, or else a number that is not positive. */
-  public long shortText() {
-    return current;
-  }
-
   /** Returns the text's length in bytes; 0 for a null. */
   public int length() {
     return current < 0
@@ -125,13 +120,8 @@ public final class TextColumn {
         : Long.BYTES - Long.numberOfLeadingZeros(current) / Byte.SIZE;
   }
 
-  /** Returns the array that holds text that is not short. */
-  public byte[] bytes() {
-    return text;
-  }
-
-  /** Returns where text that is not short starts in {@link #bytes}. */
-  public int start() {
+  /** Returns where text that is not short starts in the array. */
+  private int start() {
     return (int) (~current >>> Integer.SIZE);
   }
 

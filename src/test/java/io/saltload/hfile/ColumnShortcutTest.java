@@ -88,7 +88,7 @@ class ColumnShortcutTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void rowsAndDigestsAreTheSameAndNoRejectIsTaken(int seed) throws IOException {
+  void rowsAreTheSameAndNoRejectIsTaken(int seed) throws IOException {
     random = new SplittableRandom(seed);
     EnumSet.range(Choice.ID_FIRST, Choice.PLAIN_PAGES).stream()
         .filter(choice -> random.nextInt(3) == 0)
@@ -111,7 +111,6 @@ class ColumnShortcutTest {
   /** Returns how many records the shortcut took. */
   private int compare(SliceReader reader, RowRules rules) throws IOException {
     RowEncoder encoder = new RowEncoder(rules);
-    RowDigester digester = new RowDigester(rules);
     TextColumn[] columns = null;
     ColumnEncoder shortcut = null;
     int taken = 0;
@@ -124,7 +123,6 @@ class ColumnShortcutTest {
       if (quick != null) {
         taken++;
         assertThat(quick).as("record %d with %s", reader.linesBefore(), choices).isEqualTo(row);
-        assertThat(new ColumnDigester(shortcut).digest(quick)).isEqualTo(digester.digest(row));
       } else if (row != null && reader.columns() != null) {
         columns = reader.columns();
         shortcut = encoder.shortcutFor(columns);

@@ -19,15 +19,4 @@ class MurmurTest {
       }
     }
   }
-
-  @Test
-  void shortBytesHashTheSameFromANumber() {
-    byte[] bytes = {-1, 2, -3, 4, -5, 6, -7, 8};
-    long word = 0;
-    for (int length = 1; length <= bytes.length; length++) {
-      word |= Byte.toUnsignedLong(bytes[length - 1]) << (Byte.SIZE * (length - 1));
-      assertThat(Murmur.hashShort(word, length))
-          .isEqualTo(MurmurHash3.hash128x64(bytes, 0, length, 0)[0]);
-    }
-  }
 }
