@@ -383,7 +383,6 @@
         <configuration>
           <sourceFileIncludes>
             <include>io/saltload/*.java</include>
-            <include>io/saltload/key/*.java</include>
             <include>io/saltload/table/*.java</include>
             <include>io/saltload/mapreduce/*.java</include>
           </sourceFileIncludes>
@@ -574,7 +573,6 @@
                     <include>META-INF/**</include>
                     <include>io/saltload/*.class</include>
                     <include>io/saltload/internal/**</include>
-                    <include>io/saltload/key/**</include>
                     <include>io/saltload/table/**</include>
                     <include>io/saltload/mapreduce/**</include>
                   </includes>
@@ -644,36 +642,6 @@
       </activation>
       <build>
         <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${project.basedir}/releases/saltload-0.1.0.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <includes>
-                  <include>io.saltload.SaltloadException</include>
-                  <include>io.saltload.key</include>
-                  <include>io.saltload.table</include>
-                </includes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -1,4 +1,4 @@
-/** Saltload. Applications use {@code io.saltload.key} and {@code io.saltload.table}. */
+/** Saltload. Applications use {@code io.saltload.table} and {@code io.saltload.mapreduce}. */
 @NullMarked
 package io.saltload;
 

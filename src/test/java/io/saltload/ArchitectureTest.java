@@ -9,10 +9,10 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import io.saltload.key.KeyLayout;
-import io.saltload.key.KeyTime;
-import io.saltload.key.TimeWindow;
-import io.saltload.table.KeyRange;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.KeyTime;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.KeyRange;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -24,19 +24,16 @@ class ArchitectureTest {
   private static final List<String> ORDER =
       List.of(
           "internal",
-          "key",
           "table",
           "mapreduce",
-          "platform",
-          "source",
-          "mapping",
+          "job",
+          "input",
           "proof",
-          "hfile",
+          "build",
           "retract",
           "ledger",
-          "load",
+          "write",
           "export",
-          "report",
           "cli",
           "local",
           "bench");
@@ -66,12 +63,12 @@ class ArchitectureTest {
   void keysNeedOnlyTheJdkAndAHash() {
     classes()
         .that()
-        .resideInAPackage("io.saltload.key")
+        .resideInAPackage("io.saltload.internal.key")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "io.saltload.key",
-            "io.saltload.internal",
+            "io.saltload.internal.key",
+            "io.saltload.internal..",
             "java..",
             "org.apache.commons.codec..",
             "org.jspecify..")
@@ -82,17 +79,18 @@ class ArchitectureTest {
   void theLibraryNeedsNoMapReduceAndNothingBundled() {
     classes()
         .that()
-        .resideInAnyPackage("io.saltload.table", "io.saltload.internal")
+        .resideInAnyPackage("io.saltload.table", "io.saltload.internal..")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
             "io.saltload",
-            "io.saltload.key",
+            "io.saltload.internal.key",
             "io.saltload.table",
-            "io.saltload.internal",
+            "io.saltload.internal..",
             "java..",
             "org.jspecify..",
             "com.google.gson..",
+            "org.apache.commons.codec..",
             "org.apache.hadoop.hbase",
             "org.apache.hadoop.hbase.client..",
             "org.apache.hadoop.hbase.filter",
@@ -112,8 +110,8 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
             "io.saltload",
-            "io.saltload.internal",
-            "io.saltload.key",
+            "io.saltload.internal..",
+            "io.saltload.internal.key",
             "io.saltload.table",
             "io.saltload.mapreduce",
             "java..",
@@ -126,7 +124,7 @@ class ArchitectureTest {
   void onlyPlatformUsesHBasesPrivateApi() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.saltload.platform")
+        .resideOutsideOfPackage("io.saltload.job")
         .should()
         .dependOnClassesThat(
             DescribedPredicate.describe(
@@ -143,12 +141,12 @@ class ArchitectureTest {
   void onePlaceKnowsTheKindsOfSource() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.saltload.source.text", "io.saltload.source.columnar")
+        .resideOutsideOfPackages("io.saltload.input.text", "io.saltload.input.columnar")
         .and()
         .doNotHaveSimpleName("Sources")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.saltload.source.text", "io.saltload.source.columnar")
+        .resideInAnyPackage("io.saltload.input.text", "io.saltload.input.columnar")
         .check(MAIN);
   }
 
@@ -156,7 +154,7 @@ class ArchitectureTest {
   void onlyAKeyFormatKnowsWhereAKeyHasItsTime() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.saltload.key")
+        .resideOutsideOfPackage("io.saltload.internal.key")
         .and()
         .doNotHaveSimpleName("KeyRange")
         .should()
@@ -170,7 +168,7 @@ class ArchitectureTest {
 
   @Test
   void theLibrarysMessagesNameNoOption() throws IOException {
-    for (String folder : List.of("internal", "key", "table")) {
+    for (String folder : List.of("internal", "table")) {
       for (File source :
           FileUtils.listFiles(new File("src/main/java/io/saltload", folder), null, true)) {
         assertThat(source).content(UTF_8).doesNotContainPattern("[\" ]--[a-z]+[ ,;\"]");

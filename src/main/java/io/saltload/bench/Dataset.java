@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.KeyLayout;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;

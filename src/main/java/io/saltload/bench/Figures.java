@@ -3,8 +3,8 @@ package io.saltload.bench;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import io.saltload.platform.Json;
-import io.saltload.report.Grid;
+import io.saltload.cli.report.Grid;
+import io.saltload.job.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
-import io.saltload.key.KeyLayout;
-import io.saltload.platform.BareHFileWriter;
-import io.saltload.platform.CellMaker;
-import io.saltload.platform.LocalRunner;
-import io.saltload.table.Column;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.Column;
+import io.saltload.job.BareHFileWriter;
+import io.saltload.job.CellMaker;
+import io.saltload.job.LocalRunner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

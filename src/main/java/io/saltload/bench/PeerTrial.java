@@ -1,9 +1,9 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.platform.HFileCells;
-import io.saltload.platform.LocalRunner;
-import io.saltload.platform.StockTools;
+import io.saltload.job.HFileCells;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.StockTools;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;

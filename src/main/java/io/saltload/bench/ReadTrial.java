@@ -1,7 +1,7 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.key.ByteText;
+import io.saltload.internal.key.ByteText;
 import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;

@@ -7,19 +7,19 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
-import io.saltload.load.Creation;
-import io.saltload.load.options.TableOptions;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Json;
+import io.saltload.job.Progress;
 import io.saltload.local.EmbeddedHBase;
 import io.saltload.local.Home;
 import io.saltload.local.Launcher;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Json;
-import io.saltload.platform.Progress;
-import io.saltload.table.CellFormat;
 import io.saltload.table.SaltedTable;
-import io.saltload.table.TableLayout;
 import io.saltload.table.TableRow;
+import io.saltload.write.Creation;
+import io.saltload.write.options.TableOptions;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -48,7 +48,7 @@ final class Rig implements Closeable {
   private final Home home;
   private final FileChannel lock;
   private final EmbeddedHBase hbase;
-  private final Cluster cluster;
+  private final HBaseCluster cluster;
   private int made;
 
   Rig() throws IOException {
@@ -58,7 +58,7 @@ final class Rig implements Closeable {
     hbase.share(home);
     Configuration conf = HBaseConfiguration.create();
     hbase.pointAt(conf);
-    cluster = Cluster.connect(conf);
+    cluster = HBaseCluster.connect(conf);
   }
 
   File write(Dataset data, Dataset.Keys keys) throws IOException {

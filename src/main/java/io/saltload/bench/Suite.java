@@ -1,9 +1,9 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.key.KeyFormat;
-import io.saltload.load.options.TableOptions;
-import io.saltload.table.CellFormat;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.write.options.TableOptions;
 import java.io.File;
 import java.io.IOException;
 import java.util.EnumSet;

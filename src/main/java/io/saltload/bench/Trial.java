@@ -2,10 +2,10 @@ package io.saltload.bench;
 
 import com.google.gson.JsonObject;
 import io.saltload.internal.TableAdmin;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Json;
 import io.saltload.local.Home;
 import io.saltload.local.Launcher;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Json;
 import java.io.File;
 import java.io.IOException;
 import org.apache.commons.io.FileUtils;
@@ -41,7 +41,7 @@ public final class Trial {
           conf.addResource(new Path(home.siteFile().toURI()));
           File temp = home.newTemp();
           home.configureJobs(conf, temp);
-          try (Cluster cluster = Cluster.connect(conf)) {
+          try (HBaseCluster cluster = HBaseCluster.connect(conf)) {
             System.out.println(
                 run(
                     cluster,
@@ -58,7 +58,8 @@ public final class Trial {
   }
 
   private static JsonObject run(
-      Cluster cluster, Kind kind, TableName table, Dataset data, String source) throws Exception {
+      HBaseCluster cluster, Kind kind, TableName table, Dataset data, String source)
+      throws Exception {
     switch (kind) {
       case FLOOR:
         return new FloorTrial(

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
+import io.saltload.input.Names;
+import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
-import io.saltload.key.TimeWindow;
-import io.saltload.source.Names;
-import io.saltload.source.time.TimeInference;
+import io.saltload.internal.key.TimeWindow;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

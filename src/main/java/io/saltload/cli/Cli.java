@@ -4,11 +4,11 @@ import static io.saltload.SaltloadException.badOptions;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
+import io.saltload.cli.report.JsonResults;
 import io.saltload.internal.Printable;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Failures;
-import io.saltload.platform.Progress;
-import io.saltload.report.JsonResults;
+import io.saltload.job.Failures;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Progress;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Writer;
@@ -119,11 +119,11 @@ public final class Cli {
     if (args.has(Flag.VERBOSE)) {
       Logging.verbose();
     }
-    Task task = prepare(args);
+    Invocation task = prepare(args);
     Login login = new Login(args);
     try (login) {
       platform.start(conf);
-      try (Cluster cluster = Cluster.connect(conf)) {
+      try (HBaseCluster cluster = HBaseCluster.connect(conf)) {
         return task.run(cluster, progress);
       }
     } finally {
@@ -137,7 +137,7 @@ public final class Cli {
     return new Reply(new JsonObject(), text, null);
   }
 
-  private Task prepare(Arguments args) {
+  private Invocation prepare(Arguments args) {
     switch (args.command) {
       case LOAD:
         return TableCommands.load(args);

@@ -1,18 +1,18 @@
 package io.saltload.cli;
 
+import io.saltload.cli.report.ExportResults;
 import io.saltload.export.Export;
 import io.saltload.export.ExportOptions;
 import io.saltload.export.PeriodCount;
-import io.saltload.load.upkeep.UpkeepOptions;
-import io.saltload.report.ExportResults;
-import io.saltload.source.time.Periods;
+import io.saltload.input.time.Periods;
 import io.saltload.table.SaltedTable;
+import io.saltload.write.upkeep.UpkeepOptions;
 
 /** The commands that read a table with a job. */
 final class ExportCommands {
   private ExportCommands() {}
 
-  static Task export(Arguments args) {
+  static Invocation export(Arguments args) {
     ExportOptions options = new ExportOptions(OptionReader.table(args));
     args.require(Flag.OUT);
     options.out = args.text(Flag.OUT, "");
@@ -31,7 +31,7 @@ final class ExportCommands {
     };
   }
 
-  static Task count(Arguments args) {
+  static Invocation count(Arguments args) {
     UpkeepOptions options = new UpkeepOptions(OptionReader.table(args));
     options.workDir = args.text(Flag.WORK_DIR);
     options.window = args.window();

@@ -2,13 +2,13 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.input.ExportDialect;
+import io.saltload.input.Format;
+import io.saltload.input.GuardedPattern;
+import io.saltload.input.InputOptions;
+import io.saltload.input.Limits;
+import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
-import io.saltload.source.ExportDialect;
-import io.saltload.source.Format;
-import io.saltload.source.GuardedPattern;
-import io.saltload.source.InputOptions;
-import io.saltload.source.Limits;
-import io.saltload.source.time.TimeReader;
 import java.nio.charset.Charset;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -4,8 +4,8 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.platform.Progress;
-import io.saltload.report.Metrics;
+import io.saltload.cli.report.Metrics;
+import io.saltload.job.Progress;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

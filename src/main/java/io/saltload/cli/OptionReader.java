@@ -4,25 +4,25 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.rows.RowOptions;
+import io.saltload.input.OwnColumns;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
-import io.saltload.key.KeyLayout;
-import io.saltload.load.options.Allowance;
-import io.saltload.load.options.LoadOptions;
-import io.saltload.load.options.Safeguards;
-import io.saltload.load.options.TableOptions;
-import io.saltload.load.plan.SourceTable;
-import io.saltload.mapping.RowOptions;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.SplitAlgorithms;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.ValueType;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.SplitAlgorithms;
 import io.saltload.proof.Proof;
-import io.saltload.source.OwnColumns;
-import io.saltload.table.CellFormat;
-import io.saltload.table.Column;
-import io.saltload.table.SplitPlan;
-import io.saltload.table.ValueType;
+import io.saltload.write.options.Allowance;
+import io.saltload.write.options.LoadOptions;
+import io.saltload.write.options.Safeguards;
+import io.saltload.write.options.TableOptions;
+import io.saltload.write.plan.SourceTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -155,7 +155,7 @@ final class OptionReader {
   /**
    * Returns a maker of fresh options, which the table that they read has completed if there is one.
    */
-  static Supplier<LoadOptions> loadOn(Cluster cluster, Arguments args) throws IOException {
+  static Supplier<LoadOptions> loadOn(HBaseCluster cluster, Arguments args) throws IOException {
     LoadOptions stated = load(args);
     if (stated.sourceTable == null) {
       return () -> load(args);

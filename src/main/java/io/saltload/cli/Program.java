@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.platform.Jobs;
-import io.saltload.report.ConsoleProgress;
+import io.saltload.cli.report.ConsoleProgress;
+import io.saltload.job.Jobs;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.FileDescriptor;

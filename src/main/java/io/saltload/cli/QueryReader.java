@@ -1,11 +1,11 @@
 package io.saltload.cli;
 
-import io.saltload.key.TimeWindow;
-import io.saltload.load.options.IdValues;
-import io.saltload.load.options.TableOptions;
-import io.saltload.platform.Cluster;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.HBaseCluster;
 import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
+import io.saltload.write.options.IdValues;
+import io.saltload.write.options.TableOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ final class QueryReader {
     query = args.has(Flag.AFTER) ? read.after(args.text(Flag.AFTER, "")) : read;
   }
 
-  SaltedTable open(Cluster cluster) throws IOException {
+  SaltedTable open(HBaseCluster cluster) throws IOException {
     String name = table.name.getNameAsString();
     return table.buckets == null
         ? SaltedTable.open(cluster.connection, name)

@@ -5,19 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
+import io.saltload.cli.report.JsonResults;
+import io.saltload.cli.report.RowPrinter;
+import io.saltload.cli.report.TextResults;
 import io.saltload.internal.Printable;
-import io.saltload.key.ByteText;
-import io.saltload.key.RowId;
-import io.saltload.load.options.TableOptions;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Progress;
-import io.saltload.report.JsonResults;
-import io.saltload.report.RowPrinter;
-import io.saltload.report.TextResults;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.RowId;
+import io.saltload.internal.layout.Regions;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Progress;
 import io.saltload.table.RawTable;
-import io.saltload.table.Regions;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;
+import io.saltload.write.options.TableOptions;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -50,7 +50,7 @@ final class ReadCommands {
     reader = new QueryReader(args, options);
   }
 
-  Task locate() {
+  Invocation locate() {
     requireKey();
     return (cluster, progress) -> {
       RawTable.open(cluster.connection, name).close();
@@ -60,7 +60,7 @@ final class ReadCommands {
     };
   }
 
-  Task get() {
+  Invocation get() {
     requireKey();
     return (cluster, progress) -> {
       byte[] key = key(cluster);
@@ -92,7 +92,7 @@ final class ReadCommands {
     }
   }
 
-  private byte[] key(Cluster cluster) throws IOException {
+  private byte[] key(HBaseCluster cluster) throws IOException {
     if (args.has(Flag.KEY)) {
       return ByteText.parse(args.text(Flag.KEY, ""));
     }
@@ -113,7 +113,7 @@ final class ReadCommands {
     return values;
   }
 
-  Task scan() {
+  Invocation scan() {
     args.refuseTogether(Flag.RAW, Flag.ID_VALUE);
     args.refuseTogether(Flag.RAW, Flag.LATEST);
     Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);

@@ -4,8 +4,8 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.platform.Progress;
-import io.saltload.source.InputFiles;
+import io.saltload.input.InputFiles;
+import io.saltload.job.Progress;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,19 +1,19 @@
 package io.saltload.cli;
 
-import io.saltload.key.TimeWindow;
-import io.saltload.load.Creation;
-import io.saltload.load.Load;
-import io.saltload.load.LoadResult;
-import io.saltload.load.TableStatus;
-import io.saltload.load.backfill.Backfill;
-import io.saltload.load.backfill.BackfillResult;
-import io.saltload.load.backfill.Windows;
-import io.saltload.load.options.TableOptions;
-import io.saltload.load.upkeep.Verification;
-import io.saltload.report.HistoryResults;
-import io.saltload.report.HtmlReport;
-import io.saltload.report.JsonResults;
-import io.saltload.report.TextResults;
+import io.saltload.cli.report.HistoryResults;
+import io.saltload.cli.report.HtmlReport;
+import io.saltload.cli.report.JsonResults;
+import io.saltload.cli.report.TextResults;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.write.Creation;
+import io.saltload.write.Load;
+import io.saltload.write.LoadResult;
+import io.saltload.write.TableStatus;
+import io.saltload.write.backfill.Backfill;
+import io.saltload.write.backfill.BackfillResult;
+import io.saltload.write.backfill.Windows;
+import io.saltload.write.options.TableOptions;
+import io.saltload.write.upkeep.Verification;
 import java.util.List;
 import java.util.Objects;
 
@@ -25,7 +25,7 @@ final class TableCommands {
 
   private TableCommands() {}
 
-  static Task load(Arguments args) {
+  static Invocation load(Arguments args) {
     // Refuses bad options before anything connects.
     OptionReader.load(args);
     ReportFile report = new ReportFile(args);
@@ -36,7 +36,7 @@ final class TableCommands {
     };
   }
 
-  static Task backfill(Arguments args) {
+  static Invocation backfill(Arguments args) {
     args.require(Flag.FROM, Flag.TO);
     List<TimeWindow> windows =
         Windows.cut(OptionReader.load(args).rows.window, args.text(Flag.EVERY, "1d"), args.zone);
@@ -51,7 +51,7 @@ final class TableCommands {
     };
   }
 
-  static Task verify(Arguments args) {
+  static Invocation verify(Arguments args) {
     TableOptions table = OptionReader.table(args);
     ReportFile report = new ReportFile(args);
     return (cluster, progress) -> {
@@ -63,7 +63,7 @@ final class TableCommands {
     };
   }
 
-  static Task create(Arguments args) {
+  static Invocation create(Arguments args) {
     TableOptions table = OptionReader.table(args);
     return (cluster, progress) -> {
       Creation result = Creation.run(cluster, table, args.has(Flag.DRY_RUN), progress);
@@ -71,7 +71,7 @@ final class TableCommands {
     };
   }
 
-  static Task status(Arguments args) {
+  static Invocation status(Arguments args) {
     int shown =
         Objects.requireNonNullElse(args.number(Flag.LIMIT, 1, Integer.MAX_VALUE), SHOWN_WRITES);
     TableOptions table = OptionReader.table(args);

@@ -2,12 +2,12 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.load.upkeep.Change;
-import io.saltload.load.upkeep.Cleaning;
-import io.saltload.load.upkeep.Deletion;
-import io.saltload.load.upkeep.Undo;
-import io.saltload.load.upkeep.UpkeepOptions;
-import io.saltload.report.UpkeepResults;
+import io.saltload.cli.report.UpkeepResults;
+import io.saltload.write.upkeep.Change;
+import io.saltload.write.upkeep.Cleaning;
+import io.saltload.write.upkeep.Deletion;
+import io.saltload.write.upkeep.Undo;
+import io.saltload.write.upkeep.UpkeepOptions;
 import java.util.stream.Stream;
 
 /** The commands that delete rows, take writes back and clean up. */
@@ -22,7 +22,7 @@ final class UpkeepCommands {
     return options;
   }
 
-  static Task delete(Arguments args) {
+  static Invocation delete(Arguments args) {
     UpkeepOptions options = options(args);
     if (Stream.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.OLDER_THAN).noneMatch(args::has)) {
       throw badOptions(
@@ -36,7 +36,7 @@ final class UpkeepCommands {
     return (cluster, progress) -> reply(Deletion.run(cluster, options, progress));
   }
 
-  static Task undo(Arguments args) {
+  static Invocation undo(Arguments args) {
     UpkeepOptions options = options(args);
     args.require(Flag.LOAD_ID);
     options.loadId = args.text(Flag.LOAD_ID, "");
@@ -47,7 +47,7 @@ final class UpkeepCommands {
     return new Reply(UpkeepResults.json(change), UpkeepResults.text(change), change.failure);
   }
 
-  static Task clean(Arguments args) {
+  static Invocation clean(Arguments args) {
     UpkeepOptions options = options(args);
     args.require(Flag.OLDER_THAN);
     return (cluster, progress) -> {

@@ -1,11 +1,11 @@
 package io.saltload.export;
 
-import io.saltload.load.Ending;
-import io.saltload.load.Outcome;
-import io.saltload.load.Steps;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Progress;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Progress;
 import io.saltload.proof.Spread;
+import io.saltload.write.Ending;
+import io.saltload.write.Outcome;
+import io.saltload.write.Steps;
 import java.util.List;
 
 /**
@@ -26,7 +26,7 @@ public final class Export extends Outcome {
     loadOptions = job.loadOptions;
   }
 
-  public static Export run(Cluster cluster, ExportOptions options, Progress progress) {
+  public static Export run(HBaseCluster cluster, ExportOptions options, Progress progress) {
     Steps steps = new Steps(progress);
     ExportJobs job = new ExportJobs(cluster, options, steps);
     return new Export(options, Ending.of(job::run), steps, job);

@@ -2,18 +2,18 @@ package io.saltload.export;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.input.InputFiles;
+import io.saltload.input.Limits;
+import io.saltload.input.SourceFile;
 import io.saltload.internal.TableAdmin;
-import io.saltload.load.Status;
-import io.saltload.load.Steps;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Jobs;
+import io.saltload.job.Json;
+import io.saltload.job.TaskFiles;
 import io.saltload.mapreduce.SaltedTableInputFormat;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Jobs;
-import io.saltload.platform.Json;
-import io.saltload.platform.TaskFiles;
-import io.saltload.source.InputFiles;
-import io.saltload.source.Limits;
-import io.saltload.source.SourceFile;
-import io.saltload.table.TableLayout;
+import io.saltload.write.Status;
+import io.saltload.write.Steps;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -31,11 +31,11 @@ final class ExportJobs {
   String shown;
   List<String> loadOptions = List.of();
 
-  private final Cluster cluster;
+  private final HBaseCluster cluster;
   private final ExportOptions options;
   private final Steps steps;
 
-  ExportJobs(Cluster cluster, ExportOptions options, Steps steps) {
+  ExportJobs(HBaseCluster cluster, ExportOptions options, Steps steps) {
     this.cluster = cluster;
     this.options = options;
     this.steps = steps;

@@ -1,8 +1,8 @@
 package io.saltload.export;
 
-import io.saltload.platform.Jobs;
-import io.saltload.platform.Json;
-import io.saltload.platform.TaskFiles;
+import io.saltload.job.Jobs;
+import io.saltload.job.Json;
+import io.saltload.job.TaskFiles;
 import io.saltload.table.TableRow;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;

@@ -1,7 +1,7 @@
 package io.saltload.export;
 
-import io.saltload.load.options.TableOptions;
 import io.saltload.table.RowQuery;
+import io.saltload.write.options.TableOptions;
 
 /** What the user said about an export. */
 public final class ExportOptions {

@@ -2,12 +2,12 @@ package io.saltload.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.key.ContentId;
-import io.saltload.source.Limits;
-import io.saltload.source.OwnColumns;
-import io.saltload.source.hbase.RowRecords;
+import io.saltload.input.Limits;
+import io.saltload.input.OwnColumns;
+import io.saltload.input.table.RowRecords;
+import io.saltload.internal.key.ContentId;
+import io.saltload.internal.layout.ValueType;
 import io.saltload.table.TableRow;
-import io.saltload.table.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

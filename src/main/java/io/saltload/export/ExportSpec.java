@@ -2,12 +2,12 @@ package io.saltload.export;
 
 import static java.util.stream.Collectors.joining;
 
+import io.saltload.input.OwnColumns;
+import io.saltload.input.table.RowRecords;
 import io.saltload.internal.FamilySettings;
-import io.saltload.key.ByteText;
-import io.saltload.source.OwnColumns;
-import io.saltload.source.hbase.RowRecords;
-import io.saltload.table.ColumnTypes;
-import io.saltload.table.TableLayout;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.ColumnTypes;
+import io.saltload.internal.layout.TableLayout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

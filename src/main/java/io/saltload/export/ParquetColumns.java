@@ -2,10 +2,10 @@ package io.saltload.export;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.source.OwnColumns;
-import io.saltload.source.hbase.RowRecords;
-import io.saltload.table.Column;
-import io.saltload.table.ValueType;
+import io.saltload.input.OwnColumns;
+import io.saltload.input.table.RowRecords;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.ValueType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.saltload.export;
 
+import io.saltload.input.OwnColumns;
+import io.saltload.input.table.RowRecords;
 import io.saltload.internal.JsonBytes;
-import io.saltload.platform.ParquetCodecs;
-import io.saltload.source.OwnColumns;
-import io.saltload.source.hbase.RowRecords;
+import io.saltload.job.ParquetCodecs;
 import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.math.BigDecimal;

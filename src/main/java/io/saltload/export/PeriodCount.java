@@ -1,21 +1,21 @@
 package io.saltload.export;
 
-import io.saltload.key.TimeWindow;
-import io.saltload.load.Ending;
-import io.saltload.load.Outcome;
-import io.saltload.load.Status;
-import io.saltload.load.Steps;
-import io.saltload.load.TableWork;
-import io.saltload.load.options.IdValues;
-import io.saltload.load.upkeep.UpkeepOptions;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Progress;
+import io.saltload.input.time.Periods;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Progress;
 import io.saltload.proof.ScanJobs;
 import io.saltload.proof.Spread;
-import io.saltload.source.time.Periods;
-import io.saltload.table.Regions;
-import io.saltload.table.RowScope;
-import io.saltload.table.TableLayout;
+import io.saltload.write.Ending;
+import io.saltload.write.Outcome;
+import io.saltload.write.Status;
+import io.saltload.write.Steps;
+import io.saltload.write.TableWork;
+import io.saltload.write.options.IdValues;
+import io.saltload.write.upkeep.UpkeepOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class PeriodCount extends Outcome {
   }
 
   public static PeriodCount run(
-      Cluster cluster, UpkeepOptions options, Periods periods, Progress progress) {
+      HBaseCluster cluster, UpkeepOptions options, Periods periods, Progress progress) {
     Steps steps = new Steps(progress);
     NavigableMap<Instant, Long> byStart = new TreeMap<>();
     Ending ending =

@@ -1,13 +1,13 @@
 package io.saltload.export;
 
+import io.saltload.input.time.Periods;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
-import io.saltload.key.TimeWindow;
-import io.saltload.platform.Json;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.job.Json;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanMapper;
-import io.saltload.source.time.Periods;
-import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,7 +47,8 @@ public final class PeriodMapper extends ScanMapper {
     Spec spec = Json.stored(conf, Spec.class);
     scan(
         item,
-        scan -> spec.scope.open(table, scan.setFilter(TableAdmin.keysOnly()), spec.format),
+        scan ->
+            spec.scope.open(table::getScanner, scan.setFilter(TableAdmin.keysOnly()), spec.format),
         row -> spec.format.timeOf(row.getRow()).ifPresent(millis -> count(millis, spec.periods)));
   }
 

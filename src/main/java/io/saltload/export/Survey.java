@@ -1,7 +1,7 @@
 package io.saltload.export;
 
+import io.saltload.input.Limits;
 import io.saltload.internal.JsonBytes;
-import io.saltload.source.Limits;
 import java.math.BigDecimal;
 import java.util.NavigableMap;
 import java.util.Optional;

@@ -66,12 +66,12 @@ public final class TableAdmin {
 
   /** Returns the descriptor of a table that must exist. */
   public static TableDescriptor require(Connection connection, TableName name) throws IOException {
-    return find(connection, name)
-        .orElseThrow(
-            () ->
-                badOptions(
-                    "Table %s does not exist; check %s, or make it with create or load",
-                    name, Argument.TABLE));
+    return find(connection, name).orElseThrow(() -> missing(name));
+  }
+
+  public static SaltloadException missing(TableName name) {
+    return badOptions(
+        "Table %s does not exist; check %s, or make it with create or load", name, Argument.TABLE);
   }
 
   /**

@@ -2,8 +2,8 @@ package io.saltload.ledger;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.TimeWindow;
-import io.saltload.table.RowScope;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.RowScope;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

@@ -3,8 +3,8 @@ package io.saltload.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.proof.BucketSum;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Tally;

@@ -2,10 +2,10 @@ package io.saltload.ledger;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.key.TimeWindow;
-import io.saltload.mapping.Counts;
+import io.saltload.build.rows.Counts;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.proof.Proof;
-import io.saltload.table.RowScope;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -16,10 +16,10 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.saltload.key.TimeWindow;
-import io.saltload.mapping.Counts;
+import io.saltload.build.rows.Counts;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.proof.Proof;
-import io.saltload.table.RowScope;
 import java.util.List;
 import java.util.Objects;
 

@@ -8,7 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.TimeWindow;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;

@@ -3,8 +3,8 @@ package io.saltload.local;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.Futures;
-import io.saltload.load.plan.WorkDir;
-import io.saltload.platform.Settings;
+import io.saltload.job.Settings;
+import io.saltload.write.plan.WorkDir;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

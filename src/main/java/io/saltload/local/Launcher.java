@@ -4,7 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.Program;
-import io.saltload.platform.Failures;
+import io.saltload.job.Failures;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.saltload.mapreduce;
 
-import io.saltload.key.ByteText;
-import io.saltload.table.KeyRange;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.KeyRange;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

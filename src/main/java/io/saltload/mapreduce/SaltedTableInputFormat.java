@@ -4,7 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.table.Regions;
+import io.saltload.internal.layout.Regions;
 import io.saltload.table.RowQuery;
 import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;

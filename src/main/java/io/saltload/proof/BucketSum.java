@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.KeyRange;
+import io.saltload.internal.layout.KeyRange;
 import java.util.Arrays;
 
 /** The rows, cells and digest of one bucket, and the keys that they span. Stored in the ledger. */

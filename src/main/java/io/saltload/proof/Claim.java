@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.RowScope;
+import io.saltload.internal.layout.RowScope;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;

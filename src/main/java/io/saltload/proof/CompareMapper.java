@@ -2,7 +2,7 @@ package io.saltload.proof;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.key.ByteText;
+import io.saltload.internal.key.ByteText;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;

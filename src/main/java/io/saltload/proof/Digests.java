@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.Column;
+import io.saltload.internal.layout.Column;
 import org.apache.hadoop.hbase.Cell;
 
 /** The hashes that a load is proved with. The ledger stores their sums, so they never change. */

@@ -1,7 +1,7 @@
 package io.saltload.proof;
 
-import io.saltload.table.Regions;
-import io.saltload.table.SplitPlan;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.platform.Json;
+import io.saltload.job.Json;
 import java.io.IOException;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;

@@ -1,8 +1,8 @@
 package io.saltload.proof;
 
-import io.saltload.source.SourceFile;
-import io.saltload.table.KeyRange;
-import io.saltload.table.Regions;
+import io.saltload.input.SourceFile;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.saltload.proof;
 
-import io.saltload.key.KeyLayout;
-import io.saltload.platform.Codecs;
-import io.saltload.platform.HFileCells;
-import io.saltload.platform.Jobs;
-import io.saltload.platform.Json;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.job.Codecs;
+import io.saltload.job.HFileCells;
+import io.saltload.job.Jobs;
+import io.saltload.job.Json;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.hadoop.fs.Path;

@@ -2,9 +2,9 @@ package io.saltload.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.key.KeyLayout;
-import io.saltload.platform.LocalRunner;
-import io.saltload.platform.TaskSplit;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.TaskSplit;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package io.saltload.proof;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.table.KeyRange;
-import io.saltload.table.SplitPlan;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.SplitPlan;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

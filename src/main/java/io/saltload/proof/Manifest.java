@@ -3,7 +3,7 @@ package io.saltload.proof;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.saltload.platform.Json;
+import io.saltload.job.Json;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
-import io.saltload.table.KeyRange;
+import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;

@@ -2,7 +2,8 @@ package io.saltload.proof;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.table.KeyRange;
+import io.saltload.internal.SeekingScanner;
+import io.saltload.internal.layout.KeyRange;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -148,7 +149,10 @@ public final class Receipts {
       }
     }
 
-    /** Moves on to a key, and answers as a {@link Walk.Guide} that wants the rows with receipts. */
+    /**
+     * Moves on to a key, and answers as a {@link SeekingScanner.Guide} that wants the rows with
+     * receipts.
+     */
     public byte @Nullable [] leapFrom(byte[] otherKey) throws IOException {
       skipTo(otherKey);
       return ended ? new byte[0] : Arrays.equals(key, otherKey) ? null : key;

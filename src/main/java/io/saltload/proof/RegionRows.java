@@ -2,8 +2,8 @@ package io.saltload.proof;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.ByteText;
-import io.saltload.table.Regions;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.Regions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.saltload.proof;
 
-import io.saltload.table.KeyRange;
-import io.saltload.table.Regions;
-import io.saltload.table.TableLayout;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.TableLayout;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

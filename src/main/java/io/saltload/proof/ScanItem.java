@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.KeyRange;
+import io.saltload.internal.layout.KeyRange;
 import java.util.List;
 
 /** Key ranges to scan, in order. */

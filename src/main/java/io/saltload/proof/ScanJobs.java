@@ -3,18 +3,18 @@ package io.saltload.proof;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
-import io.saltload.platform.Cluster;
-import io.saltload.platform.Codecs;
-import io.saltload.platform.Jobs;
-import io.saltload.platform.Json;
-import io.saltload.platform.LocalRunner;
-import io.saltload.platform.Progress;
-import io.saltload.platform.TaskFiles;
-import io.saltload.platform.TaskSplit;
-import io.saltload.table.KeyRange;
-import io.saltload.table.Regions;
-import io.saltload.table.SplitPlan;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Codecs;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.Jobs;
+import io.saltload.job.Json;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.Progress;
+import io.saltload.job.TaskFiles;
+import io.saltload.job.TaskSplit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the MapReduce jobs that read one table through its region servers. */
 public final class ScanJobs {
 
-  public final Cluster cluster;
+  public final HBaseCluster cluster;
   final TableName table;
   public final KeyFormat format;
   private final Configuration conf;
@@ -48,7 +48,7 @@ public final class ScanJobs {
 
   /** Each job keeps its tasks' reports in a folder under {@code scratch}, and removes it. */
   public ScanJobs(
-      Cluster cluster, TableName table, KeyFormat format, Path scratch, Progress progress) {
+      HBaseCluster cluster, TableName table, KeyFormat format, Path scratch, Progress progress) {
     this.cluster = cluster;
     conf = cluster.conf;
     this.table = table;

@@ -1,9 +1,9 @@
 package io.saltload.proof;
 
-import io.saltload.platform.Jobs;
-import io.saltload.platform.Json;
-import io.saltload.platform.TaskFiles;
-import io.saltload.table.KeyRange;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.job.Jobs;
+import io.saltload.job.Json;
+import io.saltload.job.TaskFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;

@@ -1,9 +1,9 @@
 package io.saltload.proof;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.key.KeyLayout;
-import io.saltload.table.RowScope;
-import io.saltload.table.SplitPlan;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.SplitPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.Regions;
+import io.saltload.internal.layout.Regions;
 import java.util.List;
 
 /** How rows lie over regions and over time. */

@@ -2,9 +2,9 @@ package io.saltload.proof;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

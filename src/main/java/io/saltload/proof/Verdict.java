@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.table.Regions;
+import io.saltload.internal.layout.Regions;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of reading a table back, by the regions that it had then. */

@@ -1,13 +1,13 @@
 package io.saltload.retract;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.platform.Json;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.job.Json;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Receipts;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanJobs;
 import io.saltload.proof.ScanMapper;
-import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -2,15 +2,15 @@ package io.saltload.retract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.platform.TaskSplit;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.TaskSplit;
 import io.saltload.proof.Digests;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Receipts;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanJobs;
-import io.saltload.table.Column;
-import io.saltload.table.KeyRange;
-import io.saltload.table.SplitPlan;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.saltload.retract;
 
-import io.saltload.key.KeyFormat;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.ColumnTypes;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.proof.ScanJobs;
-import io.saltload.table.ColumnTypes;
-import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

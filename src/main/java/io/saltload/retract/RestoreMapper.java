@@ -1,7 +1,7 @@
 package io.saltload.retract;
 
-import io.saltload.internal.Walk;
-import io.saltload.platform.Json;
+import io.saltload.internal.SeekingScanner;
+import io.saltload.job.Json;
 import io.saltload.proof.Digests;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanMapper;
@@ -50,7 +50,9 @@ public final class RestoreMapper extends ScanMapper {
       if (!due.ended()) {
         scan(
             item,
-            scan -> Walk.open(table, scan.withStartRow(due.key()), key -> leapFrom(key, due)),
+            scan ->
+                SeekingScanner.open(
+                    table::getScanner, scan.withStartRow(due.key()), key -> leapFrom(key, due)),
             row -> settle(due, row.rawCells()));
       }
       while (!due.ended()) {

@@ -1,9 +1,9 @@
 package io.saltload.retract;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.proof.ScanJobs;
-import io.saltload.table.Regions;
-import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;

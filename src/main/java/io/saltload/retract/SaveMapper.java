@@ -1,12 +1,12 @@
 package io.saltload.retract;
 
-import io.saltload.internal.Walk;
-import io.saltload.platform.Json;
+import io.saltload.internal.SeekingScanner;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.job.Json;
 import io.saltload.proof.Digests;
 import io.saltload.proof.Receipts;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanMapper;
-import io.saltload.table.RowScope;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +46,8 @@ public final class SaveMapper extends ScanMapper {
           item,
           scan ->
               removes != null
-                  ? removes.open(table, scan, spec.format)
-                  : Walk.open(table, scan, own::leapFrom),
+                  ? removes.open(table::getScanner, scan, spec.format)
+                  : SeekingScanner.open(table::getScanner, scan, own::leapFrom),
           row -> meet(row, own, item.part));
     } finally {
       if (file != null) {

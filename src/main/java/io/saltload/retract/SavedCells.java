@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.saltload.platform.Json;
-import io.saltload.table.SplitPlan;
-import io.saltload.table.TableLayout;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Locale;

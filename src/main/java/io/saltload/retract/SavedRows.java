@@ -1,7 +1,7 @@
 package io.saltload.retract;
 
+import io.saltload.internal.layout.Column;
 import io.saltload.proof.Digests;
-import io.saltload.table.Column;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;

@@ -2,14 +2,14 @@ package io.saltload.retract;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.key.KeyFormat;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.RangeProbe;
 import io.saltload.proof.ScanJobs;
-import io.saltload.table.KeyRange;
-import io.saltload.table.RowScope;
-import io.saltload.table.SplitPlan;
-import io.saltload.table.TableLayout;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;

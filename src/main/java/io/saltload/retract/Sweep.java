@@ -1,7 +1,7 @@
 package io.saltload.retract;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.table.RowScope;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.RowScope;
 
 /** What one sweeping job does with the cells from {@code oldest} to before {@code before}. */
 final class Sweep {

@@ -1,7 +1,7 @@
 package io.saltload.retract;
 
 import io.saltload.internal.TableAdmin;
-import io.saltload.platform.Json;
+import io.saltload.job.Json;
 import io.saltload.proof.ScanItem;
 import io.saltload.proof.ScanMapper;
 import java.io.IOException;
@@ -39,7 +39,9 @@ public final class SweepMapper extends ScanMapper {
     } else {
       scan(
           item,
-          scan -> sweep.scope.open(table, scan.setFilter(new KeyOnlyFilter()), sweep.format),
+          scan ->
+              sweep.scope.open(
+                  table::getScanner, scan.setFilter(new KeyOnlyFilter()), sweep.format),
           row ->
               rows +=
                   Arrays.stream(row.rawCells())
@@ -51,7 +53,7 @@ public final class SweepMapper extends ScanMapper {
 
   private ResultScanner older(Scan scan) throws IOException {
     return sweep.scope.open(
-        table,
+        table::getScanner,
         scan.setTimeRange(sweep.oldest, sweep.before).setFilter(TableAdmin.keysOnly()),
         sweep.format);
   }

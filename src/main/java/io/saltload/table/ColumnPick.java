@@ -2,6 +2,7 @@ package io.saltload.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.internal.layout.Column;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.TableDescriptor;

@@ -1,7 +1,8 @@
 package io.saltload.table;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

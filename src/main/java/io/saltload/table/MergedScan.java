@@ -2,7 +2,8 @@ package io.saltload.table;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;

@@ -3,6 +3,7 @@ package io.saltload.table;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.Futures;
+import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

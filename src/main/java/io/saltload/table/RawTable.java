@@ -5,7 +5,10 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.internal.Argument;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.TableLayout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +68,7 @@ public final class RawTable implements AutoCloseable {
 
   private RowDecoder asColumns(RowQuery query) {
     return TableLayout.storedIn(descriptor)
-        .map(layout -> layout.decoder(query, descriptor))
+        .map(layout -> new RowDecoder(layout.keys().format(), layout.cells(), query, descriptor))
         .orElse(asStored(query));
   }
 

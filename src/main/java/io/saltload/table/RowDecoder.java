@@ -1,7 +1,11 @@
 package io.saltload.table;
 
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.KeyFormat;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.RowScope;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +59,7 @@ final class RowDecoder {
     range.bound(scan, query.reverse).setFilter(filter).setCacheBlocks(query.cached);
     return query.latest
         ? new LatestSeeker(table, range, scan, keys, query.window, row -> decode(row).isPresent())
-        : scope.open(table, scan, keys);
+        : scope.open(table::getScanner, scan, keys);
   }
 
   /** Returns the keys that are still to be read after a row. */

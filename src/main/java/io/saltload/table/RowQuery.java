@@ -3,8 +3,10 @@ package io.saltload.table;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.internal.Argument;
-import io.saltload.key.ByteText;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.RowScope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,10 +10,17 @@ import io.saltload.internal.Argument;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.ByteText;
-import io.saltload.key.ContentId;
-import io.saltload.key.KeyLayout;
-import io.saltload.key.RowId;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.ContentId;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.RowId;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.layout.TextValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -120,7 +127,9 @@ public final class SaltedTable implements AutoCloseable {
 
   /** Returns the row with this time and id. */
   public Optional<TableRow> get(Instant time, String... idValues) throws IOException {
-    return raw.get(key(time, idValues), layout.decoder(RowQuery.all(), raw.descriptor));
+    return raw.get(
+        key(time, idValues),
+        new RowDecoder(layout.keys().format(), layout.cells(), RowQuery.all(), raw.descriptor));
   }
 
   /**
@@ -128,7 +137,8 @@ public final class SaltedTable implements AutoCloseable {
    * UncheckedIOException}.
    */
   public Stream<TableRow> scan(RowQuery query) {
-    RowDecoder decoder = layout.decoder(query, raw.descriptor);
+    RowDecoder decoder =
+        new RowDecoder(layout.keys().format(), layout.cells(), query, raw.descriptor);
     List<KeyRange> ranges = rangesOf(query, decoder);
     return isSearch(query)
         ? LatestSearch.stream(this, raw, decoder, query)
@@ -145,7 +155,9 @@ public final class SaltedTable implements AutoCloseable {
    * time-first table, cannot be shared out and has one.
    */
   public List<KeyRange> parts(RowQuery query) throws IOException {
-    List<KeyRange> ranges = rangesOf(query, layout.decoder(query, raw.descriptor));
+    List<KeyRange> ranges =
+        rangesOf(
+            query, new RowDecoder(layout.keys().format(), layout.cells(), query, raw.descriptor));
     if (query.limit != Long.MAX_VALUE || isSearch(query)) {
       return List.of(KeyRange.ALL);
     }
@@ -273,7 +285,9 @@ public final class SaltedTable implements AutoCloseable {
 
   private void requireOwnSalts() throws IOException {
     if (!saltsChecked) {
-      layout.requireOwnSalts(raw.connection, name);
+      try (Table table = raw.connection.getTable(name)) {
+        layout.requireOwnSalts(table::getScanner, name);
+      }
       saltsChecked = true;
     }
   }

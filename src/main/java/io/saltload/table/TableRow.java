@@ -2,8 +2,10 @@ package io.saltload.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.key.ByteText;
-import io.saltload.key.KeyFormat;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
-import io.saltload.platform.Json;
-import io.saltload.report.Metrics;
+import io.saltload.cli.report.Metrics;
+import io.saltload.job.Json;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;

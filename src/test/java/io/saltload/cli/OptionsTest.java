@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.load.options.LoadOptions;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.write.options.LoadOptions;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;

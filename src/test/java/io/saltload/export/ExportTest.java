@@ -2,8 +2,8 @@ package io.saltload.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.key.ByteText;
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.testing.At;
 import io.saltload.testing.AwkwardTable;
 import io.saltload.testing.Mini;

@@ -3,7 +3,7 @@ package io.saltload.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;

@@ -3,9 +3,9 @@ package io.saltload.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.key.KeyFormat;
-import io.saltload.key.KeyLayout;
-import io.saltload.key.TimeWindow;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.testing.Sample;
 import java.time.Instant;
 import java.util.Collection;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.saltload.key.KeyFormat;
+import io.saltload.internal.key.KeyFormat;
 import io.saltload.testing.At;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;

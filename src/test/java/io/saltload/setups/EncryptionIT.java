@@ -2,7 +2,7 @@ package io.saltload.setups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.platform.Progress;
+import io.saltload.job.Progress;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Run;

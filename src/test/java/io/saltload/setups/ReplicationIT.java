@@ -3,7 +3,7 @@ package io.saltload.setups;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.platform.Progress;
+import io.saltload.job.Progress;
 import io.saltload.testing.At;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Driver;

@@ -3,7 +3,7 @@ package io.saltload.table;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;

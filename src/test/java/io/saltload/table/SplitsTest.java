@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import io.saltload.internal.TableAdmin;
-import io.saltload.key.ByteText;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.SplitPlan;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;

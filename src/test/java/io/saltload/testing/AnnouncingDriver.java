@@ -1,6 +1,6 @@
 package io.saltload.testing;
 
-import io.saltload.platform.Progress;
+import io.saltload.job.Progress;
 import java.util.List;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 

@@ -1,6 +1,6 @@
 package io.saltload.testing;
 
-import io.saltload.platform.Progress;
+import io.saltload.job.Progress;
 import org.jspecify.annotations.Nullable;
 
 /**

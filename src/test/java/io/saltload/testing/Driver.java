@@ -2,7 +2,7 @@ package io.saltload.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.platform.Progress;
+import io.saltload.job.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

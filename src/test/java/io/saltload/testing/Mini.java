@@ -3,9 +3,9 @@ package io.saltload.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.key.ByteText;
+import io.saltload.internal.key.ByteText;
+import io.saltload.job.Progress;
 import io.saltload.local.DiskFileSystem;
-import io.saltload.platform.Progress;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

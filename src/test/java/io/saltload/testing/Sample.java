@@ -2,7 +2,7 @@ package io.saltload.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.key.KeyLayout;
+import io.saltload.internal.key.KeyLayout;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

@@ -1,0 +1,189 @@
+package io.saltload.build;
+
+import io.saltload.build.rows.Counts;
+import io.saltload.build.rows.RowBytes;
+import io.saltload.input.InputHeads;
+import io.saltload.input.Limits;
+import io.saltload.input.RejectedRecord;
+import io.saltload.input.RejectsFolder;
+import io.saltload.input.SourceFile;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.TaskFiles;
+import io.saltload.proof.LoadDigest;
+import io.saltload.proof.Tally;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished build: its counts, and its files under the attempt's folder. No row is visible yet.
+ */
+public final class BuildResult {
+  private static final int SHOWN_REJECTS = 5;
+
+  public final Counts counts = new Counts();
+  public final Tally tally = new Tally();
+  public final LoadDigest digest;
+  public final Set<String> columns = new TreeSet<>();
+
+  /** The files that have records outside the window. */
+  public final Set<SourceFile> partlyTaken = new HashSet<>();
+
+  /** The regions that the files were cut for. */
+  public final SplitPlan regions;
+
+  private final InputHeads heads;
+  private final InputPlan plan;
+  private final TaskFiles reports;
+  private final Map<String, Long> rejectFiles = new LinkedHashMap<>();
+  final Map<String, Long> hfiles = new HashMap<>();
+  private final long[] expected = new long[KeyLayout.MAX_BUCKETS];
+  private ReduceReport.@Nullable Conflict conflict;
+
+  /** Sums what the tasks report. */
+  BuildResult(
+      Configuration conf,
+      Path attempt,
+      InputHeads heads,
+      InputPlan plan,
+      SplitPlan regions,
+      SplitPlan partitions)
+      throws IOException {
+    this.regions = regions;
+    this.heads = heads;
+    this.plan = plan;
+    digest = new LoadDigest(attempt, tally.buckets, partitions);
+    reports = new TaskFiles(conf, digest.hfiles());
+    for (MapReport report : plan.reports) {
+      counts.add(report.counts);
+      Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);
+      if (columns.size() < Limits.COLUMNS) {
+        columns.addAll(report.columns);
+      }
+      report.partlyTaken.forEach(slice -> partlyTaken.add(plan.slices.get(slice).file));
+      if (report.rejectsFile != null) {
+        rejectFiles.put(report.rejectsFile, report.counts.rejected);
+      }
+    }
+    reports.readAll(
+        ReduceReport.PREFIX,
+        ReduceReport.class,
+        report -> {
+          counts.add(report.counts);
+          Arrays.setAll(expected, bucket -> expected[bucket] - report.dropped[bucket]);
+          conflict = conflict != null ? conflict : report.firstConflict;
+        });
+    reports.readAll(
+        RowOutputFormat.REPORT_PREFIX,
+        RowOutputFormat.Report.class,
+        report -> {
+          tally.add(report.tally);
+          hfiles.putAll(report.files);
+        });
+    counts.loaded = tally.rows();
+  }
+
+  /**
+   * Refuses a build whose reducers did not write exactly what its mappers sent, less duplicates.
+   */
+  void requireBalanced() throws IOException {
+    long sent = counts.read - counts.rejected - counts.outsideWindow;
+    if (sent != counts.loaded + counts.duplicates) {
+      throw new IOException(
+          "The mappers sent "
+              + sent
+              + " records, but the reducers account for "
+              + (counts.loaded + counts.duplicates));
+    }
+    for (int bucket = 0; bucket < expected.length; bucket++) {
+      if (expected[bucket] != tally.buckets.get(bucket).digest) {
+        throw new IOException(
+            "A cell of bucket "
+                + bucket
+                + " changed between the mappers and the reducers, so no row was loaded; check the"
+                + " nodes' disks and memory");
+      }
+    }
+  }
+
+  /** Returns the first conflict, naming both records. */
+  public Optional<String> firstConflict() {
+    return Optional.ofNullable(conflict)
+        .map(
+            found ->
+                place(found.keptHead)
+                    + " and "
+                    + place(found.otherHead)
+                    + " have the key "
+                    + ByteText.print(RowBytes.key(found.keptHead))
+                    + " but differ in "
+                    + found.column);
+  }
+
+  /** Returns the first record that may have been meant otherwise than it was read, and how. */
+  public Optional<String> firstDoubt() {
+    return plan.reports.stream()
+        .flatMap(report -> Stream.ofNullable(report.doubt))
+        .findFirst()
+        .map(doubt -> "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text);
+  }
+
+  private String place(byte[] head) {
+    return plan.place(RowBytes.slice(head), RowBytes.linesBefore(head));
+  }
+
+  /** Returns the first few rejects as {@code file:line: reason}. */
+  public List<String> firstRejects() throws IOException {
+    List<String> shown = new ArrayList<>();
+    forEachReject(
+        SHOWN_REJECTS,
+        record -> shown.add(plan.place(record.slice, record.linesBefore) + ": " + record.message));
+    return shown;
+  }
+
+  /** Writes the first {@code most} rejects to a folder that can be mended and loaded. */
+  public void writeRejects(FileSystem fs, Path folder, long most) throws IOException {
+    try (RejectsFolder rejects = new RejectsFolder(fs, folder, heads.opener)) {
+      forEachReject(
+          most,
+          record -> {
+            SourceFile file = plan.slices.get(record.slice).file;
+            rejects.add(file, heads.of(file), plan.line(record.slice, record.linesBefore), record);
+          });
+    }
+  }
+
+  private interface RejectVisitor {
+    void visit(RejectedRecord record) throws IOException;
+  }
+
+  private void forEachReject(long most, RejectVisitor visitor) throws IOException {
+    long left = most;
+    for (Map.Entry<String, Long> file : rejectFiles.entrySet()) {
+      if (left == 0) {
+        return;
+      }
+      try (DataInputStream in = reports.open(file.getKey())) {
+        for (long i = 0; i < file.getValue() && left > 0; i++, left--) {
+          visitor.visit(new RejectedRecord(in));
+        }
+      }
+    }
+  }
+}

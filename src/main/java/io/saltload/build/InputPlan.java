@@ -1,0 +1,147 @@
+package io.saltload.build;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.input.FileHead;
+import io.saltload.input.FileSlice;
+import io.saltload.input.InputHeads;
+import io.saltload.input.RecordSource;
+import io.saltload.input.SourceFile;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.TaskSplit;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+
+/**
+ * Cuts large files into slices and groups small ones, and later gives each slice its line numbers.
+ */
+final class InputPlan {
+  private static final long CLUSTER_SPLIT_BYTES = 256L << 20;
+
+  /** Every reducer fetches from every mapper, and the driver reads every mapper's report. */
+  private static final long MOST_CLUSTER_TASKS = 10_000;
+
+  private static final long LOCAL_SPLIT_BYTES = 64L << 20;
+  private static final long SMALLEST_SPLIT_BYTES = 1L << 20;
+
+  /** Opening a file costs about as much as reading this much of it. */
+  private static final long OPENING_BYTES = 16L << 10;
+
+  final List<FileSlice> slices = new ArrayList<>();
+  final List<TaskSplit> splits = new ArrayList<>();
+
+  /** What the mappers reported, in the order of their slices. */
+  final List<MapReport> reports = new ArrayList<>();
+
+  private final InputHeads heads;
+  private final Map<Integer, MapReport.Extent> extents = new HashMap<>();
+  private long[] linesAbove = {};
+
+  InputPlan(Configuration conf, InputHeads heads, Set<SourceFile> unsplit) throws IOException {
+    this.heads = heads;
+    long splitBytes = splitBytes(conf);
+    Map<RecordSource, Integer> sources = new HashMap<>();
+    heads.sources().forEach(source -> sources.put(source, sources.size()));
+    for (SourceFile file : heads.files()) {
+      FileHead head = heads.of(file);
+      int source = requireNonNull(sources.get(head.source));
+      boolean splittable = heads.isSplittable(file) && !unsplit.contains(file);
+      long start = head.bytes;
+      double expansion = Math.max(1, head.textBytes / (double) Math.max(1, file.length));
+      long step = Math.max(1, (long) (splitBytes / expansion));
+      // Slices of plain text end on multiples of the split size, as HDFS blocks do.
+      for (long end = (start / step + 1) * step; splittable && end < file.length; end += step) {
+        add(
+            conf,
+            new FileSlice(slices.size(), file, source, start, end, start == head.bytes),
+            (long) (expansion * (end - start)),
+            splitBytes);
+        start = end;
+      }
+      add(
+          conf,
+          new FileSlice(slices.size(), file, source, start, Long.MAX_VALUE, start == head.bytes),
+          Math.max(0, head.textBytes - (long) (expansion * start)),
+          splitBytes);
+    }
+  }
+
+  private long splitBytes(Configuration conf) {
+    long weight = heads.textBytes() + OPENING_BYTES * heads.files().size();
+    long usual =
+        LocalRunner.isLocal(conf)
+            ? Math.max(SMALLEST_SPLIT_BYTES, evenShare(weight, LocalRunner.count(conf)))
+            : CLUSTER_SPLIT_BYTES * (1 + weight / (CLUSTER_SPLIT_BYTES * MOST_CLUSTER_TASKS));
+    return Math.max(1, conf.getLong(FileInputFormat.SPLIT_MAXSIZE, usual));
+  }
+
+  /** Returns a split size that gives every slot the same number of tasks. */
+  private static long evenShare(long bytes, int slots) {
+    long waves = 1 + bytes / (slots * LOCAL_SPLIT_BYTES);
+    return 1 + bytes / (waves * slots);
+  }
+
+  private void add(Configuration conf, FileSlice slice, long bytes, long splitBytes)
+      throws IOException {
+    long weight = bytes + (slice.first ? OPENING_BYTES : 0);
+    if (splits.isEmpty() || splits.get(splits.size() - 1).getLength() + weight / 2 >= splitBytes) {
+      TaskSplit split = new TaskSplit();
+      if (!LocalRunner.isLocal(conf)) {
+        split.runNear(heads.of(slice.file).source.hostsOf(conf, slice));
+      }
+      splits.add(split);
+    }
+    splits.get(splits.size() - 1).add(slice, weight);
+    slices.add(slice);
+  }
+
+  long largestSplitBytes() {
+    return splits.stream().mapToLong(TaskSplit::getLength).max().orElse(0);
+  }
+
+  void record(MapReport report) {
+    reports.add(report);
+    report.extents.forEach(extent -> extents.put(extent.slice, extent));
+  }
+
+  /**
+   * Numbers the lines, and returns the files in which a slice did not start where the last one
+   * ended.
+   */
+  Set<SourceFile> join() throws IOException {
+    if (extents.size() != slices.size()) {
+      throw new IOException(
+          "The mappers report " + extents.size() + " of " + slices.size() + " slices of input");
+    }
+    Set<SourceFile> misread = new HashSet<>();
+    linesAbove = new long[slices.size()];
+    for (FileSlice slice : slices) {
+      if (slice.first) {
+        linesAbove[slice.index] = heads.of(slice.file).lines;
+      } else {
+        MapReport.Extent before = requireNonNull(extents.get(slice.index - 1));
+        linesAbove[slice.index] = linesAbove[slice.index - 1] + before.lines;
+        if (before.endOffset != requireNonNull(extents.get(slice.index)).firstOffset) {
+          misread.add(slice.file);
+        }
+      }
+    }
+    return misread;
+  }
+
+  long line(int slice, long linesBefore) {
+    return linesAbove[slice] + linesBefore + 1;
+  }
+
+  String place(int slice, long linesBefore) {
+    SourceFile file = slices.get(slice).file;
+    return heads.of(file).source.place(file, line(slice, linesBefore));
+  }
+}

@@ -1,0 +1,71 @@
+package io.saltload.build;
+
+import io.saltload.build.rows.Counts;
+import io.saltload.input.SliceReader;
+import io.saltload.internal.key.KeyLayout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+
+/** What one mapper read. */
+final class MapReport {
+  static final String PREFIX = "map-";
+
+  /** Where a slice's records began and ended, so that the driver can check that slices meet. */
+  static final class Extent {
+    final int slice;
+    final long firstOffset;
+    final long endOffset;
+    final long lines;
+
+    Extent(SliceReader finished) {
+      slice = finished.slice().index;
+      firstOffset = finished.firstOffset();
+      endOffset = finished.offset();
+      lines = finished.linesBefore();
+    }
+  }
+
+  /** How a record may have been misread. */
+  static final class Doubt {
+    final int slice;
+    final long linesBefore;
+    final String text;
+
+    Doubt(SliceReader reader, String text) {
+      slice = reader.slice().index;
+      linesBefore = reader.linesBefore();
+      this.text = text;
+    }
+  }
+
+  final Counts counts = new Counts();
+  final List<Extent> extents = new ArrayList<>();
+
+  /** The digest of the rows that it sent, by bucket. */
+  final long[] sent = new long[KeyLayout.MAX_BUCKETS];
+
+  final Set<String> columns = new HashSet<>();
+
+  /** The slices of which it left a record out, as lying outside the window. */
+  final Set<Integer> partlyTaken = new HashSet<>();
+
+  @Nullable String rejectsFile;
+
+  /** The first record that may have been meant otherwise than it was read. */
+  @Nullable Doubt doubt;
+
+  /** For a {@link WindowCensus}: the windows that each slice has records in. */
+  final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();
+
+  /** Returns a name that sorts as the slices do. */
+  static String name(String prefix, int firstSlice) {
+    return String.format(Locale.ROOT, "%s%010d", prefix, firstSlice);
+  }
+}

@@ -1,0 +1,209 @@
+package io.saltload.build.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.internal.layout.Column;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row as one array, from the mapper to the HFile writer.
+ *
+ * <pre>
+ * head:  key length (2 bytes), key, slice (4), lines above the record in its slice (8)
+ * cells: column number + 1, or 0 and then family and qualifier; value
+ * </pre>
+ *
+ * Numbers in cells are variable-length, and each text follows its length. Cells are in HBase's
+ * order.
+ */
+public final class RowBytes {
+  public static final int KEY_OFFSET = Short.BYTES;
+  static final int LONGEST_NUMBER = 5;
+  private static final int ORIGIN_BYTES = Integer.BYTES + Long.BYTES;
+
+  private RowBytes() {}
+
+  static int headLength(int keyLength) {
+    return KEY_OFFSET + keyLength + ORIGIN_BYTES;
+  }
+
+  static void putHead(byte[] row, byte[] key, int slice, long linesBefore) {
+    int at = Bytes.putBytes(row, Bytes.putShort(row, 0, (short) key.length), key, 0, key.length);
+    Bytes.putLong(row, Bytes.putInt(row, at, slice), linesBefore);
+  }
+
+  public static int keyLength(byte[] row) {
+    return keyLength(row, 0);
+  }
+
+  private static int keyLength(byte[] bytes, int offset) {
+    return (bytes[offset] & 0xFF) << 8 | (bytes[offset + 1] & 0xFF);
+  }
+
+  public static byte[] key(byte[] row) {
+    return Arrays.copyOfRange(row, KEY_OFFSET, KEY_OFFSET + keyLength(row));
+  }
+
+  public static byte[] head(byte[] row) {
+    return Arrays.copyOf(row, headLength(keyLength(row)));
+  }
+
+  public static int bucket(byte[] row) {
+    return (row[KEY_OFFSET] - '0') * 10 + (row[KEY_OFFSET + 1] - '0');
+  }
+
+  public static int slice(byte[] row) {
+    return ByteBuffer.wrap(row).getInt(KEY_OFFSET + keyLength(row));
+  }
+
+  public static long linesBefore(byte[] row) {
+    return ByteBuffer.wrap(row).getLong(KEY_OFFSET + keyLength(row) + Integer.BYTES);
+  }
+
+  /** Orders rows by key, then by where their records stood. */
+  public static int compare(byte[] a, byte[] b) {
+    return compare(a, 0, b, 0);
+  }
+
+  public static int compare(byte[] a, int aOffset, byte[] b, int bOffset) {
+    int aEnd = aOffset + KEY_OFFSET + keyLength(a, aOffset);
+    int bEnd = bOffset + KEY_OFFSET + keyLength(b, bOffset);
+    int order =
+        Arrays.compareUnsigned(a, aOffset + KEY_OFFSET, aEnd, b, bOffset + KEY_OFFSET, bEnd);
+    return order != 0
+        ? order
+        : Arrays.compareUnsigned(a, aEnd, aEnd + ORIGIN_BYTES, b, bEnd, bEnd + ORIGIN_BYTES);
+  }
+
+  public static boolean sameKey(byte[] a, byte[] b) {
+    return Arrays.equals(a, 0, KEY_OFFSET + keyLength(a), b, 0, KEY_OFFSET + keyLength(b));
+  }
+
+  /** Returns whether a row's key lies below the end of a range, which is unbounded if empty. */
+  public static boolean isBelow(byte[] row, byte[] end) {
+    return end.length == 0
+        || Arrays.compareUnsigned(row, KEY_OFFSET, KEY_OFFSET + keyLength(row), end, 0, end.length)
+            < 0;
+  }
+
+  /** Returns what stands for a column in a row: its number in the dictionary, or else its name. */
+  static byte[] tag(Column column, List<Column> dictionary) {
+    int number = Math.max(0, Collections.binarySearch(dictionary, column) + 1);
+    byte[] family = column.familyBytes();
+    byte[] qualifier = column.qualifierBytes();
+    byte[] tag = new byte[3 * LONGEST_NUMBER + family.length + qualifier.length];
+    int end = putNumber(tag, 0, number);
+    if (number == 0) {
+      end = putText(tag, end, family, 0, family.length);
+      end = putText(tag, end, qualifier, 0, qualifier.length);
+    }
+    return Arrays.copyOf(tag, end);
+  }
+
+  static int putText(byte[] row, int at, byte[] text, int offset, int length) {
+    int start = putNumber(row, at, length);
+    System.arraycopy(text, offset, row, start, length);
+    return start + length;
+  }
+
+  static int putNumber(byte[] row, int offset, int number) {
+    int at = offset;
+    int rest = number;
+    for (; rest >= 0x80; rest >>>= 7) {
+      row[at++] = (byte) (rest | 0x80);
+    }
+    row[at] = (byte) rest;
+    return at + 1;
+  }
+
+  /**
+   * Returns the first column in which two rows' non-empty values differ, or null if there is none.
+   */
+  public static @Nullable Column firstDifference(byte[] a, byte[] b, RowRules rules) {
+    int head = headLength(keyLength(a));
+    if (Arrays.equals(a, head, a.length, b, head, b.length)) {
+      return null;
+    }
+    SortedMap<Column, byte[]> left = columnsOf(a, rules);
+    SortedMap<Column, byte[]> right = columnsOf(b, rules);
+    byte[] none = {};
+    return Stream.concat(left.keySet().stream(), right.keySet().stream())
+        .filter(
+            column ->
+                !Arrays.equals(left.getOrDefault(column, none), right.getOrDefault(column, none)))
+        .min(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  private static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
+    SortedMap<Column, byte[]> found = new TreeMap<>();
+    for (Cells cells = new Cells(row, rules.dictionary); cells.next(); ) {
+      found.put(
+          cells.column(),
+          Arrays.copyOfRange(row, cells.valueOffset, cells.valueOffset + cells.valueLength));
+    }
+    return rules.cells.decode(found);
+  }
+
+  /** Walks a row's cells. */
+  public static final class Cells {
+    private final byte[] row;
+    private final List<Column> dictionary;
+    private int at;
+    private @Nullable Column column;
+
+    /** The column's index in the dictionary, or -1 if the row spells it out. */
+    public int index;
+
+    public int valueOffset;
+    public int valueLength;
+
+    public Cells(byte[] row, List<Column> dictionary) {
+      this.row = row;
+      this.dictionary = dictionary;
+      at = headLength(keyLength(row));
+    }
+
+    public boolean next() {
+      if (at == row.length) {
+        return false;
+      }
+      index = number() - 1;
+      column = index >= 0 ? dictionary.get(index) : new Column(text(), text());
+      valueLength = number();
+      valueOffset = at;
+      at += valueLength;
+      return true;
+    }
+
+    public Column column() {
+      return requireNonNull(column);
+    }
+
+    private byte[] text() {
+      int length = number();
+      at += length;
+      return Arrays.copyOfRange(row, at - length, at);
+    }
+
+    private int number() {
+      int number = 0;
+      for (int shift = 0; ; shift += 7) {
+        byte b = row[at++];
+        number |= (b & 0x7F) << shift;
+        if (b >= 0) {
+          return number;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.saltload.build.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.input.BadRecordException;
+import io.saltload.input.Fields;
+import io.saltload.input.Limits;
+import io.saltload.input.TextColumn;
+import io.saltload.input.time.TimeReader;
+import io.saltload.internal.Printable;
+import io.saltload.internal.key.KeyTime;
+import io.saltload.internal.key.RowId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a record into a row under its salted key. */
+public final class RowEncoder {
+  /** Bounds the names in remembered shapes, as every JSON record may have names of its own. */
+  private static final int REMEMBERED_NAME_CHARS = 1 << 20;
+
+  private final RowRules rules;
+  private final TimeReader times;
+  private final RowBuffer buffer;
+  private final RowId id = new RowId();
+  private final Map<List<String>, RowShape> shapes = new HashMap<>();
+  private final Set<String> columns = new HashSet<>();
+  private @Nullable RowShape lastEncoded;
+  private long rememberedChars;
+  private @Nullable List<String> lastNames;
+  private @Nullable RowShape lastShape;
+
+  public RowEncoder(RowRules rules) {
+    this.rules = rules;
+    times = rules.timeReader();
+    buffer = new RowBuffer(rules);
+  }
+
+  public long timeOf(Fields fields) throws BadRecordException {
+    return times.read(fields, shapeOf(fields.names()).timeFields);
+  }
+
+  public byte[] keyOf(Fields fields, long millis) throws BadRecordException {
+    return key(shapeOf(fields.names()), fields, millis);
+  }
+
+  public byte[] encode(Fields fields, long millis, int slice, long linesBefore)
+      throws BadRecordException {
+    RowShape shape = shapeOf(fields.names());
+    for (int field : shape.unnamedFields) {
+      if (fields.length(field) > 0) {
+        throw new BadRecordException(
+            BadRecordException.Reason.NAMES,
+            "column "
+                + (field + 1)
+                + " holds "
+                + Printable.quote(fields.text(field))
+                + " but has no name; name it in the header, or pick the others with --columns");
+      }
+    }
+    if (shape.misfit != null) {
+      throw new BadRecordException(BadRecordException.Reason.NAMES, shape.misfit);
+    }
+    byte[] key = key(shape, fields, millis);
+    if (!rules.onlyIds.isEmpty() && !rules.onlyIds.contains(id.toString())) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ID,
+          "the id "
+              + Printable.quote(id.toString())
+              + " is not among those of --id-value; add it there, or take the record out");
+    }
+    byte[] row = buffer.encode(shape, fields, key, slice, linesBefore);
+    if (!shape.equals(lastEncoded) && columns.size() < Limits.COLUMNS) {
+      lastEncoded = shape;
+      shape.stored.forEach(column -> columns.add(column.toString()));
+    }
+    return row;
+  }
+
+  /**
+   * Returns a quicker encoder for the records that follow the one just encoded in these columns, or
+   * null if they need this one.
+   */
+  public @Nullable ColumnEncoder shortcutFor(TextColumn[] values) {
+    RowShape shape = requireNonNull(lastShape);
+    boolean timeIsInstant = KeyTime.fits(values[shape.timeFields[0]].millis());
+    return timeIsInstant
+            && times.takesInstant(shape.timeFields)
+            && ColumnEncoder.suits(rules, shape)
+        ? new ColumnEncoder(rules, shape, values)
+        : null;
+  }
+
+  /** Returns the columns of the records so far, up to about the limit for one record. */
+  public Set<String> columns() {
+    return columns;
+  }
+
+  public boolean timeWasAmbiguous() {
+    return times.wasAmbiguous();
+  }
+
+  private byte[] key(RowShape shape, Fields fields, long millis) throws BadRecordException {
+    id.clear();
+    int field = 0;
+    try {
+      if (shape.earlierHash >= 0 && fields.length(shape.earlierHash) > 0) {
+        field = shape.earlierHash;
+        id.add(fields.bytes(), fields.starts()[field], fields.ends()[field]);
+      } else if (shape.contentId != null) {
+        shape.contentId.addTo(id, fields.bytes(), fields.starts(), fields.ends());
+      }
+      for (int idField : shape.idFields) {
+        field = idField;
+        id.add(fields.bytes(), fields.starts()[field], fields.ends()[field]);
+      }
+      return rules.keys.key(millis, id);
+    } catch (IllegalArgumentException e) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ID,
+          "cannot use "
+              + Printable.quote(fields.text(field))
+              + " in the id column "
+              + Printable.quote(shape.names.get(field))
+              + ": "
+              + e.getMessage()
+              + "; mend it");
+    }
+  }
+
+  @SuppressWarnings(
+      "ReferenceEquality") // A parser hands out the same list while the names stay the same.
+  private RowShape shapeOf(List<String> names) throws BadRecordException {
+    if (names == lastNames && lastShape != null) {
+      return lastShape;
+    }
+    RowShape shape = shapes.get(names);
+    if (shape == null) {
+      shape = new RowShape(rules, names);
+      rememberedChars += names.stream().mapToLong(name -> name.length() + 16L).sum();
+      if (rememberedChars > REMEMBERED_NAME_CHARS) {
+        shapes.clear();
+        rememberedChars = 0;
+      }
+      shapes.put(names, shape);
+    }
+    lastNames = names;
+    lastShape = shape;
+    return shape;
+  }
+}

@@ -1,0 +1,163 @@
+package io.saltload.build.rows;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.input.ColumnChoice;
+import io.saltload.input.InputOptions;
+import io.saltload.input.InputSample;
+import io.saltload.input.Limits;
+import io.saltload.input.Names;
+import io.saltload.input.OwnColumns;
+import io.saltload.input.RecordSource;
+import io.saltload.input.SourceFile;
+import io.saltload.input.time.TimeInference;
+import io.saltload.input.time.TimeReader;
+import io.saltload.internal.Printable;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.RowId;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.CellMaker;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Everything that decides which row a record becomes. */
+public final class RowRules {
+  public final InputOptions input;
+  public final RowOptions options;
+  public final KeyLayout keys;
+  public final CellFormat cells;
+  public final List<String> timeFormats;
+
+  /**
+   * The stored columns seen while planning, which rows name by number to keep the shuffle small.
+   */
+  public final List<Column> dictionary;
+
+  public final ColumnChoice choice;
+
+  /** The columns in the files' headers and the sample, as users name them. */
+  public final transient Set<String> plannedColumns = new TreeSet<>();
+
+  /** The only ids that records may have, as they stand in keys; none for any. */
+  final Set<String> onlyIds = new HashSet<>();
+
+  final int maxCellBytes;
+
+  /** Those that the table has. */
+  final Set<String> families;
+
+  /** Checks the options against every header and the sample, and chooses how times are read. */
+  public RowRules(
+      Configuration conf,
+      InputOptions input,
+      RowOptions options,
+      TableLayout layout,
+      Set<String> families,
+      InputSample sample) {
+    this.families = families;
+    this.input = input;
+    this.options = options;
+    keys = layout.keys();
+    cells = layout.cells();
+    maxCellBytes = CellMaker.mostBytes(conf);
+    choice = sample.heads.opener.choice;
+    int width = Math.max(1, keys.idColumns().size());
+    for (int i = 0; i + width <= options.idValues.size(); i += width) {
+      onlyIds.add(RowId.of(options.idValues.subList(i, i + width)).toString());
+    }
+    SortedSet<Column> stored = new TreeSet<>();
+    Set<List<Object>> checked = new HashSet<>();
+    for (SourceFile file : sample.heads.files()) {
+      RecordSource source = sample.heads.of(file).source;
+      if (checked.add(List.of(source, sample.heads.opener.foldersOf(file).keySet()))) {
+        List<String> names = sample.heads.namesOf(file, sample.looseNames());
+        if (!source.names().orElse(sample.looseNames()).isEmpty()) {
+          requireNames(file, names, source.names().isEmpty() || source.types().isPresent());
+        }
+        List<Column> own = List.copyOf(columnsFor(names).keySet());
+        own.forEach(column -> plannedColumns.add(column.toString()));
+        stored.addAll(cells.encoderFor(own).cells());
+      }
+    }
+    dictionary = stored.stream().limit(Limits.COLUMNS).collect(toList());
+    timeFormats =
+        input.timeFormats.isEmpty()
+            ? List.of(TimeInference.choose(sample.times()))
+            : input.timeFormats;
+  }
+
+  private void requireNames(SourceFile file, List<String> names, boolean sampled) {
+    requireNames(file, names, "--time", input.timeColumns);
+    requireNames(file, names, "--id", keys.idColumns());
+    // A JSON field may be rare enough to miss the sample, and a schema may have grown.
+    if (!sampled) {
+      requireNames(
+          file,
+          names,
+          "--columns",
+          options.picks.stream().map(pick -> pick.name).collect(toList()));
+    }
+  }
+
+  private static void requireNames(
+      SourceFile file, List<String> names, String option, List<String> wanted) {
+    for (String name : wanted) {
+      if (Names.find(names, name) < 0) {
+        throw badOptions(
+            "%s has no column %s, which %s needs; its columns are %s",
+            file.shownPath(), Printable.quote(name), option, Names.show(names));
+      }
+    }
+  }
+
+  /**
+   * Returns the columns that a record with these names is stored in, each with its field's index.
+   */
+  SortedMap<Column, Integer> columnsFor(List<String> names) {
+    SortedMap<Column, Integer> columns = new TreeMap<>();
+    if (options.picks.isEmpty()) {
+      List<String> qualifiers = Names.labelled(names);
+      List<String> inKey =
+          Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
+      inKey.stream()
+          .filter(spelling -> !OwnColumns.ALL.contains(spelling.toLowerCase(Locale.ROOT)))
+          .filter(spelling -> Names.find(names, spelling) >= 0)
+          .forEach(spelling -> qualifiers.set(Names.find(names, spelling), spelling));
+      if (OwnColumns.marks(names)) {
+        return OwnColumns.columnsOf(qualifiers, options.family, inKey);
+      }
+      IntStream.range(0, names.size())
+          .filter(i -> !qualifiers.get(i).isEmpty())
+          .forEach(i -> columns.put(new Column(options.family, qualifiers.get(i)), i));
+    }
+    for (RowOptions.Pick pick : options.picks) {
+      int field = Names.find(names, pick.name);
+      if (field >= 0) {
+        columns.put(pick.column, field);
+      }
+    }
+    return columns;
+  }
+
+  public boolean timeFormatWasInferred() {
+    return input.timeFormats.isEmpty();
+  }
+
+  public TimeReader timeReader() {
+    return new TimeReader(
+        timeFormats, timeFormatWasInferred(), ZoneId.of(input.zone), input.centuryStart);
+  }
+}

@@ -1,0 +1,5 @@
+/** A record to a row: its window, key and cells. */
+@NullMarked
+package io.saltload.build.rows;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package io.saltload.build.shuffle;
+
+import io.saltload.build.rows.RowBytes;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Json;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.Settings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configurable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Partitioner;
+
+/** Sends a chunk to the reducer for its keys. */
+public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
+    implements Configurable {
+  /** Fewer would waste containers on a small load; more would leave a large one to few reducers. */
+  private static final long TEXT_BYTES_PER_REDUCER = 512L << 20;
+
+  private Configuration conf;
+  private SplitPlan partitions;
+
+  /**
+   * Returns the reducers' ranges: runs of whole regions, or parts of regions if those are too few.
+   */
+  public static SplitPlan plan(Configuration conf, SplitPlan regions, int buckets, long textBytes) {
+    long wanted =
+        Settings.isChosen(conf, MRJobConfig.NUM_REDUCES)
+            ? Math.max(1, conf.getInt(MRJobConfig.NUM_REDUCES, 1))
+            : LocalRunner.isLocal(conf)
+                ? LocalRunner.count(conf)
+                : 1 + textBytes / TEXT_BYTES_PER_REDUCER;
+    boolean wholeRegions =
+        Arrays.stream(regions.salts(buckets)).max().orElseThrow() * wanted <= buckets * 1.001;
+    List<byte[]> cuts = new ArrayList<>();
+    long reducer = 0;
+    int previousRegion = 0;
+    for (int bucket = 0; bucket < buckets; bucket++) {
+      List<KeyRange> parts = regions.cut(KeyRange.ofBucket(bucket));
+      for (int part = 0; part < parts.size(); part++) {
+        int region = regions.regionOf(parts.get(part).start());
+        long due = ((long) bucket * parts.size() + part) * wanted / ((long) buckets * parts.size());
+        if (due > reducer && (region != previousRegion || !wholeRegions)) {
+          cuts.add(parts.get(part).start());
+          reducer = due;
+        }
+        previousRegion = region;
+      }
+    }
+    return SplitPlan.of(cuts);
+  }
+
+  /** Makes a job partition by these ranges. */
+  public static void configure(Job job, SplitPlan partitions) {
+    Json.store(job.getConfiguration(), partitions);
+    job.setPartitionerClass(RangePartitioner.class);
+    job.setNumReduceTasks(partitions.regions());
+  }
+
+  @Override
+  public void setConf(Configuration conf) {
+    this.conf = conf;
+    partitions = Json.stored(conf, SplitPlan.class);
+  }
+
+  @Override
+  public Configuration getConf() {
+    return conf;
+  }
+
+  @Override
+  public int getPartition(BytesWritable head, Chunk chunk, int reducers) {
+    return partitions.regionOf(RowBytes.key(head.getBytes()));
+  }
+}

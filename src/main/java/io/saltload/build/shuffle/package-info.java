@@ -1,0 +1,5 @@
+/** How rows travel from mappers to reducers. */
+@NullMarked
+package io.saltload.build.shuffle;
+
+import org.jspecify.annotations.NullMarked;

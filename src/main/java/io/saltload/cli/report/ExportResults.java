@@ -1,0 +1,84 @@
+package io.saltload.cli.report;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.saltload.export.Export;
+import io.saltload.export.PeriodCount;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+
+/** The results of export and count. */
+public final class ExportResults {
+  private ExportResults() {}
+
+  public static JsonObject json(Export export) {
+    JsonObject json = JsonResults.head(export);
+    json.addProperty("rows", export.rows);
+    json.addProperty("out", export.out);
+    JsonResults.add(json, "loadOptions", export.loadOptions);
+    JsonResults.add(json, "seconds", export.seconds);
+    return json;
+  }
+
+  public static String text(Export export) {
+    return export.failure != null
+        ? ""
+        : TextResults.line(
+                "Exported "
+                    + TextResults.number(export.rows)
+                    + " rows of "
+                    + export.table
+                    + " to "
+                    + export.out)
+            + TextResults.line(
+                "They load again with "
+                    + export.loadOptions.stream().map(TextResults::forShell).collect(joining(" ")));
+  }
+
+  public static JsonObject json(PeriodCount count) {
+    JsonObject json = JsonResults.head(count);
+    json.addProperty("rows", count.rows());
+    JsonArray periods = new JsonArray();
+    count.periods.forEach(
+        (start, rows) -> {
+          JsonObject period = new JsonObject();
+          period.addProperty("start", start.toString());
+          period.addProperty("rows", rows);
+          periods.add(period);
+        });
+    json.add("periods", periods);
+    JsonResults.add(json, "seconds", count.seconds);
+    return json;
+  }
+
+  /** Starts are shown in the zone that the periods follow. */
+  public static String text(PeriodCount count, ZoneId zone) {
+    if (count.failure != null) {
+      return "";
+    }
+    long most = count.periods.values().stream().max(Comparator.naturalOrder()).orElse(0L);
+    Grid grid = new Grid(List.of("START", "ROWS", ""));
+    count.periods.forEach(
+        (start, rows) ->
+            grid.add(
+                List.of(
+                    OffsetDateTime.ofInstant(start, zone).toString(),
+                    TextResults.number(rows),
+                    rows == 0 ? "no rows" : TextResults.bar(rows / (double) most))));
+    return (count.periods.isEmpty() ? "" : grid.toString())
+        + TextResults.line(
+            TextResults.number(count.rows())
+                + " rows of "
+                + count.table
+                + " in "
+                + TextResults.number(count.periods.size())
+                + " period(s), "
+                + TextResults.number(
+                    count.periods.values().stream().filter(rows -> rows == 0).count())
+                + " of them empty");
+  }
+}

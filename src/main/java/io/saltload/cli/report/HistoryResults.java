@@ -1,0 +1,182 @@
+package io.saltload.cli.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.saltload.input.SourceFile;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteState;
+import io.saltload.write.TableStatus;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table's layout and writes, as the status command shows them. */
+public final class HistoryResults {
+  private HistoryResults() {}
+
+  public static JsonObject json(TableStatus status) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", "ok");
+    json.addProperty("table", status.descriptor.getTableName().getNameAsString());
+    if (status.layout != null) {
+      json.add("layout", json(status.layout));
+    }
+    json.addProperty("regionCount", status.regions);
+    JsonArray history = new JsonArray();
+    for (TableStatus.Entry entry : status.latest) {
+      JsonObject write = json(entry.write);
+      JsonResults.add(write, "undoes", entry.undoes.orElse(null));
+      write.addProperty("undoable", entry.obstacle.isEmpty());
+      write.addProperty("maybeUndoable", entry.inDoubt);
+      JsonResults.add(write, "whyNotUndoable", entry.obstacle.orElse(null));
+      history.add(write);
+    }
+    json.add("history", history);
+    JsonArray loads = new JsonArray();
+    status.loads.forEach(write -> loads.add(json(write)));
+    json.add("loads", loads);
+    return json;
+  }
+
+  private static JsonObject json(TableLayout stored) {
+    JsonObject layout = new JsonObject();
+    layout.addProperty("format", stored.version());
+    layout.addProperty("buckets", stored.keys().buckets());
+    JsonResults.add(layout, "idColumns", stored.keys().idColumns());
+    layout.addProperty("keyOrder", stored.keys().format().name());
+    layout.addProperty("cells", stored.cells().name());
+    JsonObject types = new JsonObject();
+    stored
+        .cells()
+        .types()
+        .typed()
+        .forEach((column, type) -> types.addProperty(column, type.word()));
+    layout.add("types", types);
+    layout.addProperty("tableId", stored.tableId());
+    return layout;
+  }
+
+  private static JsonObject json(LoadRecord write) {
+    JsonObject json = new JsonObject();
+    json.addProperty("loadId", write.id);
+    json.addProperty("kind", write.kind.word());
+    json.addProperty("state", stateOf(write));
+    json.addProperty("timestamp", write.timestamp);
+    if (write.removes != null) {
+      addWindow(json, write.removes.window());
+      JsonResults.add(json, "ids", write.removes.ids().isEmpty() ? null : write.removes.ids());
+    }
+    if (hasRows(write)) {
+      json.add("span", addWindow(new JsonObject(), requireNonNull(write.span)));
+    }
+    json.addProperty("files", write.files);
+    json.addProperty("firstFile", write.firstFile);
+    JsonResults.addCounts(json, write.counts);
+    JsonResults.add(json, "overwritten", write.savings == null ? null : write.savings.overwritten);
+    JsonResults.add(json, "removed", write.kind == WriteKind.LOAD ? null : write.removed);
+    JsonResults.add(json, "restored", write.kind == WriteKind.UNDO ? write.restored : null);
+    JsonResults.add(
+        json,
+        "saved",
+        write.cleaned ? null : write.savedFolder().map(SourceFile::shown).orElse(null));
+    return json;
+  }
+
+  private static boolean hasRows(LoadRecord write) {
+    return write.span != null && write.span.from() < write.span.to();
+  }
+
+  private static JsonObject addWindow(JsonObject json, TimeWindow window) {
+    json.addProperty("from", Instant.ofEpochMilli(window.from()).toString());
+    json.addProperty("to", Instant.ofEpochMilli(window.to()).toString());
+    return json;
+  }
+
+  private static String stateOf(LoadRecord write) {
+    return !write.undone
+        ? write.state.word()
+        : write.hasReached(WriteState.COMMITTING) ? "undone" : "cancelled";
+  }
+
+  public static String text(TableStatus status) {
+    Grid grid =
+        new Grid(List.of("LOAD", "KIND", "STATE", "PLANNED", "WINDOW", "ROWS", "UNDO", "INPUT"));
+    for (TableStatus.Entry entry : status.latest) {
+      LoadRecord write = entry.write;
+      grid.add(
+          List.of(
+              write.id,
+              write.kind.word(),
+              stateOf(write),
+              Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
+              windowOf(write),
+              countsOf(write),
+              entry.obstacle.map(why -> (entry.inDoubt ? "maybe: " : "no: ") + why).orElse("yes"),
+              entry.undoes.orElse(
+                  write.firstFile
+                      + (write.files > 1 ? " and " + (write.files - 1) + " more" : ""))));
+    }
+    int hidden = status.loads.size() - status.latest.size();
+    return TextResults.line(
+            status.descriptor.getTableName()
+                + ": "
+                + status.regions
+                + " regions, "
+                + text(status.layout)
+                + ", families "
+                + status.descriptor.getColumnFamilyNames().stream()
+                    .map(ByteText::print)
+                    .collect(joining(",")))
+        + (status.loads.isEmpty() ? "No loads\n" : grid.toString())
+        + (hidden == 0
+            ? ""
+            : TextResults.line(
+                TextResults.number(hidden)
+                    + " earlier write(s) are not shown; raise --limit to see them"));
+  }
+
+  private static String text(@Nullable TableLayout layout) {
+    return layout == null
+        ? "no Saltload layout"
+        : layout.keys()
+            + ", cells as "
+            + layout.cells().name()
+            + (layout.cells().types().typed().isEmpty() ? "" : ", types " + layout.cells().types());
+  }
+
+  /** A load's window is from its first row to its last. */
+  private static String windowOf(LoadRecord write) {
+    if (write.removes != null) {
+      return write.removes.toString();
+    }
+    TimeWindow span = write.span;
+    return span == null || !hasRows(write)
+        ? ""
+        : write.kind == WriteKind.UNDO
+            ? span.toString()
+            : new TimeWindow(span.from(), span.to() - 1).toString();
+  }
+
+  private static String countsOf(LoadRecord write) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("loaded", write.counts.loaded);
+    counts.put("rejected", write.counts.rejected);
+    counts.put("overwritten", write.savings == null ? 0 : write.savings.overwritten);
+    counts.put("restored", write.restored);
+    counts.put("removed", write.removed);
+    return counts.entrySet().stream()
+        .filter(count -> count.getValue() > 0)
+        .map(count -> TextResults.number(count.getValue()) + " " + count.getKey())
+        .collect(joining(", "));
+  }
+}

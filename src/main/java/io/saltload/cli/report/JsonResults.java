@@ -1,0 +1,201 @@
+package io.saltload.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.saltload.SaltloadException;
+import io.saltload.build.rows.Counts;
+import io.saltload.internal.JsonBytes;
+import io.saltload.internal.Printable;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
+import io.saltload.job.Json;
+import io.saltload.proof.Proof;
+import io.saltload.table.TableRow;
+import io.saltload.write.Creation;
+import io.saltload.write.LoadResult;
+import io.saltload.write.Outcome;
+import io.saltload.write.backfill.BackfillResult;
+import io.saltload.write.upkeep.Verification;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Results as JSON. The field names are a contract with schedulers and scripts. */
+public final class JsonResults {
+  private JsonResults() {}
+
+  public static JsonObject load(LoadResult load) {
+    JsonObject json = head(load);
+    add(json, "loadId", load.figures.loadId);
+    json.addProperty("files", load.files);
+    json.addProperty("filesSkipped", load.filesSkipped);
+    addCounts(json, load.figures.counts);
+    json.addProperty("cells", load.figures.cells);
+    json.addProperty("verified", load.verified);
+    add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
+    json.addProperty("superseded", load.figures.superseded);
+    add(json, "laterWrites", load.laterWrites);
+    add(json, "overwritten", load.figures.overwritten);
+    add(json, "removed", load.figures.removed);
+    add(json, "saved", load.figures.saved);
+    add(json, "rejects", load.figures.rejects);
+    add(
+        json,
+        "firstRejects",
+        load.figures.firstRejects.isEmpty() ? null : load.figures.firstRejects);
+    add(json, "timeFormats", load.timeFormats.isEmpty() ? null : load.timeFormats);
+    add(json, "sampleKeys", load.figures.sampleKeys.isEmpty() ? null : load.figures.sampleKeys);
+    JsonObject seconds = withRegions(json, load).getAsJsonObject("seconds");
+    // Scripts count on these, so those that did not run follow at zero.
+    Stream.of("plan", "presplit", "build", "commit", "verify")
+        .filter(step -> !seconds.has(step))
+        .forEach(step -> seconds.addProperty(step, 0.0));
+    return json;
+  }
+
+  public static JsonObject verify(Verification verification) {
+    JsonObject json = head(verification);
+    json.addProperty("rows", verification.spread.rows());
+    json.addProperty("misplaced", verification.misplaced);
+    if (verification.loadId != null) {
+      json.addProperty("loadId", verification.loadId);
+      json.addProperty("verified", verification.failure == null);
+      json.addProperty("proof", Proof.Kind.FULL.word());
+      json.addProperty("superseded", verification.superseded);
+    }
+    return withRegions(json, verification);
+  }
+
+  public static JsonObject backfill(BackfillResult backfill) {
+    JsonObject json = head(backfill);
+    add(json, "loadId", backfill.loadId);
+    addCounts(json, backfill.counts);
+    json.addProperty("verified", backfill.verified);
+    add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
+    json.addProperty("superseded", backfill.superseded);
+    add(json, "laterWrites", backfill.laterWrites);
+    json.addProperty("overwritten", backfill.overwritten);
+    add(json, "removed", backfill.removed);
+    add(json, "seconds", backfill.seconds);
+    JsonArray windows = new JsonArray();
+    for (BackfillResult.Window window : backfill.windows) {
+      JsonObject entry = new JsonObject();
+      entry.addProperty("from", Instant.ofEpochMilli(window.span.from()).toString());
+      entry.addProperty("to", Instant.ofEpochMilli(window.span.to()).toString());
+      load(window.result).entrySet().stream()
+          .filter(field -> !List.of("table", "regions", "skew").contains(field.getKey()))
+          .forEach(field -> entry.add(field.getKey(), field.getValue()));
+      windows.add(entry);
+    }
+    json.add("windows", windows);
+    return json;
+  }
+
+  public static JsonObject create(Creation creation) {
+    JsonObject json = head(creation);
+    json.addProperty("buckets", creation.keys.buckets());
+    add(json, "splits", creation.splits.printed());
+    JsonArray regions = new JsonArray();
+    double[] salts = creation.splits.salts(creation.keys.buckets());
+    for (int i = 0; i < salts.length; i++) {
+      JsonObject region = range(new JsonObject(), creation.splits.range(i));
+      region.addProperty("salts", Math.round(salts[i] * 1e4) / 1e4);
+      region.addProperty("share", Math.round(salts[i] / creation.keys.buckets() * 1e4) / 1e4);
+      regions.add(region);
+    }
+    json.add("regions", regions);
+    return json;
+  }
+
+  public static JsonObject locate(byte[] key, Regions regions) {
+    int region = regions.plan().regionOf(key);
+    JsonObject json = new JsonObject();
+    json.addProperty("key", ByteText.print(key));
+    range(json, regions.plan().range(region)).addProperty("server", regions.server(region));
+    return json;
+  }
+
+  /**
+   * A value that is UTF-8 goes as it is. Any other is printed, and its column listed in "escaped".
+   */
+  public static JsonObject row(TableRow row) {
+    JsonObject json = new JsonObject();
+    json.addProperty("key", row.key());
+    row.time().ifPresent(time -> json.addProperty("time", time.toString()));
+    JsonObject cells = new JsonObject();
+    JsonArray escaped = new JsonArray();
+    row.cells()
+        .forEach(
+            (column, value) -> {
+              String text = new String(value, UTF_8);
+              boolean isText = JsonBytes.isText(value);
+              cells.addProperty(column, isText ? text : ByteText.print(value));
+              if (!isText) {
+                escaped.add(column);
+              }
+            });
+    json.add("cells", cells);
+    if (!escaped.isEmpty()) {
+      json.add("escaped", escaped);
+    }
+    return json;
+  }
+
+  public static JsonObject failure(SaltloadException failure) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", "failed");
+    json.addProperty("error", failure.getMessage());
+    return json;
+  }
+
+  /** Returns one line, with the control characters that JSON would allow escaped too. */
+  public static String line(JsonObject json) {
+    String text = json.toString();
+    StringBuilder line = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Printable.drivesTerminal(c)) {
+        line.append(String.format("\\u%04x", (int) c));
+      } else {
+        line.append(c);
+      }
+    }
+    return line.toString();
+  }
+
+  static JsonObject head(Outcome outcome) {
+    JsonObject json = new JsonObject();
+    json.addProperty("status", outcome.status.word);
+    add(json, "error", outcome.failure == null ? null : outcome.failure.getMessage());
+    json.addProperty("table", outcome.table);
+    add(json, "warnings", outcome.warnings.isEmpty() ? null : outcome.warnings);
+    return json;
+  }
+
+  private static JsonObject withRegions(JsonObject json, Outcome outcome) {
+    json.addProperty("skew", outcome.spread.skew());
+    add(json, "seconds", outcome.seconds);
+    add(json, "regions", outcome.spread.regions);
+    return json;
+  }
+
+  private static JsonObject range(JsonObject json, KeyRange range) {
+    json.addProperty("start", ByteText.print(range.start()));
+    json.addProperty("end", ByteText.print(range.end()));
+    return json;
+  }
+
+  static void addCounts(JsonObject json, Counts counts) {
+    Json.tree(counts).getAsJsonObject().asMap().forEach(json::add);
+  }
+
+  static void add(JsonObject json, String name, @Nullable Object value) {
+    if (value != null) {
+      json.add(name, Json.tree(value));
+    }
+  }
+}

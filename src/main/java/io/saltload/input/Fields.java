@@ -1,0 +1,211 @@
+package io.saltload.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One record's names and UTF-8 values. A parser fills the same object for every record. */
+public final class Fields {
+  /** Lies outside the times that a key can hold. */
+  static final long NO_TIME = Long.MIN_VALUE;
+
+  static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final byte @Nullable [] nullText;
+  private List<String> names = List.of();
+  private byte[] bytes = new byte[1024];
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
+  private boolean[] nulls = new boolean[16];
+  private long[] millis = {};
+  private int timed;
+  private int count;
+  private int used;
+
+  public Fields(@Nullable String nullText) {
+    this.nullText = nullText == null ? null : nullText.getBytes(UTF_8);
+  }
+
+  public void clear() {
+    timed = 0;
+    count = 0;
+    used = 0;
+  }
+
+  public void name(List<String> newNames) {
+    names = newNames;
+  }
+
+  public void add(char[] chars, int offset, int length) {
+    reserve(length);
+    int seen = 0;
+    for (int i = 0; i < length; i++) {
+      char c = chars[offset + i];
+      seen |= c;
+      bytes[used + i] = (byte) c;
+    }
+    int end = used + length;
+    // ASCII is its own UTF-8, which spares most values a String and an array.
+    if (seen >= 0x80) {
+      byte[] utf8 = new String(chars, offset, length).getBytes(UTF_8);
+      reserve(utf8.length);
+      System.arraycopy(utf8, 0, bytes, used, utf8.length);
+      end = used + utf8.length;
+    }
+    appendUnlessNull(end);
+  }
+
+  /** Adds a number's bytes, from the lowest to the highest that is not zero. */
+  void addShort(long text) {
+    reserve(Long.BYTES);
+    LONGS.set(bytes, used, text);
+    appendUnlessNull(used + Long.BYTES - Long.numberOfLeadingZeros(text) / Byte.SIZE);
+  }
+
+  private void appendUnlessNull(int end) {
+    boolean isNull =
+        nullText != null && Arrays.equals(bytes, used, end, nullText, 0, nullText.length);
+    append(isNull ? used : end, isNull);
+  }
+
+  public void add(byte[] value) {
+    add(value, 0, value.length);
+  }
+
+  void add(byte[] text, int start, int end) {
+    if (nullText != null && Arrays.equals(text, start, end, nullText, 0, nullText.length)) {
+      addNull();
+    } else {
+      copy(text, start, end - start);
+    }
+  }
+
+  /** Adds a value even if it equals the text that stands for null. */
+  public void addExactly(byte[] value) {
+    copy(value, 0, value.length);
+  }
+
+  private void copy(byte[] text, int start, int length) {
+    reserve(length);
+    System.arraycopy(text, start, bytes, used, length);
+    append(used + length, false);
+  }
+
+  public boolean standsForNull(CharSequence text) {
+    return nullText != null
+        && text.length() <= nullText.length
+        && Arrays.equals(text.toString().getBytes(UTF_8), nullText);
+  }
+
+  public void addNull() {
+    append(used, true);
+  }
+
+  /** Notes the time that the last value spells in ISO form. */
+  void lastMeans(long epochMillis) {
+    if (millis.length < count) {
+      millis = Arrays.copyOf(millis, starts.length);
+    }
+    while (timed < count - 1) {
+      millis[timed++] = NO_TIME;
+    }
+    millis[timed++] = isNull(count - 1) ? NO_TIME : epochMillis;
+  }
+
+  static long millisOf(Instant instant) {
+    boolean fits = Math.abs(instant.getEpochSecond()) < Long.MAX_VALUE / 1000;
+    return fits ? instant.toEpochMilli() : NO_TIME;
+  }
+
+  private void append(int end, boolean isNull) {
+    if (count == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * count);
+      ends = Arrays.copyOf(ends, 2 * count);
+      nulls = Arrays.copyOf(nulls, 2 * count);
+    }
+    starts[count] = used;
+    ends[count] = end;
+    nulls[count++] = isNull;
+    used = end;
+  }
+
+  private void reserve(int more) {
+    if (used + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(used + more, bytes.length + bytes.length / 2));
+    }
+  }
+
+  /** Returns the names. Consecutive records with the same names return the same list. */
+  public List<String> names() {
+    return names;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int[] starts() {
+    return starts;
+  }
+
+  public int[] ends() {
+    return ends;
+  }
+
+  /** Returns a value's length in bytes; 0 for a null. */
+  public int length(int field) {
+    return ends[field] - starts[field];
+  }
+
+  public boolean isNull(int field) {
+    return nulls[field];
+  }
+
+  /** Returns a value's epoch milliseconds if its file stores an instant, or else the least long. */
+  public long millis(int field) {
+    return field < timed ? millis[field] : NO_TIME;
+  }
+
+  public String text(int field) {
+    return new String(bytes, starts[field], length(field), UTF_8);
+  }
+
+  /** Returns the named values joined, or nothing if the record lacks one. */
+  Optional<String> joined(List<String> wanted) {
+    return Optional.ofNullable(Names.findAll(names, wanted)).map(this::joined);
+  }
+
+  /** Returns several values joined by a space, as a time in two columns is read. */
+  public String joined(int[] fields) {
+    String text = text(fields[0]).strip();
+    for (int i = 1; i < fields.length; i++) {
+      String part = text(fields[i]).strip();
+      // A date whose time of day is missing must not pass for midnight.
+      text += " " + (part.isEmpty() ? "(empty)" : part);
+    }
+    return text;
+  }
+
+  public boolean isBlank() {
+    for (int i = 0; i < used; i++) {
+      if (bytes[i] != ' ') {
+        return false;
+      }
+    }
+    return IntStream.range(0, count).noneMatch(this::isNull)
+        || (nullText != null && nullText.length == 0);
+  }
+}

@@ -1,0 +1,155 @@
+package io.saltload.input;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.internal.Printable;
+import io.saltload.internal.layout.Regions;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Connection;
+
+/** Expands files, folders and globs to a list of files, ordered by path. */
+public final class InputFiles {
+  /** What {@code hadoop fs -put} and {@code -cp} call a file until it is whole. */
+  private static final String COPYING = "._COPYING_";
+
+  private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
+
+  private final SortedMap<String, SourceFile> files = new TreeMap<>();
+  private final List<String> missing = new ArrayList<>();
+  private final List<String> barren = new ArrayList<>();
+  private final List<String> hollow = new ArrayList<>();
+  private long bytes;
+  private final SortedSet<String> beingCopied = new TreeSet<>();
+
+  public InputFiles(Configuration conf, List<String> inputs) throws IOException {
+    for (String input : inputs) {
+      Path path = path("--input", input);
+      FileSystem fs = path.getFileSystem(conf);
+      FileStatus[] matches = match(fs, path);
+      if (matches.length == 0) {
+        missing.add(input);
+      }
+      long bytesBefore = bytes;
+      boolean found = false;
+      for (FileStatus match : matches) {
+        // A folder that the user names outright is meant, even if its name looks like a marker's.
+        found |=
+            add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
+      }
+      if (!found) {
+        barren.add(input);
+      } else {
+        addMissingAlternatives(fs, input);
+      }
+      if (found && bytes == bytesBefore) {
+        hollow.add(input);
+      }
+    }
+  }
+
+  /** Lists a table as the one file. */
+  public InputFiles(Connection connection, TableName table) throws IOException {
+    SourceFile file = new SourceFile(table, Regions.of(connection, table).plan().regions());
+    files.put(file.uri, file);
+  }
+
+  /**
+   * Each name in {@code {east,west}.csv} is a part of the delivery, unlike whatever a wildcard may
+   * find.
+   */
+  private void addMissingAlternatives(FileSystem fs, String input) throws IOException {
+    Matcher choice = ALTERNATIVES.matcher(input);
+    if (choice.find() && !fs.exists(new Path(input))) {
+      for (String name : choice.group(1).split(",", -1)) {
+        String one = input.substring(0, choice.start()) + name + input.substring(choice.end());
+        if (!one.substring(input.lastIndexOf('/', choice.start()) + 1).matches("[^/]*[*?\\[].*")
+            && match(fs, new Path(one)).length == 0) {
+          barren.add(one);
+        } else {
+          addMissingAlternatives(fs, one);
+        }
+      }
+    }
+  }
+
+  /** Parses the value of a path option. */
+  public static Path path(String option, String text) {
+    try {
+      return new Path(text);
+    } catch (IllegalArgumentException e) {
+      throw badOptions(
+          "%s %s is not a path that Hadoop accepts: %s",
+          option, Printable.quote(text), e.getMessage());
+    }
+  }
+
+  /** A real name such as {@code data[1].csv} wins over its reading as a glob. */
+  private static FileStatus[] match(FileSystem fs, Path path) throws IOException {
+    try {
+      return new FileStatus[] {fs.getFileStatus(path)};
+    } catch (FileNotFoundException notLiteral) {
+      FileStatus[] matches = fs.globStatus(path);
+      return matches == null ? new FileStatus[0] : matches;
+    }
+  }
+
+  /** Returns whether there is a file to load at or under this path. */
+  private boolean add(FileSystem fs, FileStatus status, boolean named) throws IOException {
+    String name = status.getPath().getName();
+    if (!named && (name.startsWith("_") || name.startsWith("."))) {
+      return false;
+    }
+    if (name.endsWith(COPYING)) {
+      beingCopied.add(SourceFile.shown(status.getPath()));
+      return false;
+    }
+    if (!status.isDirectory()) {
+      files.put(status.getPath().toString(), new SourceFile(status));
+      bytes += status.getLen();
+      return true;
+    }
+    boolean found = false;
+    for (FileStatus child : fs.listStatus(status.getPath())) {
+      found |= add(fs, child, false);
+    }
+    return found;
+  }
+
+  public List<SourceFile> files() {
+    return List.copyOf(files.values());
+  }
+
+  /** Returns the inputs that matched nothing. */
+  public List<String> missing() {
+    return missing;
+  }
+
+  /** Returns the inputs that gave no file: the missing ones, and empty folders. */
+  public List<String> barren() {
+    return barren;
+  }
+
+  /** Returns the inputs whose files have no byte, as a failed transfer leaves them. */
+  public List<String> hollow() {
+    return hollow;
+  }
+
+  /** Returns the files that were passed over because a copy to them has not ended. */
+  public List<String> beingCopied() {
+    return List.copyOf(beingCopied);
+  }
+}

@@ -1,0 +1,70 @@
+package io.saltload.input;
+
+import java.io.IOException;
+
+/** Reads part of a file in the driver, and names the line of any damage. */
+public final class Peek {
+  private static final int SAMPLED_BYTES = 4 << 20;
+
+  /** Takes a record that could be read, and its line. */
+  interface Visitor {
+    void visit(Fields fields, long line);
+  }
+
+  private Peek() {}
+
+  /** Visits the good ones among a slice's first records. Returns whether it has a record at all. */
+  static boolean at(
+      InputHeads heads, SourceOpener opener, FileSlice slice, int records, Visitor visitor)
+      throws IOException {
+    FileHead head = heads.of(slice.file);
+    boolean found = false;
+    long line = head.lines + 1;
+    try (SliceReader reader = opener.read(head.source, slice)) {
+      try {
+        for (int i = 0;
+            i < records && reader.offset() < slice.start + SAMPLED_BYTES && reader.next();
+            i++) {
+          found = true;
+          visit(reader, line + reader.linesBefore(), visitor);
+        }
+        found |= reader.offset() >= slice.start + SAMPLED_BYTES;
+      } finally {
+        line += reader.linesBefore();
+      }
+    } catch (DamagedFileException damage) {
+      // Elsewhere the read may have begun inside quotes; the build will tell.
+      if (slice.first) {
+        throw damage.at(head.source.place(slice.file, line));
+      }
+    }
+    return found;
+  }
+
+  private static void visit(SliceReader reader, long line, Visitor visitor) {
+    try {
+      visitor.visit(reader.fields(), line);
+    } catch (BadRecordException unreadable) {
+      // The build reports it.
+    }
+  }
+
+  /** Follows a file's records from its start to an offset. */
+  public static void requireUndamaged(InputHeads heads, SourceFile file, long end)
+      throws IOException {
+    FileHead head = heads.of(file);
+    long line = head.lines + 1;
+    try (SliceReader reader =
+        head.source.open(heads.opener, new FileSlice(0, file, 0, head.bytes, end, true))) {
+      try {
+        for (boolean more = true; more; ) {
+          more = reader.next();
+        }
+      } finally {
+        line += reader.linesBefore();
+      }
+    } catch (DamagedFileException damage) {
+      throw damage.at(head.source.place(file, line));
+    }
+  }
+}

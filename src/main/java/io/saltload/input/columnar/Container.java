@@ -1,0 +1,27 @@
+package io.saltload.input.columnar;
+
+import io.saltload.input.FileSlice;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** An open file of one format. */
+interface Container extends Closeable {
+  /** Returns the top-level columns. */
+  List<Shape> shapes();
+
+  /** Returns how many records the file has, if it says. */
+  OptionalLong records();
+
+  /** Prepares to read these of the top-level columns, from the records that fall to a slice. */
+  void start(FileSlice slice, List<Integer> columns) throws IOException;
+
+  /** Adds the next record's values, or returns false at the slice's end. */
+  boolean next(FlatRecord record) throws IOException;
+
+  /** Deals records out to slices in proportion, so that even one large row group is shared. */
+  static long recordAt(long offset, long length, long records) {
+    return offset >= length ? records : (long) ((double) offset / length * records);
+  }
+}

@@ -1,0 +1,187 @@
+package io.saltload.input.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.input.BadRecordException;
+import io.saltload.input.Fields;
+import io.saltload.input.FileSlice;
+import io.saltload.input.GuardedPattern;
+import io.saltload.input.NamedValues;
+import io.saltload.input.OwnColumns;
+import io.saltload.input.SliceReader;
+import io.saltload.input.SourceOpener;
+import io.saltload.internal.Printable;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.table.RawTable;
+import io.saltload.table.RowQuery;
+import io.saltload.table.SaltedTable;
+import io.saltload.table.TableRow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some regions of a table as they are now, each row as one record. */
+final class TableReader implements SliceReader {
+  private final TableSource source;
+  private final FileSlice slice;
+  private final RowRecords records;
+  private final @Nullable GuardedPattern pattern;
+  private final Fields groups = new Fields(null);
+  private final NamedValues record;
+  private final Connection connection;
+  private final Stream<TableRow> stream;
+  private final Iterator<TableRow> rows;
+  private byte[] key = {};
+  private @Nullable BadRecordException reject;
+  private long before = -1;
+  private boolean ended;
+
+  TableReader(TableSource source, SourceOpener opener, FileSlice slice) throws IOException {
+    this.source = source;
+    this.slice = slice;
+    records =
+        new RowRecords(source.family, source.keys == null ? List.of() : source.keys.idColumns());
+    pattern =
+        opener.options.keyPattern == null
+            ? null
+            : new GuardedPattern("--key-pattern", opener.options.keyPattern);
+    record = new NamedValues(opener.options.nullText);
+    connection = ConnectionFactory.createConnection(opener.conf);
+    try {
+      Optional<KeyRange> range = source.rangeOf(slice);
+      stream =
+          range.isEmpty()
+              ? Stream.empty()
+              : scan(connection, source, RowQuery.all().within(range.get()).uncached());
+    } catch (IOException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+    rows = stream.iterator();
+  }
+
+  /**
+   * Without a window it goes by raw keys, so that a row outside the buckets is rejected and not
+   * missed.
+   */
+  private static Stream<TableRow> scan(Connection connection, TableSource source, RowQuery query)
+      throws IOException {
+    if (source.window.covers(TimeWindow.ALL)) {
+      RawTable table = RawTable.open(connection, source.table);
+      return table.scanColumns(query).onClose(table::close);
+    }
+    SaltedTable table = SaltedTable.open(connection, source.table);
+    return table
+        .scan(
+            query
+                .from(Instant.ofEpochMilli(source.window.from()))
+                .to(Instant.ofEpochMilli(source.window.to())))
+        .onClose(table::close);
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    before++;
+    try {
+      ended = !rows.hasNext();
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    if (!ended) {
+      read(rows.next());
+    }
+    return !ended;
+  }
+
+  private void read(TableRow row) {
+    key = row.keyBytes();
+    reject = null;
+    Map<String, byte @Nullable []> fields =
+        source.keys != null ? records.fromKey(row) : groupsOf(row);
+    if (source.keys != null && source.keys.idColumns().isEmpty()) {
+      fields.put(OwnColumns.ID, RowRecords.hashOf(row));
+    }
+    fields.put(OwnColumns.KEY, key);
+    records.addCells(row, fields, true);
+    record.clear();
+    fields.forEach(record::add);
+  }
+
+  private Map<String, byte @Nullable []> groupsOf(TableRow row) {
+    Map<String, byte @Nullable []> fields = new LinkedHashMap<>();
+    if (pattern != null) {
+      try {
+        groups.clear();
+        pattern.addTo(groups, row.key());
+        for (int i = 0; i < groups.count(); i++) {
+          fields.put(
+              pattern.names.get(i), groups.isNull(i) ? null : ByteText.parse(groups.text(i)));
+        }
+      } catch (BadRecordException unmatched) {
+        reject = unmatched;
+      }
+    }
+    return fields;
+  }
+
+  @Override
+  public Fields fields() throws BadRecordException {
+    if (reject != null) {
+      throw reject;
+    }
+    return record.fields();
+  }
+
+  @Override
+  public byte[] raw() {
+    return record.asJson();
+  }
+
+  @Override
+  public String hint() {
+    return reject != null ? "" : ". Its key is " + Printable.quote(ByteText.print(key));
+  }
+
+  @Override
+  public long linesBefore() {
+    return Math.max(0, before);
+  }
+
+  @Override
+  public int linesInRecord() {
+    return 1;
+  }
+
+  @Override
+  public long firstOffset() {
+    return slice.start;
+  }
+
+  @Override
+  public long offset() {
+    return ended && slice.end != Long.MAX_VALUE ? slice.end : slice.start;
+  }
+
+  @Override
+  public FileSlice slice() {
+    return slice;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (connection) {
+      stream.close();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** A table as the input of a load. */
+@NullMarked
+package io.saltload.input.table;
+
+import org.jspecify.annotations.NullMarked;

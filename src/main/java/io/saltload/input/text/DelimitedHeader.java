@@ -1,0 +1,150 @@
+package io.saltload.input.text;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.SaltloadException;
+import io.saltload.input.BadRecordException;
+import io.saltload.input.DamagedFileException;
+import io.saltload.input.Fields;
+import io.saltload.input.InputOptions;
+import io.saltload.input.Limits;
+import io.saltload.input.Names;
+import io.saltload.input.SourceFile;
+import io.saltload.input.SourceOpener;
+import io.saltload.internal.Printable;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tries a line as the header of delimited records, with each delimiter that it may have. */
+final class DelimitedHeader {
+  private static final int RECORDS_LOOKED_AT = 100;
+
+  private final InputOptions options;
+  private final SourceFile file;
+  private final Charset charset;
+
+  /** The names that a header must have. */
+  private final List<String> timeColumns;
+
+  DelimitedHeader(SourceOpener opener, SourceFile file, List<String> timeColumns) {
+    options = opener.options;
+    this.file = file;
+    charset = opener.streamCharset();
+    this.timeColumns = timeColumns;
+  }
+
+  /**
+   * Returns a source if the header, or with --field-names the first record, starts here. It is then
+   * framed.
+   */
+  @Nullable DelimitedSource at(RecordFramer framer, String delimiters, long line)
+      throws IOException {
+    boolean headerless = !options.fieldNames.isEmpty();
+    DelimitedSource best = null;
+    for (int i = 0; i < delimiters.length(); i++) {
+      DelimitedSource candidate = read(framer, delimiters.charAt(i));
+      if (headerless && candidate.names.size() == options.fieldNames.size()) {
+        best = candidate;
+        break;
+      }
+      boolean fits =
+          headerless
+              || (!candidate.names.isEmpty()
+                  && Names.findAll(candidate.names, timeColumns) != null);
+      if (fits && (best == null || candidate.names.size() > best.names.size())) {
+        best = candidate;
+      }
+    }
+    if (best == null) {
+      return null;
+    }
+    framer.use(best.dialect, charset);
+    if (headerless) {
+      return checked(new DelimitedSource(best.dialect, options.fieldNames), line);
+    }
+    framer.frame();
+    try {
+      new RecordDecoder(charset).decode(framer.bytes());
+    } catch (BadRecordException reject) {
+      throw new DamagedFileException(reject.explanation());
+    }
+    return checked(best, line);
+  }
+
+  /**
+   * Returns a source named by the fields that this delimiter gives; none if its quotes do not pair.
+   */
+  private DelimitedSource read(RecordFramer framer, char delimiter) throws IOException {
+    Dialect dialect = Dialect.of(options, delimiter);
+    framer.use(dialect, charset);
+    return new DelimitedSource(dialect, values(framer, dialect));
+  }
+
+  private List<String> values(RecordFramer framer, Dialect dialect) throws IOException {
+    try {
+      if (!framer.frame() || framer.hasTextAfterQuote()) {
+        return List.of();
+      }
+    } catch (DamagedFileException notWithThisDelimiter) {
+      return List.of();
+    }
+    Fields fields = new Fields(null);
+    dialect.splitter().split(charset.decode(framer.bytes()), fields);
+    return IntStream.range(0, fields.count())
+        .mapToObj(i -> fields.text(i).strip())
+        .collect(toList());
+  }
+
+  /**
+   * Allows for one more, empty field if every record from here ends in a delimiter. In only some,
+   * it would more likely be a value's own, which has shifted the rest.
+   */
+  DelimitedSource allowingForTrailingDelimiter(RecordFramer framer, DelimitedSource source)
+      throws IOException {
+    int seen = 0;
+    for (; seen < RECORDS_LOOKED_AT && framer.frameLine(); framer.advance()) {
+      if (!framer.isBlank() && !framer.isComment(options, charset)) {
+        List<String> values = values(framer, source.dialect);
+        if (values.size() != source.names.size() + 1
+            || !values.get(source.names.size()).isEmpty()) {
+          return source;
+        }
+        seen++;
+      }
+    }
+    return seen == 0
+        ? source
+        : new DelimitedSource(
+            source.dialect, Stream.concat(source.names.stream(), Stream.of("")).collect(toList()));
+  }
+
+  private DelimitedSource checked(DelimitedSource source, long line) throws DamagedFileException {
+    if (source.names.size() > Limits.COLUMNS) {
+      throw new DamagedFileException(
+          "the header is over the limit of 10,000 columns; check --delimiter");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String name : source.names) {
+      if (name.length() > Limits.NAME_CHARS) {
+        throw new DamagedFileException(
+            "the name "
+                + Printable.quote(name)
+                + " is over the limit of 4,096 characters; shorten it");
+      }
+      if (!name.isEmpty() && !seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw SaltloadException.badOptions(
+            "%s:%d has two columns named %s; rename one, or name all with --field-names and pass"
+                + " over the header with --skip-lines",
+            file.shownPath(), line, Printable.quote(name));
+      }
+    }
+    return source;
+  }
+}

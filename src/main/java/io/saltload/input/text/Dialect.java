@@ -1,0 +1,88 @@
+package io.saltload.input.text;
+
+import io.saltload.input.ExportDialect;
+import io.saltload.input.InputOptions;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How the fields of a delimited record are set apart. */
+public final class Dialect {
+  /** What a backslash does. */
+  enum Escapes {
+    NONE,
+    SPARK,
+    POSTGRES,
+    MYSQL
+  }
+
+  final char delimiter;
+  final boolean quotes;
+  final Escapes escapes;
+
+  /** Whether spaces around a field, outside its quotes, are no part of it. */
+  final boolean trims;
+
+  Dialect(char delimiter, boolean quotes, Escapes escapes, boolean trims) {
+    this.delimiter = delimiter;
+    this.quotes = quotes;
+    this.escapes = escapes;
+    this.trims = trims;
+  }
+
+  static Dialect of(InputOptions options, char delimiter) {
+    Escapes escapes =
+        options.dialect == null
+            ? Escapes.NONE
+            : Map.of(
+                    ExportDialect.SPARK,
+                    Escapes.SPARK,
+                    ExportDialect.POSTGRES,
+                    Escapes.POSTGRES,
+                    ExportDialect.MYSQL,
+                    Escapes.MYSQL)
+                .getOrDefault(options.dialect, Escapes.NONE);
+    // Hive, whose delimiter that is, never quotes.
+    boolean usuallyQuotes =
+        options.dialect == ExportDialect.SPARK
+            || (delimiter != InputOptions.HIVE_DELIMITER && !options.isDatabaseDialect());
+    return new Dialect(
+        delimiter,
+        Objects.requireNonNullElse(options.quotes, usuallyQuotes),
+        escapes,
+        options.trim);
+  }
+
+  boolean escapes(boolean inQuotes) {
+    return escapes != Escapes.NONE && (inQuotes || escapes != Escapes.SPARK);
+  }
+
+  boolean isPadding(int c) {
+    return trims && c != delimiter && (c == ' ' || c == '\t');
+  }
+
+  /** MySQL writes a carriage return in a value as it is. */
+  boolean endsLineAtLoneReturn() {
+    return escapes != Escapes.MYSQL;
+  }
+
+  FieldSplitter splitter() {
+    return escapes == Escapes.NONE && !trims
+        ? new StandardSplitter(this)
+        : new EscapingSplitter(this);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Dialect
+        && delimiter == ((Dialect) other).delimiter
+        && quotes == ((Dialect) other).quotes
+        && escapes == ((Dialect) other).escapes
+        && trims == ((Dialect) other).trims;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(delimiter, quotes, escapes, trims);
+  }
+}

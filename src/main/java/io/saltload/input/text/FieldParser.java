@@ -1,0 +1,41 @@
+package io.saltload.input.text;
+
+import io.saltload.input.BadRecordException;
+import io.saltload.input.DamagedFileException;
+import io.saltload.input.Fields;
+import java.nio.CharBuffer;
+
+/** Cuts one framed and decoded record into fields. */
+interface FieldParser {
+  /** Where a record stands in its file. */
+  enum Position {
+    FIRST,
+    MIDDLE,
+    AFTER_BACKSLASH,
+    NEAR_END
+  }
+
+  /**
+   * Fills {@code fields}, or returns false if the record holds nothing, as a row of commas does.
+   */
+  boolean parse(CharBuffer record, int lines, Fields fields)
+      throws BadRecordException, DamagedFileException;
+
+  /** Returns a sentence to follow a reject's reason, if an option might have made it load. */
+  default String hint(String record, Fields fields, Position position) {
+    return commentHint(record);
+  }
+
+  /** Returns a sentence that names --comment, or nothing if the line starts as no comment does. */
+  static String commentHint(String line) {
+    String mark = line.startsWith("//") ? "//" : "#";
+    return line.startsWith(mark)
+        ? ". If lines that start with " + mark + " are comments, pass --comment '" + mark + "'"
+        : "";
+  }
+
+  /** Returns whether another tool would have meant this record's backslashes as escapes. */
+  default boolean mayMisreadBackslashes(String record) {
+    return false;
+  }
+}

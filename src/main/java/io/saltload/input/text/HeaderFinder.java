@@ -1,0 +1,224 @@
+package io.saltload.input.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.SaltloadException;
+import io.saltload.input.DamagedFileException;
+import io.saltload.input.FileHead;
+import io.saltload.input.Format;
+import io.saltload.input.InputOptions;
+import io.saltload.input.Limits;
+import io.saltload.input.Magic;
+import io.saltload.input.Names;
+import io.saltload.input.RecordSource;
+import io.saltload.input.SourceFile;
+import io.saltload.input.SourceOpener;
+import io.saltload.internal.Printable;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.ByteOrderMark;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the top of one text file: its format, and the header below any title lines. */
+public final class HeaderFinder {
+  private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[,;\t|]*");
+  private static final Pattern JSON_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
+  private static final Pattern JSON_START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+\"");
+
+  /** An array, or a first line that leaves its object open. */
+  private static final Pattern DOCUMENT_START =
+      Pattern.compile("\\s*+(\\[|\\{([^\\r\\n]*[{\\[,:])?[ \\t]*+[\\r\\n])");
+
+  private static final int PEEKED_BYTES = 2048;
+  private static final int GUESSED_COMPRESSION_RATIO = 8;
+
+  private final SourceOpener opener;
+  private final InputOptions options;
+  private final SourceFile file;
+  private final Charset charset;
+  private final DelimitedHeader header;
+  private String delimiters;
+  private long lines;
+  private int titles;
+
+  private HeaderFinder(SourceOpener opener, SourceFile file, List<String> timeColumns) {
+    this.opener = opener;
+    this.file = file;
+    options = opener.options;
+    charset = opener.streamCharset();
+    header = new DelimitedHeader(opener, file, timeColumns);
+    boolean tabFirst = options.format == Format.TSV || opener.plainName(file).endsWith(".tsv");
+    delimiters =
+        options
+            .statedDelimiter()
+            .map(String::valueOf)
+            .orElse((tabFirst ? "\t,;|" : ",\t;|") + InputOptions.HIVE_DELIMITER);
+  }
+
+  /** Returns the file's head, or null if the file holds nothing but blank lines. */
+  public static @Nullable FileHead find(SourceOpener opener, SourceFile file) throws IOException {
+    if (file.length == 0 && !opener.isCompressed(file)) {
+      return null;
+    }
+    List<String> all = opener.options.timeColumns;
+    List<String> notInFolders =
+        all.stream().filter(name -> !opener.foldersOf(file).containsKey(name)).collect(toList());
+    try {
+      return find(opener, file, all);
+    } catch (SaltloadException noHeaderNamesAll) {
+      if (notInFolders.equals(all)) {
+        throw noHeaderNamesAll;
+      }
+      return find(opener, file, notInFolders);
+    }
+  }
+
+  private static @Nullable FileHead find(
+      SourceOpener opener, SourceFile file, List<String> timeColumns) throws IOException {
+    HeaderFinder finder = new HeaderFinder(opener, file, timeColumns);
+    try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
+      return finder.find(framer);
+    } catch (DamagedFileException damage) {
+      throw damage.at(file.shownPath() + ":" + (finder.lines + 1));
+    }
+  }
+
+  private @Nullable FileHead find(RecordFramer framer) throws IOException {
+    requireText(framer);
+    String firstLine = null;
+    for (; titles <= Limits.LINES_ABOVE_HEADER; lines++) {
+      // Before a line is framed, since a whole array may stand on one.
+      if (firstLine == null
+          && lines >= options.skipLines
+          && framer.mayOpenJson()
+          && isJsonDocument(framer)) {
+        return head(new JsonDocumentSource(), framer.offset());
+      }
+      if (!framer.frameLine()) {
+        break;
+      }
+      if (lines >= options.skipLines && !framer.isBlank() && !framer.isComment(options, charset)) {
+        // Lenient, as a title need not decode; a header and records are decoded strictly.
+        String line = charset.decode(framer.bytes()).toString();
+        Matcher separator = SEPARATOR_LINE.matcher(line);
+        if (separator.matches() && separator.group(1).charAt(0) != '"') {
+          delimiters = options.delimiter == null ? separator.group(1).substring(0, 1) : delimiters;
+        } else {
+          FileHead found = headAt(framer, line, firstLine == null);
+          if (found != null) {
+            return found;
+          }
+          firstLine = firstLine == null ? line : firstLine;
+          titles++;
+          framer.frameLine();
+        }
+      }
+      framer.advance();
+    }
+    if (firstLine == null && !framer.frameLine()) {
+      return null;
+    }
+    throw noHeader(firstLine == null ? "" : firstLine);
+  }
+
+  private void requireText(RecordFramer framer) throws IOException {
+    Optional<Magic> magic = Magic.of(framer.peek(Magic.LENGTH));
+    if (magic.isPresent()) {
+      throw SaltloadException.badOptions(
+          "%s is not text: it is %s", file.shownPath(), magic.get().advice);
+    }
+    if (framer.skip(ByteOrderMark.UTF_8.getBytes()) && !charset.equals(UTF_8)) {
+      throw SaltloadException.badOptions(
+          "%s starts with UTF-8's byte-order mark, so it is not %s; leave out --encoding",
+          file.shownPath(), charset);
+    }
+  }
+
+  private boolean isJsonDocument(RecordFramer framer) throws IOException {
+    String start = new String(framer.peek(PEEKED_BYTES), charset);
+    if (!isJson(start)
+        || start.isBlank()
+        || !(options.format == Format.JSON
+            ? start.strip().matches("(?s)[{\\[].*")
+            : DOCUMENT_START.matcher(start).lookingAt())) {
+      return false;
+    }
+    if (options.format == Format.JSONL && start.strip().matches("(?s)(\\[|\\{\\s*\\R).*")) {
+      throw SaltloadException.badOptions(
+          "%s is a JSON array or an indented document, not JSON Lines; pass --format json",
+          file.shownPath());
+    }
+    return options.format != Format.JSONL && start.indexOf(0) < 0;
+  }
+
+  private boolean isJson(String start) {
+    if (options.format != null) {
+      return options.format != Format.CSV && options.format != Format.TSV;
+    }
+    return options.delimiter == null
+        && options.fieldNames.isEmpty()
+        && options.linePattern == null
+        && (JSON_NAME.matcher(opener.plainName(file)).matches()
+            || JSON_START.matcher(start).lookingAt());
+  }
+
+  private @Nullable FileHead headAt(RecordFramer framer, String line, boolean isFirst)
+      throws IOException {
+    if (options.linePattern != null || (isFirst && isJson(line))) {
+      if (line.indexOf(0) >= 0) {
+        throw noHeader(line);
+      }
+      return head(
+          options.linePattern != null
+              ? new PatternSource(options.linePattern)
+              : new JsonLinesSource(),
+          framer.offset());
+    }
+    DelimitedSource source = header.at(framer, delimiters, lines + 1);
+    if (source == null) {
+      return null;
+    }
+    if (options.fieldNames.isEmpty()) {
+      lines += framer.lines();
+      framer.advance();
+    }
+    for (int left = options.skipAfterHeader; left > 0 && framer.frameLine(); left--, lines++) {
+      framer.advance();
+    }
+    long offset = framer.offset();
+    try {
+      return head(header.allowingForTrailingDelimiter(framer, source), offset);
+    } catch (DamagedFileException reportedByTheBuild) {
+      return head(source, offset);
+    }
+  }
+
+  private FileHead head(RecordSource source, long offset) {
+    return new FileHead(
+        source,
+        offset,
+        lines,
+        titles,
+        file.length * (opener.isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1));
+  }
+
+  private SaltloadException noHeader(String firstLine) {
+    if (firstLine.indexOf(0) >= 0 || firstLine.indexOf(0xFFFD) >= 0) {
+      return SaltloadException.badOptions(
+          "%s is not text, or not in %s: it starts with %s. If it is text, name its encoding with"
+              + " --encoding, such as UTF-16 or windows-1252; otherwise export it as CSV or"
+              + " Parquet",
+          file.shownPath(), options.encoding, Printable.quote(firstLine));
+    }
+    return SaltloadException.badOptions(
+        "No header in the first 1,000 lines of %s names the time column %s; the file starts with"
+            + " %s. Check --time and --delimiter; pass --field-names if it has no header, or"
+            + " --line-pattern if it is a log",
+        file.shownPath(), Names.show(options.timeColumns), Printable.quote(firstLine));
+  }
+}

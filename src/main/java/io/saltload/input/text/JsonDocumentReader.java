@@ -1,0 +1,151 @@
+package io.saltload.input.text;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.saltload.input.BadRecordException;
+import io.saltload.input.DamagedFileException;
+import io.saltload.input.Fields;
+import io.saltload.input.FileSlice;
+import io.saltload.input.Limits;
+import io.saltload.input.SliceReader;
+import io.saltload.input.SourceOpener;
+import io.saltload.internal.Printable;
+import java.io.CharArrayWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each object of a document one compact line, and parses that as JSON Lines are parsed. */
+final class JsonDocumentReader implements SliceReader {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(Limits.RECORD_BYTES)
+                  .maxNumberLength(Limits.RECORD_BYTES)
+                  .build())
+          .build();
+
+  private final FileSlice slice;
+  private final Charset charset;
+  private final JsonParser json;
+  private final CharArrayWriter line = new CharArrayWriter();
+  private final JsonLineParser parser = new JsonLineParser();
+  private final Fields fields;
+  private @Nullable BadRecordException reject;
+  private long linesBefore;
+
+  JsonDocumentReader(SourceOpener opener, FileSlice slice) throws IOException {
+    this.slice = slice;
+    charset = opener.streamCharset();
+    json =
+        JSON.createParser(
+            new InputStreamReader(
+                WithoutFooter.open(opener, slice.file, slice.start), charset.newDecoder()));
+    fields = new Fields(opener.options.nullText);
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    try {
+      JsonToken token = json.nextToken();
+      while (token == JsonToken.END_ARRAY
+          || (token == JsonToken.START_ARRAY && json.getParsingContext().getParent().inRoot())) {
+        token = json.nextToken();
+      }
+      if (token == null) {
+        return false;
+      }
+      linesBefore = json.currentTokenLocation().getLineNr() - 1L;
+      copyValue();
+    } catch (JsonProcessingException e) {
+      linesBefore = json.currentLocation().getLineNr() - 1L;
+      throw new DamagedFileException(
+          "the JSON is cut or broken: " + Printable.tame(JsonLineParser.reasonOf(e)) + "; mend it");
+    } catch (CharacterCodingException e) {
+      throw new DamagedFileException(
+          "the text from here on is not " + charset + "; name the file's encoding with --encoding");
+    }
+    try {
+      reject = null;
+      parser.parse(CharBuffer.wrap(line.toCharArray()), 1, fields);
+    } catch (BadRecordException e) {
+      reject = e;
+    }
+    return true;
+  }
+
+  private void copyValue() throws IOException {
+    line.reset();
+    try (JsonGenerator copy = JSON.createGenerator(line)) {
+      for (int depth = 0; ; json.nextToken()) {
+        JsonToken token = json.currentToken();
+        if (token.isNumeric()) {
+          copy.writeNumber(json.getText());
+        } else {
+          copy.copyCurrentEvent(json);
+        }
+        if (line.size() > Limits.RECORD_BYTES) {
+          throw new DamagedFileException(
+              "the record is over the limit of 8 MiB; if the records lie inside it, take them out,"
+                  + " for example with jq -c");
+        }
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        if (depth == 0) {
+          return;
+        }
+      }
+    }
+  }
+
+  @Override
+  public Fields fields() throws BadRecordException {
+    if (reject != null) {
+      throw reject;
+    }
+    return fields;
+  }
+
+  @Override
+  public byte[] raw() {
+    return line.toString().getBytes(charset);
+  }
+
+  @Override
+  public long linesBefore() {
+    return linesBefore;
+  }
+
+  @Override
+  public int linesInRecord() {
+    return 1;
+  }
+
+  @Override
+  public long firstOffset() {
+    return slice.start;
+  }
+
+  @Override
+  public long offset() {
+    return slice.start;
+  }
+
+  @Override
+  public FileSlice slice() {
+    return slice;
+  }
+
+  @Override
+  public void close() throws IOException {
+    json.close();
+  }
+}

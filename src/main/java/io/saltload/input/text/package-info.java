@@ -1,0 +1,5 @@
+/** Delimited text and JSON Lines. */
+@NullMarked
+package io.saltload.input.text;
+
+import org.jspecify.annotations.NullMarked;

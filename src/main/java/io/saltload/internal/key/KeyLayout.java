@@ -1,0 +1,155 @@
+package io.saltload.internal.key;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table's row keys are made: their format, the number of salt buckets and the id columns.
+ * Immutable.
+ */
+public final class KeyLayout {
+  /** The most buckets that two digits can name, and the default. */
+  public static final int MAX_BUCKETS = 100;
+
+  /** The length of {@code SS-}. */
+  public static final int SALT_LENGTH = 3;
+
+  /** The longest key, in bytes. */
+  public static final int MAX_KEY_BYTES = 4096;
+
+  private final KeyFormat format;
+  private final int buckets;
+  private final List<String> idColumns;
+
+  /** Creates a time-first layout. With no id columns, a row's id is a hash of its content. */
+  public KeyLayout(int buckets, List<String> idColumns) {
+    this(KeyFormat.TIME_FIRST, buckets, idColumns);
+  }
+
+  /** Creates a layout in any format. */
+  public KeyLayout(KeyFormat format, int buckets, List<String> idColumns) {
+    if (buckets < 1 || buckets > MAX_BUCKETS) {
+      throw new IllegalArgumentException("Buckets must be from 1 to 100, not " + buckets);
+    }
+    this.format = format;
+    this.buckets = buckets;
+    this.idColumns = List.copyOf(idColumns);
+  }
+
+  /** Returns the order of a key's parts. */
+  public KeyFormat format() {
+    return format;
+  }
+
+  /** Returns the number of salt buckets. */
+  public int buckets() {
+    return buckets;
+  }
+
+  /** Returns the columns whose values make a row's id, in key order. */
+  public List<String> idColumns() {
+    return idColumns;
+  }
+
+  /** Returns the key of the row with this time and these id values. */
+  public byte[] key(long millis, List<String> idValues) {
+    return key(millis, RowId.of(idValues));
+  }
+
+  /** Returns the key of the row with this time and id. */
+  public byte[] key(long millis, RowId id) {
+    byte[] key = format.unsalted(millis, id);
+    if (key.length > MAX_KEY_BYTES) {
+      throw new IllegalArgumentException(
+          "the key would be " + key.length + " bytes, over the limit of 4 KiB");
+    }
+    writeSalt(bucketFor(key), key);
+    return key;
+  }
+
+  /** Returns whether the key starts with the salt that this layout gives the rest of it. */
+  public boolean isWellPlaced(byte[] key) {
+    int salt = saltOf(key);
+    return salt >= 0 && salt == bucketFor(key);
+  }
+
+  private int bucketFor(byte[] key) {
+    return (format.hash(key) & Integer.MAX_VALUE) % buckets;
+  }
+
+  /** Returns the salt that a key starts with, or -1 if it does not start with {@code SS-}. */
+  public static int saltOf(byte[] key) {
+    boolean salted =
+        key.length >= SALT_LENGTH
+            && KeyTime.isDigit(key[0])
+            && KeyTime.isDigit(key[1])
+            && key[2] == '-';
+    return salted ? (key[0] - '0') * 10 + (key[1] - '0') : -1;
+  }
+
+  /** Returns a copy of a salted key under another bucket's salt. */
+  public static byte[] withSalt(int bucket, byte[] key) {
+    byte[] copy = key.clone();
+    writeSalt(bucket, copy);
+    return copy;
+  }
+
+  /** Returns the lowest key of a bucket, inclusive. */
+  public static byte[] bucketStart(int bucket) {
+    return withSalt(bucket, new byte[SALT_LENGTH]);
+  }
+
+  /** Returns the end of a bucket, exclusive. */
+  public static byte[] bucketEnd(int bucket) {
+    byte[] end = bucketStart(bucket);
+    end[SALT_LENGTH - 1]++;
+    return end;
+  }
+
+  /**
+   * Returns the time-first bound in a bucket that rows before this time sort below, and all others
+   * not.
+   */
+  public static byte[] bound(int bucket, long millis) {
+    if (millis <= KeyTime.MIN_MILLIS) {
+      return bucketStart(bucket);
+    }
+    if (millis > KeyTime.MAX_MILLIS) {
+      return bucketEnd(bucket);
+    }
+    byte[] bound = new byte[SALT_LENGTH + KeyTime.length(millis)];
+    writeSalt(bucket, bound);
+    KeyTime.write(millis, bound, SALT_LENGTH);
+    return bound;
+  }
+
+  private static void writeSalt(int bucket, byte[] key) {
+    key[0] = (byte) ('0' + bucket / 10);
+    key[1] = (byte) ('0' + bucket % 10);
+    key[2] = '-';
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeyLayout
+        && format.version() == ((KeyLayout) other).format.version()
+        && buckets == ((KeyLayout) other).buckets
+        && idColumns.equals(((KeyLayout) other).idColumns);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(buckets, idColumns);
+  }
+
+  @Override
+  public String toString() {
+    return buckets
+        + " buckets, "
+        + (idColumns.isEmpty()
+            ? "ids from each record's content"
+            : "id " + String.join(",", idColumns))
+        + (format.groupsIds() ? ", " + format.name() : "");
+  }
+}

@@ -1,0 +1,81 @@
+package io.saltload.internal.key;
+
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.MurmurHash3;
+
+/** Row key format 1. */
+final class TimeFirstKeys implements KeyFormat {
+  private static final long serialVersionUID = 1;
+  private static final String SALT_AND_TIME = "\\A\\d\\d-(?:-\\d{14}|\\d{13})-";
+
+  @Override
+  public String name() {
+    return "time-first";
+  }
+
+  @Override
+  public int version() {
+    return 1;
+  }
+
+  @Override
+  public byte[] unsalted(long millis, RowId id) {
+    byte[] key = new byte[idOffset(millis) + id.length()];
+    int timeEnd = KeyTime.write(millis, key, KeyLayout.SALT_LENGTH);
+    key[timeEnd] = '-';
+    id.copyTo(key, timeEnd + 1);
+    return key;
+  }
+
+  private static int idOffset(long millis) {
+    return KeyLayout.SALT_LENGTH + KeyTime.length(millis) + 1;
+  }
+
+  @Override
+  public int hash(byte[] key) {
+    return MurmurHash3.hash32x86(key, KeyLayout.SALT_LENGTH, key.length - KeyLayout.SALT_LENGTH, 0);
+  }
+
+  @Override
+  public OptionalLong timeOf(byte[] key) {
+    return KeyTime.of(key);
+  }
+
+  @Override
+  public List<String> idOf(byte[] key) {
+    OptionalLong millis = timeOf(key);
+    return millis.isEmpty()
+        ? List.of()
+        : RowId.valuesIn(key, idOffset(millis.getAsLong()), key.length);
+  }
+
+  @Override
+  public byte[] start(int bucket, TimeWindow window) {
+    return KeyLayout.bound(bucket, window.from());
+  }
+
+  @Override
+  public byte[] end(int bucket, TimeWindow window) {
+    return KeyLayout.bound(bucket, window.to());
+  }
+
+  @Override
+  public String patternOf(List<RowId> ids) {
+    return ids.stream()
+        .map(id -> Pattern.quote(id.toString()))
+        .collect(Collectors.joining("|", SALT_AND_TIME + "(?:", ")\\z"));
+  }
+
+  @Override
+  public boolean groupsIds() {
+    return false;
+  }
+
+  @Override
+  public byte[] bound(byte[] key, long millis) {
+    return KeyLayout.bound(KeyLayout.saltOf(key), millis);
+  }
+}

@@ -1,0 +1,64 @@
+package io.saltload.internal.key;
+
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A span of epoch milliseconds: {@code from} inclusive, {@code to} exclusive. Immutable. */
+public final class TimeWindow {
+  /** Every time that a key can hold. */
+  public static final TimeWindow ALL = new TimeWindow(KeyTime.MIN_MILLIS, KeyTime.MAX_MILLIS + 1);
+
+  private final long from;
+  private final long to;
+
+  /** Creates a window, which is empty unless {@code from} is before {@code to}. */
+  public TimeWindow(long from, long to) {
+    this.from = from;
+    this.to = to;
+  }
+
+  /** Returns the first millisecond. */
+  public long from() {
+    return from;
+  }
+
+  /** Returns the millisecond after the last. */
+  public long to() {
+    return to;
+  }
+
+  /** Returns whether the time lies in this window. */
+  public boolean contains(long millis) {
+    return millis >= from && millis < to;
+  }
+
+  /** Returns whether some time lies in both windows. */
+  public boolean overlaps(TimeWindow other) {
+    return Math.max(from, other.from) < Math.min(to, other.to);
+  }
+
+  /** Returns whether all of the other window lies in this one. */
+  public boolean covers(TimeWindow other) {
+    return from <= other.from && other.to <= to;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TimeWindow
+        && from == ((TimeWindow) other).from
+        && to == ((TimeWindow) other).to;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(from, to);
+  }
+
+  @Override
+  public String toString() {
+    return (from == ALL.from ? "any time" : Instant.ofEpochMilli(from))
+        + " to "
+        + (to == ALL.to ? "any time" : Instant.ofEpochMilli(to));
+  }
+}

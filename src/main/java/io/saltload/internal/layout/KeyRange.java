@@ -1,0 +1,86 @@
+package io.saltload.internal.layout;
+
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.client.Scan;
+
+/** Row keys from {@code start}, inclusive, to {@code end}, exclusive. An empty end is unbounded. */
+public final class KeyRange {
+  /** Every key. */
+  public static final KeyRange ALL = new KeyRange(new byte[0], new byte[0]);
+
+  private final byte[] start;
+  private final byte[] end;
+
+  /** Creates a range. */
+  public KeyRange(byte[] start, byte[] end) {
+    this.start = start.clone();
+    this.end = end.clone();
+  }
+
+  /** Returns all keys of one bucket. */
+  public static KeyRange ofBucket(int bucket) {
+    return new KeyRange(KeyLayout.bucketStart(bucket), KeyLayout.bucketEnd(bucket));
+  }
+
+  /** Returns a range for each bucket, in order, which together hold every row of a window. */
+  public static List<KeyRange> of(KeyLayout keys, TimeWindow window) {
+    return IntStream.range(0, keys.buckets())
+        .mapToObj(
+            bucket ->
+                new KeyRange(
+                    keys.format().start(bucket, window), keys.format().end(bucket, window)))
+        .collect(Collectors.toList());
+  }
+
+  /** Returns the time-first keys of one bucket within a window of time. */
+  public static KeyRange of(int bucket, TimeWindow window) {
+    return new KeyRange(
+        KeyLayout.bound(bucket, window.from()), KeyLayout.bound(bucket, window.to()));
+  }
+
+  /** Returns the lowest key that sorts after this one. */
+  public static byte[] after(byte[] key) {
+    return Arrays.copyOf(key, key.length + 1);
+  }
+
+  /** Returns the start, inclusive. */
+  public byte[] start() {
+    return start.clone();
+  }
+
+  /** Returns the end, exclusive. */
+  public byte[] end() {
+    return end.clone();
+  }
+
+  /** Returns whether no key lies in this range. */
+  public boolean isEmpty() {
+    return end.length > 0 && Arrays.compareUnsigned(start, end) >= 0;
+  }
+
+  /** Returns the keys that lie in both ranges. */
+  public KeyRange intersect(KeyRange other) {
+    boolean endsFirst =
+        other.end.length == 0 || (end.length > 0 && Arrays.compareUnsigned(end, other.end) < 0);
+    return new KeyRange(
+        Arrays.compareUnsigned(start, other.start) > 0 ? start : other.start,
+        endsFirst ? end : other.end);
+  }
+
+  /** Makes a scan go over this range, in either direction. */
+  public Scan bound(Scan scan, boolean reverse) {
+    return reverse
+        ? scan.setReversed(true).withStartRow(end, end.length == 0).withStopRow(start, true)
+        : scan.setReversed(false).withStartRow(start).withStopRow(end);
+  }
+
+  /** Returns a forward scan of this range. */
+  public Scan scan() {
+    return new Scan().withStartRow(start).withStopRow(end);
+  }
+}

@@ -1,0 +1,43 @@
+package io.saltload.internal.layout;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Collection;
+
+/** Texts as the values of a row that has all its columns. */
+public final class TextValues implements CellFormat.Values {
+  private final byte[] bytes;
+  private final int[] bounds;
+
+  public TextValues(Collection<String> texts) {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    bounds = new int[texts.size() + 1];
+    int next = 1;
+    for (String text : texts) {
+      all.writeBytes(text.getBytes(UTF_8));
+      bounds[next++] = all.size();
+    }
+    bytes = all.toByteArray();
+  }
+
+  @Override
+  public boolean has(int column) {
+    return true;
+  }
+
+  @Override
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  @Override
+  public int start(int column) {
+    return bounds[column];
+  }
+
+  @Override
+  public int end(int column) {
+    return bounds[column + 1];
+  }
+}

@@ -1,0 +1,20 @@
+package io.saltload.job;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** Runs jobs. */
+public interface Runner {
+  /** Returns how many tasks to cut work into, given how many it deserves on a cluster. */
+  long tasksFor(long onCluster);
+
+  /**
+   * Runs a task for each assignment, of which there is at least one, and returns their reports in
+   * that order. The tasks' files, and nothing else, are then in {@code output}, which did not exist
+   * before.
+   */
+  <S, R> List<R> run(
+      String name, Job<S, R> job, List<Assignment<S>> tasks, Path output, Progress progress)
+      throws IOException;
+}

@@ -1,0 +1,26 @@
+package io.saltload.job;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
+
+/** What a running task has at hand, whichever runner started it. */
+public interface Task {
+  Configuration conf();
+
+  /** Returns the task's place among the job's, from 0. */
+  int index();
+
+  TableStore table(TableName name) throws IOException;
+
+  /**
+   * Returns a folder whose files appear in the job's output if this attempt is the one that counts.
+   */
+  Path folder() throws IOException;
+
+  /**
+   * Shows that the task lives, and ends it if its job has been killed. Cheap enough for each row.
+   */
+  void heartbeat() throws IOException;
+}

@@ -1,5 +1,0 @@
-/** A range of time as one load for each window. */
-@NullMarked
-package io.saltload.load.backfill;
-
-import org.jspecify.annotations.NullMarked;

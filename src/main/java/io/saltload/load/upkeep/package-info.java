@@ -1,5 +1,0 @@
-/** The commands that delete rows, take writes back and clean the work folder. */
-@NullMarked
-package io.saltload.load.upkeep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Running jobs, reaching the cluster, and every use of HBase's private API. */
-@NullMarked
-package io.saltload.platform;
-
-import org.jspecify.annotations.NullMarked;

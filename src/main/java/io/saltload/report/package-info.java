@@ -1,5 +1,0 @@
-/** Internal. Results as text, JSON and HTML. */
-@NullMarked
-package io.saltload.report;
-
-import org.jspecify.annotations.NullMarked;

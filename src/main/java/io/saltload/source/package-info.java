@@ -1,5 +1,0 @@
-/** Inputs to records. */
-@NullMarked
-package io.saltload.source;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package io.saltload.write.backfill;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.SaltloadException;
+import io.saltload.internal.Futures;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.HBaseCluster;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.Progress;
+import io.saltload.ledger.Ledgers;
+import io.saltload.proof.Spread;
+import io.saltload.write.Advice;
+import io.saltload.write.Ending;
+import io.saltload.write.Load;
+import io.saltload.write.LoadResult;
+import io.saltload.write.Status;
+import io.saltload.write.Steps;
+import io.saltload.write.options.LoadOptions;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One load for each window of a range, several at a time. A failed window does not stop the others.
+ */
+public final class Backfill {
+  private static final int MOST_NAMED = 20;
+
+  private final ExecutorService threads;
+  private final Steps steps;
+  private final List<Load> loads = new ArrayList<>();
+  private final Set<String> loadIds = new HashSet<>();
+  private List<String> timeFormats = List.of();
+  private Spread spread = Spread.NONE;
+
+  private Backfill(ExecutorService threads, Progress progress) {
+    this.threads = threads;
+    steps = new Steps(progress);
+  }
+
+  /**
+   * Runs the loads. {@code options} gives a fresh copy of the user's options, whose window is the
+   * range.
+   */
+  public static BackfillResult run(
+      HBaseCluster cluster,
+      Supplier<LoadOptions> options,
+      List<TimeWindow> spans,
+      int parallel,
+      Progress progress)
+      throws IOException {
+    cluster.conf.setInt(LocalRunner.LOADS_AT_ONCE, Math.min(parallel, spans.size()));
+    ExecutorService threads =
+        Executors.newFixedThreadPool(parallel, Futures.daemons("saltload-window"));
+    try {
+      return new Backfill(threads, progress).run(cluster, options, spans);
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private BackfillResult run(
+      HBaseCluster cluster, Supplier<LoadOptions> options, List<TimeWindow> spans)
+      throws IOException {
+    Ledgers ledgers = new Ledgers(cluster.connection);
+    BackfillPlan plan =
+        steps.call(
+            "plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads, steps));
+    WindowRecords records = new WindowRecords(cluster.conf, ledgers, plan.windows);
+    plan.windows.forEach(
+        window ->
+            loads.add(
+                new Load(cluster, ledgers, window.options, steps.progress.ofWindow(), records)));
+    inParallel(
+        "backfill",
+        i -> deliver(plan, plan.windows.get(i), loads.get(i)),
+        i -> note(spans.get(i), loads.get(i)));
+    if (plan.deletesTogether && !plan.refused && !options.get().dryRun) {
+      if (loads.stream().allMatch(load -> load.result(Set.of(), false).failure == null)) {
+        inParallel("replace", i -> loads.get(i).settle(), i -> {});
+      } else {
+        steps.warn(
+            "No row was deleted, as a failed window's files may hold records for any other. The"
+                + " same command finishes the correction");
+      }
+    }
+    List<BackfillResult.Window> windows = new ArrayList<>();
+    for (int i = 0; i < spans.size(); i++) {
+      windows.add(new BackfillResult.Window(spans.get(i), loads.get(i).result(loadIds, false)));
+    }
+    Advice.onCounts(BackfillResult.sum(windows)).forEach(steps::warn);
+    List<String> overtaking =
+        BackfillResult.laterWrites(
+            windows.stream().filter(window -> window.result.status == Status.ALREADY_LOADED));
+    if (!overtaking.isEmpty()) {
+      steps.warn(Advice.overtaken(overtaking));
+    }
+    return new BackfillResult(
+        options.get().table.name, ending(windows), steps, spread, windows, options.get().replace);
+  }
+
+  private static void deliver(BackfillPlan plan, WindowPlan window, Load load) {
+    if (window.refusal != null) {
+      load.fail(window.refusal);
+    } else if (!plan.refused) {
+      load.deliver(() -> window.delivery);
+      if (!plan.deletesTogether) {
+        load.settle();
+      }
+    }
+  }
+
+  /** Does some work for every window, and hears of each in order. */
+  private void inParallel(String step, IntConsumer work, IntConsumer done) throws IOException {
+    steps.run(
+        step,
+        () -> {
+          List<Future<?>> running = new ArrayList<>();
+          IntStream.range(0, loads.size())
+              .forEach(i -> running.add(threads.submit(() -> work.accept(i))));
+          for (int i = 0; i < loads.size(); i++) {
+            Futures.get(running.get(i));
+            done.accept(i);
+            steps.progress.advanced((i + 1.0) / loads.size());
+          }
+        });
+  }
+
+  private void note(TimeWindow span, Load load) {
+    LoadResult result = load.result(Set.of(), false);
+    load.shed();
+    boolean isNew = result.figures.loadId == null || loadIds.add(result.figures.loadId);
+    if (isNew && result.failure == null) {
+      spread = spread.plus(result.spread);
+    }
+    if (!result.timeFormats.isEmpty() && !result.timeFormats.equals(timeFormats)) {
+      timeFormats = result.timeFormats;
+      steps.progress.note("Times read as " + String.join(" or ", timeFormats));
+    }
+    steps.progress.note(
+        Instant.ofEpochMilli(span.from())
+            + " "
+            + result.status.word
+            + (result.failure != null
+                ? ": " + result.failure.getMessage()
+                : String.format(Locale.ROOT, ", %,d rows", result.figures.counts.loaded)));
+    result.warnings.forEach(steps::warn);
+  }
+
+  private static Ending ending(List<BackfillResult.Window> windows) {
+    List<BackfillResult.Window> failed =
+        windows.stream().filter(window -> window.result.failure != null).collect(toList());
+    if (failed.isEmpty()) {
+      return Ending.as(
+          Stream.of(Status.LOADED, Status.DRY_RUN, Status.ALREADY_LOADED)
+              .filter(done -> windows.stream().anyMatch(window -> window.result.status == done))
+              .findFirst()
+              .orElse(Status.EMPTY));
+    }
+    SaltloadException earliest = requireNonNull(failed.get(0).result.failure);
+    SaltloadException summary =
+        new SaltloadException(
+            earliest.kind(),
+            "%d of %d windows failed: %s%s.%s The earliest: %s",
+            failed.size(),
+            windows.size(),
+            failed.stream()
+                .limit(MOST_NAMED)
+                .map(window -> Instant.ofEpochMilli(window.span.from()).toString())
+                .collect(joining(", ")),
+            failed.size() > MOST_NAMED ? ", ..." : "",
+            earliest.kind() == SaltloadException.Kind.BUG
+                ? ""
+                : " The same command does only what is left.",
+            earliest.getMessage());
+    summary.initCause(earliest.getCause());
+    return Ending.by(summary);
+  }
+}

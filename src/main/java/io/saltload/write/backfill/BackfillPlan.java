@@ -1,0 +1,171 @@
+package io.saltload.write.backfill;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.SaltloadException;
+import io.saltload.input.SourceFile;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.HBaseCluster;
+import io.saltload.ledger.Ledgers;
+import io.saltload.write.Steps;
+import io.saltload.write.options.LoadOptions;
+import io.saltload.write.plan.Delivery;
+import io.saltload.write.plan.KnownFiles;
+import io.saltload.write.plan.LoadName;
+import io.saltload.write.plan.TargetTable;
+import io.saltload.write.plan.WorkDir;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
+
+/** Gives every record in a backfill's range to exactly one window. */
+final class BackfillPlan {
+  private static final DateTimeFormatter ID_SUFFIX =
+      DateTimeFormatter.ofPattern("-yyyyMMdd'T'HHmm", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  final List<WindowPlan> windows;
+
+  /** Whether the windows make one correction, which deletes nothing until all are verified. */
+  final boolean deletesTogether;
+
+  /** Whether that correction lacks part of its delivery, so that no window may change a row. */
+  final boolean refused;
+
+  private final Supplier<LoadOptions> given;
+  private final LoadOptions whole;
+  private final List<TimeWindow> spans;
+  private final List<Delivery> deliveries = new ArrayList<>();
+
+  /** The windows that name each file, by its URI. */
+  private final Map<String, NavigableSet<Integer>> sharers = new HashMap<>();
+
+  /** {@code given} makes a fresh copy of the user's options, whose window is the range. */
+  BackfillPlan(
+      HBaseCluster cluster,
+      Ledgers ledgers,
+      Supplier<LoadOptions> given,
+      List<TimeWindow> spans,
+      ExecutorService threads,
+      Steps steps)
+      throws IOException {
+    this.given = given;
+    this.spans = spans;
+    whole = given.get();
+    // Refuses once what would fail every window.
+    TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
+    WorkDir work = new WorkDir(cluster.conf, whole.workDir, whole.table.name);
+    list(
+        cluster,
+        whole.picksFiles()
+            ? listed -> new KnownFiles(listed, whole, target, ledgers).due(steps)
+            : listed -> listed);
+    deletesTogether = whole.replace && Windows.hasPattern(whole.inputs);
+    List<WindowPlan> planned = new ArrayList<>();
+    for (int i = 0; i < spans.size(); i++) {
+      planned.add(whole.replace ? correcting(i) : loading(i, target, ledgers));
+    }
+    refused = deletesTogether && planned.stream().anyMatch(window -> window.refusal != null);
+    windows =
+        deletesTogether && !refused && spans.size() > 1
+            ? new LateRecords(cluster.conf, target, work, planned).handOver(threads)
+            : planned;
+  }
+
+  private interface Picker {
+    Delivery pick(Delivery listed) throws IOException;
+  }
+
+  private void list(HBaseCluster cluster, Picker picker) throws IOException {
+    Map<List<String>, Delivery> listed = new HashMap<>();
+    for (TimeWindow span : spans) {
+      List<String> inputs = Windows.inputsFor(span, whole.inputs, ZoneId.of(whole.input.zone));
+      if (!listed.containsKey(inputs)) {
+        listed.put(inputs, picker.pick(Delivery.list(cluster, whole, inputs)));
+      }
+      Delivery delivery = requireNonNull(listed.get(inputs));
+      if (Windows.hasPattern(whole.inputs)) {
+        delivery
+            .files()
+            .forEach(
+                file ->
+                    sharers
+                        .computeIfAbsent(file.uri, unused -> new TreeSet<>())
+                        .add(deliveries.size()));
+      }
+      deliveries.add(delivery);
+    }
+  }
+
+  private LoadOptions optionsOf(int window) {
+    LoadOptions options = given.get();
+    options.rows.range = whole.rows.window;
+    if (options.loadId != null) {
+      options.loadId += ID_SUFFIX.format(Instant.ofEpochMilli(spans.get(window).from()));
+    }
+    return options;
+  }
+
+  /** A correcting window takes its own times, and those only. */
+  private WindowPlan correcting(int window) {
+    LoadOptions options = optionsOf(window);
+    options.rows.window = spans.get(window);
+    options.sharesFiles = Windows.hasPattern(whole.inputs);
+    SaltloadException refusal = null;
+    try {
+      deliveries.get(window).requireWhole(options);
+    } catch (SaltloadException incomplete) {
+      refusal = incomplete;
+    }
+    return new WindowPlan(spans.get(window), options, deliveries.get(window), refusal);
+  }
+
+  /** Where the window picks the files, a late record filed under the next day must still load. */
+  private WindowPlan loading(int window, TargetTable target, Ledgers ledgers) throws IOException {
+    LoadOptions options = optionsOf(window);
+    Delivery delivery = deliveries.get(window);
+    if (!Windows.hasPattern(whole.inputs)) {
+      options.rows.window = spans.get(window);
+      return new WindowPlan(spans.get(window), options, delivery, null);
+    }
+    SortedMap<String, TimeWindow> parts = new TreeMap<>();
+    delivery.files().forEach(file -> parts.put(file.uri, partOf(file, window)));
+    options.sharesFiles = parts.values().stream().anyMatch(part -> !part.equals(whole.rows.window));
+    // Release 0.1 gave each window all of a shared file. Such a load is finished, not repeated.
+    if (options.sharesFiles
+        && (options.force
+            || !target.exists
+            || !new LoadName(target.layout, delivery, options).isIn(target.ledgerIn(ledgers)))) {
+      if (new HashSet<>(parts.values()).size() == 1) {
+        options.rows.window = requireNonNull(parts.get(parts.firstKey()));
+      } else {
+        options.rows.parts = parts;
+      }
+    }
+    return new WindowPlan(spans.get(window), options, delivery, null);
+  }
+
+  /**
+   * Cuts the range at the starts of the windows that name a file, so that the parts cover it all.
+   */
+  private TimeWindow partOf(SourceFile file, int window) {
+    NavigableSet<Integer> all = requireNonNull(sharers.get(file.uri));
+    Integer next = all.higher(window);
+    return new TimeWindow(
+        all.first() == window ? whole.rows.window.from() : spans.get(window).from(),
+        next == null ? whole.rows.window.to() : spans.get(next).from());
+  }
+}

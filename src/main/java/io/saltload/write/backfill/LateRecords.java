@@ -1,0 +1,136 @@
+package io.saltload.write.backfill;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.WindowCensus;
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.InputSample;
+import io.saltload.input.SourceFile;
+import io.saltload.internal.Futures;
+import io.saltload.job.Failures;
+import io.saltload.write.Advice;
+import io.saltload.write.options.LoadOptions;
+import io.saltload.write.plan.Delivery;
+import io.saltload.write.plan.Preflight;
+import io.saltload.write.plan.Reading;
+import io.saltload.write.plan.TargetTable;
+import io.saltload.write.plan.WorkDir;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the records that a correction's files hold for other windows than their own, and gives
+ * those windows the files too. Each window then makes its own times equal to all that was delivered
+ * for them.
+ */
+final class LateRecords {
+  private final Configuration conf;
+  private final TargetTable target;
+  private final WorkDir work;
+  private final List<WindowPlan> windows;
+
+  LateRecords(Configuration conf, TargetTable target, WorkDir work, List<WindowPlan> windows) {
+    this.conf = conf;
+    this.target = target;
+    this.work = work;
+    this.windows = windows;
+  }
+
+  List<WindowPlan> handOver(ExecutorService threads) throws IOException {
+    new Preflight(conf, windows.get(0).options, target).check(work);
+    return work.withScratch(scratch -> handOver(threads, scratch));
+  }
+
+  private List<WindowPlan> handOver(ExecutorService threads, Path scratch) throws IOException {
+    WindowCensus census =
+        new WindowCensus(windows.stream().map(window -> window.span).collect(toList()));
+    Map<Delivery, Future<Map<SourceFile, SortedSet<Integer>>>> counts = new LinkedHashMap<>();
+    for (WindowPlan window : windows) {
+      Path folder = new Path(scratch, Integer.toString(counts.size()));
+      counts.computeIfAbsent(
+          window.delivery, unused -> threads.submit(() -> count(census, window, folder)));
+    }
+    Map<Integer, Map<String, SourceFile>> filesFor = new HashMap<>();
+    Map<Delivery, SaltloadException> unreadable = new HashMap<>();
+    Set<Delivery> withRecords = new HashSet<>();
+    counts.forEach(
+        (delivery, count) -> {
+          try {
+            Futures.get(count)
+                .forEach(
+                    (file, indexes) -> {
+                      withRecords.add(delivery);
+                      indexes.forEach(
+                          i ->
+                              filesFor
+                                  .computeIfAbsent(i, unused -> new HashMap<>())
+                                  .put(file.uri, file));
+                    });
+          } catch (IOException | RuntimeException e) {
+            unreadable.put(delivery, Failures.explain(e));
+          }
+        });
+    List<WindowPlan> handed = new ArrayList<>();
+    for (WindowPlan window : windows) {
+      Map<String, SourceFile> late = new HashMap<>(filesFor.getOrDefault(handed.size(), Map.of()));
+      window.delivery.files().forEach(own -> late.remove(own.uri));
+      SaltloadException refusal = unreadable.get(window.delivery);
+      if (refusal == null && !withRecords.contains(window.delivery) && !late.isEmpty()) {
+        refusal = withoutOwnRecords(window);
+      }
+      handed.add(
+          new WindowPlan(
+              window.span,
+              window.options,
+              window.delivery.withLateFiles(List.copyOf(late.values())),
+              refusal));
+    }
+    return handed;
+  }
+
+  /**
+   * Late records alone are no evidence of what else the window should hold, so they delete nothing.
+   */
+  private static @Nullable SaltloadException withoutOwnRecords(WindowPlan window) {
+    LoadOptions options = window.options;
+    if (!options.mayFindNothing()) {
+      return Advice.nothingThere(
+          "No record of the range in " + String.join(", ", window.delivery.inputs), options);
+    }
+    options.replace = options.allowEmpty && !window.delivery.files().isEmpty();
+    return null;
+  }
+
+  private Map<SourceFile, SortedSet<Integer>> count(
+      WindowCensus census, WindowPlan window, Path folder) throws IOException {
+    window.delivery.requireClosed(conf);
+    InputSample sample = Reading.sample(conf, window.options, window.delivery, target.layout);
+    if (!sample.hasRecords()) {
+      return Map.of();
+    }
+    return census.run(
+        conf,
+        sample.heads,
+        new RowRules(
+            conf,
+            window.options.input,
+            window.options.rows,
+            target.layout,
+            target.storedFamilies(),
+            sample),
+        folder);
+  }
+}

@@ -1,0 +1,5 @@
+/** A range of time as one load for each window. */
+@NullMarked
+package io.saltload.write.backfill;
+
+import org.jspecify.annotations.NullMarked;

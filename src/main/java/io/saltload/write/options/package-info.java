@@ -1,0 +1,5 @@
+/** What the user asked for. */
+@NullMarked
+package io.saltload.write.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package io.saltload.write.plan;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.build.BuildJob;
+import io.saltload.build.BuildResult;
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.ColumnChoice;
+import io.saltload.input.InputSample;
+import io.saltload.input.SourceOpener;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.write.CheckedBuild;
+import io.saltload.write.Steps;
+import io.saltload.write.options.LoadOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+
+/** How a load's files will be read: their tops, checked against the options and the table. */
+public final class Reading {
+
+  final InputSample sample;
+  public final RowRules rules;
+  public final Regions regions;
+
+  /** The table, with any types that the input adds. */
+  public final TargetTable target;
+
+  private final Configuration conf;
+  private final LoadOptions options;
+  private final Delivery delivery;
+  private final Precedents precedents;
+
+  Reading(
+      Configuration conf,
+      LoadOptions options,
+      Delivery delivery,
+      TargetTable found,
+      Precedents precedents)
+      throws IOException {
+    this.precedents = precedents;
+    this.conf = conf;
+    this.options = options;
+    this.delivery = delivery;
+    sample = sample(conf, options, delivery, found.layout);
+    target = found.fittedTo(sample, options.rows);
+    rules =
+        new RowRules(
+            conf, options.input, options.rows, target.layout, target.storedFamilies(), sample);
+    precedents.requireKnown(rules.plannedColumns);
+    regions = target.regions(sample, rules);
+  }
+
+  /** Reads the top of each file, and the first records of some. */
+  public static InputSample sample(
+      Configuration conf, LoadOptions options, Delivery delivery, TableLayout layout)
+      throws IOException {
+    List<String> named =
+        Stream.of(
+                options.input.timeColumns.stream(),
+                layout.keys().idColumns().stream(),
+                options.rows.picks.stream().map(pick -> pick.name),
+                options.table.types.keySet().stream())
+            .flatMap(names -> names)
+            .collect(toList());
+    // Without id columns, every column goes into the key's hash.
+    boolean needsAll = options.rows.picks.isEmpty() || layout.keys().idColumns().isEmpty();
+    return new InputSample(
+        new SourceOpener(
+            conf,
+            options.input,
+            new ColumnChoice(
+                needsAll ? null : named,
+                layout.takesFolders() ? null : named,
+                options.rows.window)),
+        delivery.files());
+  }
+
+  public CheckedBuild build(
+      TableDescriptor table, SplitPlan splits, long timestamp, Path attempt, Steps steps)
+      throws IOException {
+    BuildResult built;
+    try {
+      built =
+          new BuildJob(conf, sample.heads, rules, table, splits, timestamp)
+              .run(attempt, steps.progress);
+    } finally {
+      // Also when the build failed: a file that is still being written looks damaged.
+      delivery.requireUnchanged(conf);
+    }
+    Slips.afterBuild(built, rules, precedents.isFirstLoad()).forEach(steps::warn);
+    precedents.requireKnown(built.columns);
+    precedents.warnings(built.columns).forEach(steps::warn);
+    return new CheckedBuild(conf, options, built, attempt);
+  }
+}

@@ -1,0 +1,29 @@
+package io.saltload.write.upkeep;
+
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.write.options.Safeguards;
+import io.saltload.write.options.TableOptions;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the user said about a delete, an undo or a clean. */
+public final class UpkeepOptions {
+  public final TableOptions table;
+  public @Nullable String workDir;
+  public boolean dryRun;
+  public @Nullable Duration olderThan;
+
+  /** For an undo. */
+  public String loadId = "";
+
+  /** For a delete. */
+  public TimeWindow window = TimeWindow.ALL;
+
+  public List<String> idValues = List.of();
+  public Safeguards safeguards = new Safeguards(true, null);
+
+  public UpkeepOptions(TableOptions table) {
+    this.table = table;
+  }
+}

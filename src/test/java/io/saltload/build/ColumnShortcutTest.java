@@ -1,0 +1,253 @@
+package io.saltload.build;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.build.rows.ColumnEncoder;
+import io.saltload.build.rows.RowEncoder;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.build.rows.RowRules;
+import io.saltload.cli.LocalBuild;
+import io.saltload.input.BadRecordException;
+import io.saltload.input.ColumnChoice;
+import io.saltload.input.FileHead;
+import io.saltload.input.FileSlice;
+import io.saltload.input.InputFiles;
+import io.saltload.input.InputOptions;
+import io.saltload.input.InputSample;
+import io.saltload.input.SliceReader;
+import io.saltload.input.SourceFile;
+import io.saltload.input.SourceOpener;
+import io.saltload.input.TextColumn;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.layout.ValueType;
+import io.saltload.testing.Columnar;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whatever a mapper takes straight from columns must equal what it makes of the same fields. */
+class ColumnShortcutTest {
+  private enum Choice {
+    ID_FIRST,
+    TWO_IDS,
+    FOLDERS,
+    PICKS,
+    WINDOW,
+    SKIP_EMPTY,
+    SMALL_CELLS,
+    WIDE,
+    PLAIN_PAGES,
+    // Each of these rules the shortcut out.
+    NO_ID,
+    ONLY_IDS,
+    PACKED,
+    TYPED,
+    NULL_TEXT,
+    OTHER_TIME_FORMAT
+  }
+
+  private static final List<Choice> BARS =
+      List.copyOf(EnumSet.range(Choice.NO_ID, Choice.OTHER_TIME_FORMAT));
+  private static final int RECORDS = 600;
+  private static final int SMALL_CELL = 4500;
+
+  /** More than one byte can number. */
+  private static final int WIDE_COLUMNS = 140;
+
+  private static final List<String> ODD_TEXT =
+      List.of("", "NA", "a|b", "tab\t", "nul\0", "8 bytes!", "nine bytes", "café", "x".repeat(200));
+
+  @TempDir File folder;
+  private final Set<Choice> choices = EnumSet.noneOf(Choice.class);
+  private final Configuration conf = LocalBuild.conf();
+  private SplittableRandom random;
+
+  static IntStream seeds() {
+    return IntStream.range(0, 48);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void rowsAreTheSameAndNoRejectIsTaken(int seed) throws IOException {
+    random = new SplittableRandom(seed);
+    EnumSet.range(Choice.ID_FIRST, Choice.PLAIN_PAGES).stream()
+        .filter(choice -> random.nextInt(3) == 0)
+        .forEach(choices::add);
+    boolean barred = seed < 2 * BARS.size();
+    if (barred) {
+      choices.add(BARS.get(seed / 2));
+      choices.removeAll(EnumSet.of(Choice.ID_FIRST, Choice.TWO_IDS));
+    }
+    InputSample sample = sample(write());
+    RowRules rules = new RowRules(conf, input(), options(), layout(), Set.of("d", "e"), sample);
+    SourceFile file = sample.heads.files().get(0);
+    FileHead head = sample.heads.of(file);
+    try (SliceReader reader = sample.heads.opener.read(head.source, FileSlice.whole(file, head))) {
+      int taken = compare(reader, rules);
+      assertThat(taken).as("%s", choices).isBetween(barred ? 0 : RECORDS / 5, barred ? 0 : RECORDS);
+    }
+  }
+
+  /** Returns how many records the shortcut took. */
+  private int compare(SliceReader reader, RowRules rules) throws IOException {
+    RowEncoder encoder = new RowEncoder(rules);
+    TextColumn[] columns = null;
+    ColumnEncoder shortcut = null;
+    int taken = 0;
+    while (reader.next()) {
+      byte[] quick =
+          shortcut != null && reader.columns() == columns
+              ? shortcut.encode(rules.options.window, 7, reader.linesBefore())
+              : null;
+      byte[] row = rowOfFields(reader, encoder, rules.options.window);
+      if (quick != null) {
+        taken++;
+        assertThat(quick).as("record %d with %s", reader.linesBefore(), choices).isEqualTo(row);
+      } else if (row != null && reader.columns() != null) {
+        columns = reader.columns();
+        shortcut = encoder.shortcutFor(columns);
+      }
+    }
+    return taken;
+  }
+
+  private static byte @Nullable [] rowOfFields(
+      SliceReader reader, RowEncoder encoder, TimeWindow window) {
+    try {
+      long millis = encoder.timeOf(reader.fields());
+      return window.contains(millis)
+          ? encoder.encode(reader.fields(), millis, 7, reader.linesBefore())
+          : null;
+    } catch (BadRecordException reject) {
+      return null;
+    }
+  }
+
+  private File write() throws IOException {
+    int more = choices.contains(Choice.WIDE) ? WIDE_COLUMNS : 0;
+    String folders = "id=loses/site=north%20wing/floor=2/room=__HIVE_DEFAULT_PARTITION__/";
+    return Columnar.parquet(
+        new File(folder, (choices.contains(Choice.FOLDERS) ? folders : "") + "a.parquet"),
+        writer ->
+            writer
+                .withRowGroupSize(20_000L)
+                .withDictionaryEncoding(!choices.contains(Choice.PLAIN_PAGES)),
+        "optional int64 t (TIMESTAMP(MILLIS,true)); optional binary id (STRING); optional int32 n;"
+            + " optional double v; optional binary note;"
+            + IntStream.range(0, more)
+                .mapToObj(i -> "optional int32 c" + i + ";")
+                .collect(joining()),
+        RECORDS,
+        (record, i) -> {
+          fill(record, i);
+          IntStream.range(0, more).forEach(c -> record.append("c" + c, random.nextInt(1000)));
+        });
+  }
+
+  private void fill(Group record, int i) {
+    if (!rarely()) {
+      long millis = rarely() ? random.nextLong() >> random.nextInt(30) : Sample.START + i;
+      record.append("t", rarely() ? -millis : millis);
+    }
+    if (!rarely()) {
+      record.append("id", rarely() ? odd() : Binary.fromString("s" + i % 7));
+    }
+    if (!rarely()) {
+      record.append("n", i % 5);
+    }
+    if (random.nextBoolean()) {
+      record.append("v", rarely() ? random.nextDouble() : random.nextInt(1000) / 8.0);
+    }
+    if (random.nextBoolean()) {
+      record.append("note", odd());
+    }
+  }
+
+  private boolean rarely() {
+    return random.nextInt(20) == 0;
+  }
+
+  private Binary odd() {
+    return Binary.fromConstantByteArray(
+        rarely()
+            ? new byte[] {'a', -1}
+            : rarely()
+                ? "y".repeat(SMALL_CELL - random.nextInt(500)).getBytes(UTF_8)
+                : ODD_TEXT.get(random.nextInt(ODD_TEXT.size())).getBytes(UTF_8));
+  }
+
+  private InputSample sample(File file) throws IOException {
+    if (choices.contains(Choice.SMALL_CELLS)) {
+      conf.setInt("hbase.client.keyvalue.maxsize", SMALL_CELL);
+    }
+    List<String> needed =
+        choices.contains(Choice.TWO_IDS)
+            ? List.of("t", "id", "n", "v", "note")
+            : List.of("t", "id", "v", "note");
+    ColumnChoice choice =
+        choices.contains(Choice.PICKS)
+            ? new ColumnChoice(needed, null, TimeWindow.ALL)
+            : ColumnChoice.ALL;
+    return new InputSample(
+        new SourceOpener(conf, input(), choice),
+        new InputFiles(conf, List.of(file.toString())).files());
+  }
+
+  private InputOptions input() {
+    InputOptions input = new InputOptions();
+    input.timeColumns = List.of("t");
+    input.timeFormats =
+        choices.contains(Choice.OTHER_TIME_FORMAT)
+            ? List.of("epoch-millis", "iso")
+            : List.of("iso");
+    input.nullText = choices.contains(Choice.NULL_TEXT) ? "NA" : null;
+    return input;
+  }
+
+  private RowOptions options() {
+    RowOptions options = new RowOptions();
+    options.skipEmptyCells = choices.contains(Choice.SKIP_EMPTY);
+    if (choices.contains(Choice.PICKS)) {
+      options.picks =
+          List.of(
+              new RowOptions.Pick("v", new Column("e", "v")),
+              new RowOptions.Pick("note", new Column("d", "remark")));
+    }
+    if (choices.contains(Choice.WINDOW)) {
+      options.window = new TimeWindow(Sample.START + 50, Sample.START + RECORDS - 50);
+    }
+    options.idValues = choices.contains(Choice.ONLY_IDS) ? List.of("s1", "s2") : List.of();
+    return options;
+  }
+
+  private TableLayout layout() {
+    List<String> ids = choices.contains(Choice.TWO_IDS) ? List.of("n", "id") : List.of("id");
+    return TableLayout.create(
+            new KeyLayout(
+                choices.contains(Choice.ID_FIRST) ? KeyFormat.ID_FIRST : KeyFormat.TIME_FIRST,
+                10,
+                choices.contains(Choice.NO_ID) ? List.of() : ids),
+            choices.contains(Choice.PACKED) ? CellFormat.PACKED : CellFormat.COLUMNS)
+        .withTypes(choices.contains(Choice.TYPED) ? Map.of("v", ValueType.DOUBLE) : Map.of());
+  }
+}
