@@ -1,6 +1,5 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.ColumnEncoder;
 import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
@@ -9,7 +8,6 @@ import io.saltload.input.BadRecordException;
 import io.saltload.input.FileSlice;
 import io.saltload.input.RejectedRecord;
 import io.saltload.input.SliceReader;
-import io.saltload.input.TextColumn;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Json;
 import java.io.DataOutputStream;
@@ -22,8 +20,7 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   private RowSorter sorter;
   private RowDigester digester;
   private TimeWindow window = TimeWindow.ALL;
-  private TextColumn @Nullable [] columns;
-  private @Nullable ColumnEncoder shortcut;
+
   private @Nullable DataOutputStream rejects;
 
   @Override
@@ -42,26 +39,13 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
 
   @Override
   void accept(SliceReader reader) throws IOException, InterruptedException {
-    if (reader.columns() != columns) {
-      columns = null;
-      shortcut = null;
-    } else if (shortcut != null) {
-      byte[] row = shortcut.encode(window, reader.slice().index, reader.linesBefore());
-      if (row != null) {
-        send(row);
-        return;
-      }
-    }
-    acceptFields(reader);
-  }
 
-  private void acceptFields(SliceReader reader) throws IOException, InterruptedException {
     Counts counts = report.counts;
     try {
       long millis = encoder.timeOf(reader.fields());
       if (window.contains(millis)) {
         send(encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore()));
-        findShortcut(reader.columns());
+
         if (report.doubt == null && reader.doubt().isPresent()) {
           report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
         }
@@ -80,14 +64,6 @@ public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
   private void send(byte[] row) throws IOException, InterruptedException {
     report.sent[RowBytes.bucket(row)] += digester.digest(row);
     sorter.add(row);
-  }
-
-  /** Records of the same columns share their names, so one good record vouches for those. */
-  private void findShortcut(TextColumn @Nullable [] current) {
-    if (current != null && columns == null) {
-      columns = current;
-      shortcut = encoder.shortcutFor(current);
-    }
   }
 
   private void keep(RejectedRecord record) throws IOException {

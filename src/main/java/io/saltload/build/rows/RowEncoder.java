@@ -1,14 +1,10 @@
 package io.saltload.build.rows;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saltload.input.BadRecordException;
 import io.saltload.input.Fields;
 import io.saltload.input.Limits;
-import io.saltload.input.TextColumn;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
-import io.saltload.internal.key.KeyTime;
 import io.saltload.internal.key.RowId;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -78,20 +74,6 @@ public final class RowEncoder {
       shape.stored.forEach(column -> columns.add(column.toString()));
     }
     return row;
-  }
-
-  /**
-   * Returns a quicker encoder for the records that follow the one just encoded in these columns, or
-   * null if they need this one.
-   */
-  public @Nullable ColumnEncoder shortcutFor(TextColumn[] values) {
-    RowShape shape = requireNonNull(lastShape);
-    boolean timeIsInstant = KeyTime.fits(values[shape.timeFields[0]].millis());
-    return timeIsInstant
-            && times.takesInstant(shape.timeFields)
-            && ColumnEncoder.suits(rules, shape)
-        ? new ColumnEncoder(rules, shape, values)
-        : null;
   }
 
   /** Returns the columns of the records so far, up to about the limit for one record. */

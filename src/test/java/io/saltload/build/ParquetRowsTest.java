@@ -4,22 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.build.rows.ColumnEncoder;
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.cli.LocalBuild;
 import io.saltload.input.BadRecordException;
 import io.saltload.input.ColumnChoice;
+import io.saltload.input.Fields;
 import io.saltload.input.FileHead;
 import io.saltload.input.FileSlice;
 import io.saltload.input.InputFiles;
 import io.saltload.input.InputOptions;
 import io.saltload.input.InputSample;
+import io.saltload.input.NamedValues;
 import io.saltload.input.SliceReader;
 import io.saltload.input.SourceFile;
 import io.saltload.input.SourceOpener;
-import io.saltload.input.TextColumn;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.TimeWindow;
@@ -31,13 +31,17 @@ import io.saltload.testing.Columnar;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +49,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Whatever a mapper takes straight from columns must equal what it makes of the same fields. */
-class ColumnShortcutTest {
+/** A Parquet record must give the row, or the reject, that the text of its values gives. */
+class ParquetRowsTest {
   private enum Choice {
     ID_FIRST,
     TWO_IDS,
@@ -57,7 +61,7 @@ class ColumnShortcutTest {
     SMALL_CELLS,
     WIDE,
     PLAIN_PAGES,
-    // Each of these rules the shortcut out.
+    // Each of these has seeds of its own.
     NO_ID,
     ONLY_IDS,
     PACKED,
@@ -66,7 +70,7 @@ class ColumnShortcutTest {
     OTHER_TIME_FORMAT
   }
 
-  private static final List<Choice> BARS =
+  private static final List<Choice> SPECIAL =
       List.copyOf(EnumSet.range(Choice.NO_ID, Choice.OTHER_TIME_FORMAT));
   private static final int RECORDS = 600;
   private static final int SMALL_CELL = 4500;
@@ -80,6 +84,7 @@ class ColumnShortcutTest {
   @TempDir File folder;
   private final Set<Choice> choices = EnumSet.noneOf(Choice.class);
   private final Configuration conf = LocalBuild.conf();
+  private final List<Map<String, byte @Nullable []>> written = new ArrayList<>();
   private SplittableRandom random;
 
   static IntStream seeds() {
@@ -88,14 +93,13 @@ class ColumnShortcutTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void rowsAreTheSameAndNoRejectIsTaken(int seed) throws IOException {
+  void rowsAndRejectsAreThoseOfTheValuesAsText(int seed) throws IOException, BadRecordException {
     random = new SplittableRandom(seed);
     EnumSet.range(Choice.ID_FIRST, Choice.PLAIN_PAGES).stream()
         .filter(choice -> random.nextInt(3) == 0)
         .forEach(choices::add);
-    boolean barred = seed < 2 * BARS.size();
-    if (barred) {
-      choices.add(BARS.get(seed / 2));
+    if (seed < 2 * SPECIAL.size()) {
+      choices.add(SPECIAL.get(seed / 2));
       choices.removeAll(EnumSet.of(Choice.ID_FIRST, Choice.TWO_IDS));
     }
     InputSample sample = sample(write());
@@ -103,44 +107,52 @@ class ColumnShortcutTest {
     SourceFile file = sample.heads.files().get(0);
     FileHead head = sample.heads.of(file);
     try (SliceReader reader = sample.heads.opener.read(head.source, FileSlice.whole(file, head))) {
-      int taken = compare(reader, rules);
-      assertThat(taken).as("%s", choices).isBetween(barred ? 0 : RECORDS / 5, barred ? 0 : RECORDS);
-    }
-  }
-
-  /** Returns how many records the shortcut took. */
-  private int compare(SliceReader reader, RowRules rules) throws IOException {
-    RowEncoder encoder = new RowEncoder(rules);
-    TextColumn[] columns = null;
-    ColumnEncoder shortcut = null;
-    int taken = 0;
-    while (reader.next()) {
-      byte[] quick =
-          shortcut != null && reader.columns() == columns
-              ? shortcut.encode(rules.options.window, 7, reader.linesBefore())
-              : null;
-      byte[] row = rowOfFields(reader, encoder, rules.options.window);
-      if (quick != null) {
-        taken++;
-        assertThat(quick).as("record %d with %s", reader.linesBefore(), choices).isEqualTo(row);
-      } else if (row != null && reader.columns() != null) {
-        columns = reader.columns();
-        shortcut = encoder.shortcutFor(columns);
+      RowEncoder ofFile = new RowEncoder(rules);
+      RowEncoder ofText = new RowEncoder(rules);
+      List<String> outcomes = new ArrayList<>();
+      for (Map<String, byte @Nullable []> values : written) {
+        assertThat(reader.next()).isTrue();
+        String outcome = outcome(reader.fields(), ofFile, rules);
+        assertThat(outcome)
+            .as("record %d with %s", reader.linesBefore(), choices)
+            .isEqualTo(outcome(asFields(values, sample.heads.opener.choice), ofText, rules));
+        outcomes.add(outcome);
       }
+      assertThat(reader.next()).isFalse();
+      assertThat(outcomes)
+          .filteredOn(outcome -> outcome.startsWith("row"))
+          .hasSizeGreaterThan(RECORDS / 10);
+      assertThat(outcomes).contains("reject TIME");
     }
-    return taken;
   }
 
-  private static byte @Nullable [] rowOfFields(
-      SliceReader reader, RowEncoder encoder, TimeWindow window) {
-    try {
-      long millis = encoder.timeOf(reader.fields());
-      return window.contains(millis)
-          ? encoder.encode(reader.fields(), millis, 7, reader.linesBefore())
-          : null;
-    } catch (BadRecordException reject) {
-      return null;
+  private Fields asFields(Map<String, byte @Nullable []> values, ColumnChoice choice)
+      throws BadRecordException {
+    NamedValues record = new NamedValues(input().nullText);
+    values.keySet().stream()
+        .filter(choice::needs)
+        .forEach(name -> record.add(name, values.get(name)));
+    if (choices.contains(Choice.FOLDERS)) {
+      record.add("site", text("north wing"));
+      record.add("floor", text(2));
+      record.add("room", null);
     }
+    return record.fields();
+  }
+
+  private static String outcome(Fields fields, RowEncoder encoder, RowRules rules) {
+    try {
+      long millis = encoder.timeOf(fields);
+      return rules.options.window.contains(millis)
+          ? "row " + Bytes.toStringBinary(encoder.encode(fields, millis, 7, 0))
+          : "outside";
+    } catch (BadRecordException reject) {
+      return "reject " + reject.reason().name();
+    }
+  }
+
+  private static byte[] text(Object value) {
+    return value.toString().getBytes(UTF_8);
   }
 
   private File write() throws IOException {
@@ -158,29 +170,44 @@ class ColumnShortcutTest {
                 .mapToObj(i -> "optional int32 c" + i + ";")
                 .collect(joining()),
         RECORDS,
-        (record, i) -> {
-          fill(record, i);
-          IntStream.range(0, more).forEach(c -> record.append("c" + c, random.nextInt(1000)));
-        });
+        (record, i) -> written.add(fill(record, i, more)));
   }
 
-  private void fill(Group record, int i) {
+  /** Returns the text of the values that it adds. */
+  private Map<String, byte @Nullable []> fill(Group record, int i, int more) {
+    Map<String, byte @Nullable []> values = new LinkedHashMap<>();
+    List.of("t", "id", "n", "v", "note").forEach(name -> values.put(name, null));
     if (!rarely()) {
-      long millis = rarely() ? random.nextLong() >> random.nextInt(30) : Sample.START + i;
-      record.append("t", rarely() ? -millis : millis);
+      long size = rarely() ? random.nextLong() >> random.nextInt(30) : Sample.START + i;
+      long millis = rarely() ? -size : size;
+      record.append("t", millis);
+      values.put("t", text(Instant.ofEpochMilli(millis)));
     }
     if (!rarely()) {
-      record.append("id", rarely() ? odd() : Binary.fromString("s" + i % 7));
+      Binary id = rarely() ? odd() : Binary.fromString("s" + i % 7);
+      record.append("id", id);
+      values.put("id", id.getBytes());
     }
     if (!rarely()) {
       record.append("n", i % 5);
+      values.put("n", text(i % 5));
     }
     if (random.nextBoolean()) {
-      record.append("v", rarely() ? random.nextDouble() : random.nextInt(1000) / 8.0);
+      double value = random.nextInt(1000) / 8.0;
+      record.append("v", value);
+      values.put("v", text(value));
     }
     if (random.nextBoolean()) {
-      record.append("note", odd());
+      Binary note = odd();
+      record.append("note", note);
+      values.put("note", note.getBytes());
     }
+    for (int column = 0; column < more; column++) {
+      int value = random.nextInt(1000);
+      record.append("c" + column, value);
+      values.put("c" + column, text(value));
+    }
+    return values;
   }
 
   private boolean rarely() {
