@@ -5,7 +5,7 @@
 
   <groupId>io.saltload</groupId>
   <artifactId>saltload</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Saltload</name>
   <description>A verified MapReduce bulk loader for salted time-series tables in Apache HBase.</description>
 
@@ -17,7 +17,8 @@
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
-    <test.jvm>-Xmx3g -XX:+UseParallelGC -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
+    <!-- Test JVMs are too short-lived to repay the optimizing compiler. -->
+    <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -337,6 +338,14 @@
   </dependencies>
 
   <build>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>src/it/resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -360,6 +369,30 @@
               <release>8</release>
               <compileSourceRoots>
                 <compileSourceRoot>${project.basedir}/src/main/java8</compileSourceRoot>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <!-- A folder of its own keeps the benchmark out of the jars. -->
+          <execution>
+            <id>bench</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/bench/java</compileSourceRoot>
+              </compileSourceRoots>
+              <outputDirectory>${project.build.directory}/bench-classes</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/test/java</compileSourceRoot>
+                <compileSourceRoot>${project.basedir}/src/it/java</compileSourceRoot>
+                <compileSourceRoot>${project.basedir}/src/bench/java</compileSourceRoot>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -459,7 +492,6 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>io/saltload/local/**</exclude>
-                    <exclude>io/saltload/bench/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
@@ -586,28 +618,41 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
-          <!-- Tests wait on HBase for half their time, so two JVMs share the cores, and neither spends them on optimizing. -->
           <forkCount>2</forkCount>
-          <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.jvm} -Dsaltload.noCluster=true</argLine>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
-          <!-- These JVMs are too short-lived to repay the optimizing compiler. -->
-          <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
-          <!-- Kerberos and YARN both leave static state behind. -->
-          <reuseForks>false</reuseForks>
+          <argLine>${test.jvm}</argLine>
           <!-- The artifact holds only the library. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
+          <!-- These tests wait on HBase for half their time, so two JVMs share the cores, with a cluster each. -->
           <execution>
+            <id>shared-cluster</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>${excludedGroups},own-jvm</excludedGroups>
+              <forkCount>2</forkCount>
+            </configuration>
+          </execution>
+          <!-- Kerberos and YARN both leave static state behind. -->
+          <execution>
+            <id>own-jvm</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludedGroups>${excludedGroups},!own-jvm</excludedGroups>
+              <reuseForks>false</reuseForks>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -676,6 +721,18 @@
                 <configuration>
                   <compilerArgs>
                     <!-- path and classfile: flaws in Hadoop's and HBase's jars, not in this code. -->
+                    <arg>-Xlint:all,-path,-classfile</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.saltload -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.Reducer.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>bench</id>
+                <configuration>
+                  <compilerArgs>
                     <arg>-Xlint:all,-path,-classfile</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

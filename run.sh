@@ -12,7 +12,7 @@ home=${SALTLOAD_HOME:-$root/.saltload}
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 is_stale() {
-  [[ ! -f $jar || ! -f $platform || -n $(find "$root/pom.xml" "$root/src/main" -newer "$jar" -print -quit) ]]
+  [[ ! -f $jar || ! -f $platform || -n $(find "$root/pom.xml" "$root/src/main" "$root/src/bench" -newer "$jar" -print -quit) ]]
 }
 
 build() {
@@ -48,7 +48,7 @@ options+=(${extra[@]+"${extra[@]}"})
 classpath=$root/target/classes:$(<"$platform")${SALTLOAD_CLASSPATH:+:$SALTLOAD_CLASSPATH}
 
 if [[ $1 == bench ]]; then
-  exec "$java" "${options[@]}" -cp "$classpath" io.saltload.bench.Bench "${@:2}"
+  exec "$java" "${options[@]}" -cp "$root/target/bench-classes:$classpath" io.saltload.bench.Bench "${@:2}"
 elif [[ $1 == local || -z ${HBASE_CONF_DIR:-} ]]; then
   exec "$java" "${options[@]}" -cp "$classpath" io.saltload.local.Launcher "$@"
 elif command -v hadoop >/dev/null && command -v hbase >/dev/null; then

@@ -35,8 +35,7 @@ class ArchitectureTest {
           "write",
           "export",
           "cli",
-          "local",
-          "bench");
+          "local");
 
   @Test
   void eachPackageUsesOnlyThoseAboveIt() {

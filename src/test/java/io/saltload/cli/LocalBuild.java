@@ -17,8 +17,8 @@ import io.saltload.job.Json;
 import io.saltload.job.Progress;
 import io.saltload.local.DiskFileSystem;
 import io.saltload.proof.Manifest;
-import io.saltload.testing.Clusters;
 import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
 import io.saltload.write.options.LoadOptions;
 import io.saltload.write.plan.Delivery;
 import io.saltload.write.plan.Reading;
@@ -119,7 +119,7 @@ public final class LocalBuild {
     try (HFile.Reader reader = HFile.createReader(fs, file, CacheConfig.DISABLED, true, conf);
         HFileScanner cells = reader.getScanner(conf, false, false)) {
       for (boolean more = cells.seekTo(); more; more = cells.next()) {
-        Clusters.add(rows, cells.getCell());
+        Sample.addCell(rows, cells.getCell());
         keys.add(Bytes.toString(CellUtil.cloneRow(cells.getCell())));
       }
     }

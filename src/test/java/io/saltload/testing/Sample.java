@@ -12,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** A made-up delivery, and the table that it should give. */
 public final class Sample {
@@ -55,6 +58,16 @@ public final class Sample {
     File file = new File(folder, name);
     FileUtils.writeByteArrayToFile(file, bytes);
     return file.toURI();
+  }
+
+  /** Adds a cell to a table that has the shape of {@link #rows}. */
+  public static void addCell(Map<String, Map<String, String>> rows, Cell cell) {
+    rows.computeIfAbsent(Bytes.toString(CellUtil.cloneRow(cell)), key -> new TreeMap<>())
+        .put(
+            Bytes.toString(CellUtil.cloneFamily(cell))
+                + ":"
+                + Bytes.toString(CellUtil.cloneQualifier(cell)),
+            Bytes.toString(CellUtil.cloneValue(cell)));
   }
 
   /** Returns the table after these deliveries, in order. */

@@ -1,0 +1,127 @@
+package io.saltload.setups;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.job.Progress;
+import io.saltload.testing.Clusters;
+import io.saltload.testing.Driver;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An HBase with an encrypted family, on an HDFS with an encryption zone. */
+@Tag("platform")
+@Tag("own-jvm")
+class EncryptionIT {
+  private static final HBaseTestingUtility HBASE = Clusters.onLoopback();
+  @TempDir static File keys;
+  private final Sample sample = Sample.minutes(0, 50, "secret");
+  @TempDir File folder;
+
+  @BeforeAll
+  static void start() throws Exception {
+    Configuration conf = HBASE.getConfiguration();
+    conf.set(
+        HConstants.CRYPTO_KEYPROVIDER_CONF_KEY,
+        org.apache.hadoop.hbase.io.crypto.KeyProviderForTesting.class.getName());
+    conf.set(HConstants.CRYPTO_MASTERKEY_NAME_CONF_KEY, "hbase");
+    conf.set("hadoop.security.key.provider.path", "jceks://file" + keys + "/keys.jceks");
+    conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+    KeyProvider store = org.apache.hadoop.crypto.key.KeyProviderFactory.getProviders(conf).get(0);
+    store.createKey("zone", KeyProvider.options(conf));
+    store.flush();
+    HBASE.startMiniCluster(1);
+    DistributedFileSystem hdfs = HBASE.getDFSCluster().getFileSystem();
+    hdfs.mkdirs(new Path("/zone"));
+    hdfs.createEncryptionZone(new Path("/zone"), "zone");
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    HBASE.shutdownMiniCluster();
+  }
+
+  private Run load(Driver driver, String table, String more) throws IOException {
+    return driver.run(
+        HBASE.getConfiguration(),
+        Progress.SILENT,
+        Run.words(
+            "load --table % --input % --buckets 100 --regions 1 " + Sample.OPTIONS + " " + more,
+            table,
+            sample.writeTo(folder, "a.csv")));
+  }
+
+  private static void createEncrypted(String table) throws IOException {
+    HBASE
+        .getAdmin()
+        .createTable(
+            TableDescriptorBuilder.newBuilder(TableName.valueOf(table))
+                .setColumnFamily(
+                    ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))
+                        .setEncryptionType("AES")
+                        .build())
+                .build());
+  }
+
+  /** Returns all the bytes of a table's HFiles. */
+  private static String stored(String table) throws IOException {
+    TableName name = TableName.valueOf(table);
+    HBASE.flush(name);
+    StringBuilder bytes = new StringBuilder();
+    for (String file :
+        HBASE
+            .getMiniHBaseCluster()
+            .getRegions(name)
+            .get(0)
+            .getStoreFileList(new byte[][] {{'d'}})) {
+      try (InputStream in = HBASE.getTestFileSystem().open(new Path(file))) {
+        bytes.append(new String(in.readAllBytes(), java.nio.charset.StandardCharsets.ISO_8859_1));
+      }
+    }
+    return bytes.toString();
+  }
+
+  @Test
+  void anEncryptedFamilyMustBePut() throws IOException {
+    createEncrypted("released");
+    load(Driver.RELEASE, "released", "").ok();
+    assertThat(stored("released")).contains("secret");
+    createEncrypted("t");
+
+    assertThat(load(Driver.ON_TIME, "t", "").exits(2).text("error"))
+        .contains("encrypted", "--mode put");
+    load(Driver.ON_TIME, "t", "--mode put").ok();
+
+    assertThat(stored("t")).isNotEmpty().doesNotContain("secret");
+    assertThat(Clusters.contents(HBASE.getConnection(), "t")).isEqualTo(sample.rows);
+  }
+
+  @Test
+  void aWorkFolderInAnotherZoneIsRefusedInThePlan() throws IOException {
+    load(Driver.RELEASE, "zoned", "--work-dir /zone/work -Dhbase.client.retries.number=1").exits(1);
+
+    assertThat(load(Driver.ON_TIME, "zoned", "--work-dir /zone/work").exits(2).text("error"))
+        .contains("encryption zone", "--work-dir");
+    load(Driver.ON_TIME, "zoned", "--work-dir /zone/work --mode put").ok();
+
+    assertThat(Clusters.contents(HBASE.getConnection(), "zoned")).isEqualTo(sample.rows);
+  }
+}
