@@ -2,10 +2,6 @@ package io.saltload.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One record's names and UTF-8 values. A parser fills the same object for every record. */
 public final class Fields {
-  /** Lies outside the times that a key can hold. */
-  static final long NO_TIME = Long.MIN_VALUE;
-
-  static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final byte @Nullable [] nullText;
   private List<String> names = List.of();
@@ -26,8 +17,7 @@ public final class Fields {
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private boolean[] nulls = new boolean[16];
-  private long[] millis = {};
-  private int timed;
+
   private int count;
   private int used;
 
@@ -36,7 +26,7 @@ public final class Fields {
   }
 
   public void clear() {
-    timed = 0;
+
     count = 0;
     used = 0;
   }
@@ -64,13 +54,6 @@ public final class Fields {
     appendUnlessNull(end);
   }
 
-  /** Adds a number's bytes, from the lowest to the highest that is not zero. */
-  void addShort(long text) {
-    reserve(Long.BYTES);
-    LONGS.set(bytes, used, text);
-    appendUnlessNull(used + Long.BYTES - Long.numberOfLeadingZeros(text) / Byte.SIZE);
-  }
-
   private void appendUnlessNull(int end) {
     boolean isNull =
         nullText != null && Arrays.equals(bytes, used, end, nullText, 0, nullText.length);
@@ -78,26 +61,18 @@ public final class Fields {
   }
 
   public void add(byte[] value) {
-    add(value, 0, value.length);
-  }
-
-  void add(byte[] text, int start, int end) {
-    if (nullText != null && Arrays.equals(text, start, end, nullText, 0, nullText.length)) {
+    if (Arrays.equals(value, nullText)) {
       addNull();
     } else {
-      copy(text, start, end - start);
+      addExactly(value);
     }
   }
 
   /** Adds a value even if it equals the text that stands for null. */
   public void addExactly(byte[] value) {
-    copy(value, 0, value.length);
-  }
-
-  private void copy(byte[] text, int start, int length) {
-    reserve(length);
-    System.arraycopy(text, start, bytes, used, length);
-    append(used + length, false);
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, used, value.length);
+    append(used + value.length, false);
   }
 
   public boolean standsForNull(CharSequence text) {
@@ -108,22 +83,6 @@ public final class Fields {
 
   public void addNull() {
     append(used, true);
-  }
-
-  /** Notes the time that the last value spells in ISO form. */
-  void lastMeans(long epochMillis) {
-    if (millis.length < count) {
-      millis = Arrays.copyOf(millis, starts.length);
-    }
-    while (timed < count - 1) {
-      millis[timed++] = NO_TIME;
-    }
-    millis[timed++] = isNull(count - 1) ? NO_TIME : epochMillis;
-  }
-
-  static long millisOf(Instant instant) {
-    boolean fits = Math.abs(instant.getEpochSecond()) < Long.MAX_VALUE / 1000;
-    return fits ? instant.toEpochMilli() : NO_TIME;
   }
 
   private void append(int end, boolean isNull) {
@@ -172,11 +131,6 @@ public final class Fields {
 
   public boolean isNull(int field) {
     return nulls[field];
-  }
-
-  /** Returns a value's epoch milliseconds if its file stores an instant, or else the least long. */
-  public long millis(int field) {
-    return field < timed ? millis[field] : NO_TIME;
   }
 
   public String text(int field) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds a file's folders to each of its records that has no field of that name. */
@@ -17,8 +16,7 @@ final class FolderReader implements SliceReader {
   private final List<byte @Nullable []> values = new ArrayList<>();
   private @Nullable List<String> ownNames;
   private List<String> allNames = List.of();
-  private TextColumn @Nullable [] ownColumns;
-  private TextColumn[] allColumns = {};
+
   private boolean added;
 
   FolderReader(SliceReader file, Map<String, Optional<String>> folders) {
@@ -64,22 +62,6 @@ final class FolderReader implements SliceReader {
             values.add(value.map(text -> text.getBytes(UTF_8)).orElse(null));
           }
         });
-  }
-
-  @Override
-  public TextColumn @Nullable [] columns() {
-    TextColumn[] own = file.columns();
-    // Which folders count is known only once a record has shown its names.
-    if (own == null || ownNames == null) {
-      return null;
-    }
-    if (own != ownColumns) {
-      ownColumns = own;
-      allColumns =
-          Stream.concat(Stream.of(own), values.stream().map(TextColumn::constant))
-              .toArray(TextColumn[]::new);
-    }
-    return allColumns;
   }
 
   @Override

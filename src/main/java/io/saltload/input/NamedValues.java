@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonPrimitive;
 import io.saltload.internal.JsonBytes;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +15,7 @@ public final class NamedValues {
   private final Fields fields;
   private final List<String> names = new ArrayList<>();
   private List<String> previousNames = List.of();
-  private TextColumn @Nullable [] columns;
+
   private boolean renamed;
   private int count;
 
@@ -26,7 +25,7 @@ public final class NamedValues {
 
   public void clear() {
     fields.clear();
-    columns = null;
+
     count = 0;
   }
 
@@ -36,45 +35,6 @@ public final class NamedValues {
       fields.addNull();
     } else {
       fields.add(value);
-    }
-  }
-
-  /** Adds text with the instant that it spells, which spares a load from reading that. */
-  public void add(String name, byte[] text, Instant instant) {
-    add(name, text);
-    fields.lastMeans(Fields.millisOf(instant));
-  }
-
-  /** Adds a column's next value. */
-  public void addNext(String name, TextColumn column) {
-    addName(name);
-    column.advance();
-    column.addTo(fields);
-  }
-
-  /** Names the columns of the records that {@link #fill} will make. */
-  public void name(List<String> columnNames) {
-    names.clear();
-    names.addAll(columnNames);
-    renamed = true;
-  }
-
-  /** Fills an empty record with each named column's next value, which is copied only on demand. */
-  public void fill(TextColumn[] named) {
-    columns = named;
-    for (TextColumn column : named) {
-      column.advance();
-    }
-  }
-
-  /** Returns the columns that stand at this record's values, if {@link #fill} made it. */
-  public TextColumn @Nullable [] columns() {
-    return columns;
-  }
-
-  private void copyColumns() {
-    while (columns != null && count < columns.length) {
-      columns[count++].addTo(fields);
     }
   }
 
@@ -96,7 +56,7 @@ public final class NamedValues {
   }
 
   public Fields fields() throws BadRecordException {
-    copyColumns();
+
     dropOldNames();
     if (renamed) {
       if (names.size() > Limits.COLUMNS
@@ -120,7 +80,7 @@ public final class NamedValues {
 
   /** Returns a JSON object that loads as the same record. */
   public byte[] asJson() {
-    copyColumns();
+
     StringJoiner json = new StringJoiner(",", "{", "}");
     for (int i = 0; i < count; i++) {
       if (!fields.isNull(i)) {

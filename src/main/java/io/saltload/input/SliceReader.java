@@ -3,7 +3,6 @@ package io.saltload.input;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one slice of a file, good and bad. */
 public interface SliceReader extends Closeable {
@@ -12,14 +11,6 @@ public interface SliceReader extends Closeable {
 
   /** Returns the current record's fields, or throws why it has none. */
   Fields fields() throws BadRecordException;
-
-  /**
-   * Returns the columns that stand at the current record's values, in the order of its fields, or
-   * null if it is not held so. Records that share the array share their names, and have no doubt.
-   */
-  default TextColumn @Nullable [] columns() {
-    return null;
-  }
 
   /** Returns the current record in the form in which it is kept if rejected. */
   byte[] raw();

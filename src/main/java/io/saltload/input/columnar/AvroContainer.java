@@ -13,6 +13,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** An Avro file. A slice takes the blocks whose marker starts inside it. */
 final class AvroContainer implements Container {
@@ -64,9 +65,9 @@ final class AvroContainer implements Container {
   }
 
   @Override
-  public boolean next(FlatRecord flat) throws IOException {
+  public @Nullable Object @Nullable [] next() throws IOException {
     if (file.pastSync(end)) {
-      return false;
+      return null;
     }
     GenericRecord record;
     try {
@@ -78,11 +79,12 @@ final class AvroContainer implements Container {
     } catch (OutOfMemoryError e) {
       throw new IOException("a block claims to be larger than the memory");
     }
-    for (int i = 0; i < columns.size(); i++) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
       int column = columns.get(i);
-      flat.add(i, converter.of(schema.getFields().get(column).schema(), record.get(column), 0));
+      values[i] = converter.of(schema.getFields().get(column).schema(), record.get(column), 0);
     }
-    return true;
+    return values;
   }
 
   @Override

@@ -9,9 +9,9 @@ import io.saltload.input.Format;
 import io.saltload.input.NamedValues;
 import io.saltload.input.SliceReader;
 import io.saltload.input.SourceOpener;
-import io.saltload.input.TextColumn;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class ColumnarReader implements SliceReader {
   private final FileSlice slice;
   private final NamedValues record;
   private @Nullable Container container;
-  private FlatRecord values;
+  private List<String> names = List.of();
   private @Nullable Fields fields;
   private long before = -1;
   private boolean ended;
@@ -32,7 +32,6 @@ final class ColumnarReader implements SliceReader {
     this.opener = opener;
     this.slice = slice;
     record = new NamedValues(opener.options.nullText);
-    values = new FlatRecord(List.of(), record);
   }
 
   @Override
@@ -41,11 +40,25 @@ final class ColumnarReader implements SliceReader {
     record.clear();
     fields = null;
     try {
-      ended = !(container == null ? start() : container).next(values);
+      @Nullable Object[] values = (container == null ? start() : container).next();
+      ended = values == null;
+      for (int i = 0; values != null && i < values.length; i++) {
+        flatten(names.get(i), values[i]);
+      }
     } catch (IOException | RuntimeException e) {
       throw ColumnarSource.blame(format, e);
     }
     return !ended;
+  }
+
+  private void flatten(String name, @Nullable Object value) {
+    if (value instanceof Map) {
+      ((Map<?, ?>) value)
+          .forEach(
+              (member, inner) -> flatten(name + "." + ValueText.string(member).strip(), inner));
+    } else {
+      record.add(name, value == null ? null : ValueText.of(value));
+    }
   }
 
   private Container start() throws IOException {
@@ -58,8 +71,7 @@ final class ColumnarReader implements SliceReader {
             .collect(toList());
     // Records are counted by a column, even if only folders are needed.
     List<Integer> columns = needed.isEmpty() && !shapes.isEmpty() ? List.of(0) : needed;
-    values =
-        new FlatRecord(columns.stream().map(i -> shapes.get(i).name).collect(toList()), record);
+    names = columns.stream().map(i -> shapes.get(i).name).collect(toList());
     container.start(slice, columns);
     return container;
   }
@@ -70,12 +82,6 @@ final class ColumnarReader implements SliceReader {
       fields = record.fields();
     }
     return fields;
-  }
-
-  @Override
-  public TextColumn @Nullable [] columns() {
-    // Only fields know the text that stands for null.
-    return opener.options.nullText == null ? record.columns() : null;
   }
 
   @Override

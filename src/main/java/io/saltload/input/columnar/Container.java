@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** An open file of one format. */
 interface Container extends Closeable {
@@ -17,8 +18,12 @@ interface Container extends Closeable {
   /** Prepares to read these of the top-level columns, from the records that fall to a slice. */
   void start(FileSlice slice, List<Integer> columns) throws IOException;
 
-  /** Adds the next record's values, or returns false at the slice's end. */
-  boolean next(FlatRecord record) throws IOException;
+  /**
+   * Returns the next record's values, or null at the slice's end. Each is null, a byte array for
+   * text and bytes, a Map for a struct or map, a List, a Boolean, a Number, or a value of
+   * java.time.
+   */
+  @Nullable Object @Nullable [] next() throws IOException;
 
   /** Deals records out to slices in proportion, so that even one large row group is shared. */
   static long recordAt(long offset, long length, long records) {

@@ -130,9 +130,9 @@ final class OrcContainer implements Container {
   }
 
   @Override
-  public boolean next(FlatRecord record) throws IOException {
+  public @Nullable Object @Nullable [] next() throws IOException {
     if (left == 0) {
-      return false;
+      return null;
     }
     if (inBatch == batch.size) {
       inBatch = 0;
@@ -140,13 +140,14 @@ final class OrcContainer implements Container {
         throw new IOException("it has fewer records than it says");
       }
     }
-    for (int i = 0; i < columns.size(); i++) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
       int column = columns.get(i);
-      record.add(i, value(schema.getChildren().get(column), batch.cols[column], inBatch));
+      values[i] = value(schema.getChildren().get(column), batch.cols[column], inBatch);
     }
     inBatch++;
     left--;
-    return true;
+    return values;
   }
 
   private static @Nullable Object value(TypeDescription type, ColumnVector vector, long position) {

@@ -88,16 +88,15 @@ final class ParquetContainer implements Container {
   }
 
   @Override
-  public boolean next(FlatRecord record) throws IOException {
+  public @Nullable Object @Nullable [] next() throws IOException {
     if (at >= end) {
-      return false;
+      return null;
     }
     if (at >= groupEnd) {
       openGroup();
     }
-    requireNonNull(group).read(record);
     at++;
-    return true;
+    return requireNonNull(group).read();
   }
 
   private void openGroup() throws IOException {
@@ -113,7 +112,10 @@ final class ParquetContainer implements Container {
             ? file.readRowGroup(nextGroup - 1)
             : file.readFilteredRowGroup(nextGroup - 1, wanted);
     long held = wanted == null ? 0 : wanted.iterator().nextLong();
-    group = new ParquetGroup(file.getFileMetaData(), projection, pages, held, at - groupStart);
+    group = new ParquetGroup(file.getFileMetaData(), projection, pages);
+    for (long record = groupStart + held; record < at; record++) {
+      group.read();
+    }
   }
 
   /**

@@ -12,8 +12,7 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.parquet.column.Dictionary;
-import org.apache.parquet.column.values.ValuesReader;
+import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -24,21 +23,24 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveStringifier;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a Parquet column's stored values their logical types. */
-abstract class ParquetScalars extends PrimitiveConverter {
+final class ParquetScalars extends PrimitiveConverter {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
   private final PrimitiveTypeName stored;
   private final @Nullable LogicalTypeAnnotation logical;
-  private final org.apache.parquet.schema.PrimitiveStringifier printer;
+  private final PrimitiveStringifier printer;
   private final @Nullable ChronoUnit timestampUnit;
   private final boolean oldCalendar;
+  private final Consumer<@Nullable Object> sink;
 
-  ParquetScalars(PrimitiveType type, boolean oldCalendar) {
+  ParquetScalars(PrimitiveType type, boolean oldCalendar, Consumer<@Nullable Object> sink) {
+    this.sink = sink;
     stored = type.getPrimitiveTypeName();
     logical = type.getLogicalTypeAnnotation();
     timestampUnit =
@@ -48,8 +50,6 @@ abstract class ParquetScalars extends PrimitiveConverter {
     this.oldCalendar = oldCalendar;
     printer = type.stringifier();
   }
-
-  abstract void accept(Object value);
 
   static boolean isOldCalendar(Map<String, String> metadata) {
     return OldCalendar.isUsed(
@@ -85,75 +85,34 @@ abstract class ParquetScalars extends PrimitiveConverter {
         .getOrDefault(type.getPrimitiveTypeName(), ValueType.STRING);
   }
 
-  void addWord(Dictionary words, int id) {
-    switch (stored) {
-      case INT32:
-        addInt(words.decodeToInt(id));
-        break;
-      case INT64:
-        addLong(words.decodeToLong(id));
-        break;
-      case FLOAT:
-        addFloat(words.decodeToFloat(id));
-        break;
-      case DOUBLE:
-        addDouble(words.decodeToDouble(id));
-        break;
-      default:
-        addBinary(words.decodeToBinary(id));
-    }
-  }
-
-  void addFrom(ValuesReader values) {
-    switch (stored) {
-      case BOOLEAN:
-        addBoolean(values.readBoolean());
-        break;
-      case INT32:
-        addInt(values.readInteger());
-        break;
-      case INT64:
-        addLong(values.readLong());
-        break;
-      case FLOAT:
-        addFloat(values.readFloat());
-        break;
-      case DOUBLE:
-        addDouble(values.readDouble());
-        break;
-      default:
-        addBinary(values.readBytes());
-    }
-  }
-
   @Override
   public void addBinary(Binary value) {
-    accept(bytes(value));
+    sink.accept(bytes(value));
   }
 
   @Override
   public void addBoolean(boolean value) {
-    accept(value);
+    sink.accept(value);
   }
 
   @Override
   public void addDouble(double value) {
-    accept(value);
+    sink.accept(value);
   }
 
   @Override
   public void addFloat(float value) {
-    accept(value);
+    sink.accept(value);
   }
 
   @Override
   public void addInt(int value) {
-    accept(isUnsigned() ? Long.valueOf(Integer.toUnsignedLong(value)) : whole(value));
+    sink.accept(isUnsigned() ? Long.valueOf(Integer.toUnsignedLong(value)) : whole(value));
   }
 
   @Override
   public void addLong(long value) {
-    accept(isUnsigned() ? new BigDecimal(Long.toUnsignedString(value)) : whole(value));
+    sink.accept(isUnsigned() ? new BigDecimal(Long.toUnsignedString(value)) : whole(value));
   }
 
   private boolean isUnsigned() {

@@ -16,7 +16,6 @@ import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -50,19 +49,9 @@ final class ParquetValues extends GroupConverter {
       }
       converters[i] =
           field.isPrimitive()
-              ? leaf(field.asPrimitiveType(), oldCalendar, sink)
+              ? new ParquetScalars(field.asPrimitiveType(), oldCalendar, sink)
               : new ParquetValues(field.asGroupType(), oldCalendar, sink);
     }
-  }
-
-  private static Converter leaf(
-      PrimitiveType type, boolean oldCalendar, Consumer<@Nullable Object> sink) {
-    return new ParquetScalars(type, oldCalendar) {
-      @Override
-      void accept(Object value) {
-        sink.accept(value);
-      }
-    };
   }
 
   static Shape shapeOf(Type field) {

@@ -16,21 +16,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a columnar value, the same from every format and on every JVM. Not thread-safe. */
+/** The text of a columnar value, the same from every format and on every JVM. */
 final class ValueText {
-  private final QuickText quick = new QuickText();
+  private ValueText() {}
 
-  byte[] of(Object value) {
-    if (value instanceof byte[]) {
-      return (byte[]) value;
-    }
-    if (value instanceof Double) {
-      return quick.of((Double) value);
-    }
-    return value instanceof Instant ? quick.of((Instant) value) : string(value).getBytes(UTF_8);
+  static byte[] of(Object value) {
+    return value instanceof byte[] ? (byte[]) value : string(value).getBytes(UTF_8);
   }
 
-  String string(Object value) {
+  static String string(Object value) {
     if (value instanceof Double) {
       return NumberOutput.toString((Double) value, true);
     }
@@ -53,12 +47,12 @@ final class ValueText {
     return value instanceof List || value instanceof Map ? json(value) : value.toString();
   }
 
-  private String json(@Nullable Object value) {
+  private static String json(@Nullable Object value) {
     if (value == null) {
       return "null";
     }
     if (value instanceof List) {
-      return ((List<?>) value).stream().map(this::json).collect(joining(",", "[", "]"));
+      return ((List<?>) value).stream().map(ValueText::json).collect(joining(",", "[", "]"));
     }
     if (value instanceof Map) {
       return ((Map<?, ?>) value)

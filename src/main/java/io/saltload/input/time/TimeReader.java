@@ -24,7 +24,6 @@ public final class TimeReader {
   private final List<TimeFormat> formats;
   private final LocalClock clock;
   private final boolean inferred;
-  private final boolean triesIsoFirst;
 
   /**
    * Neighbouring records often share their time. While this is set, the clock stands as it left it.
@@ -42,7 +41,6 @@ public final class TimeReader {
     this.inferred = inferred;
     clock = new LocalClock(zone);
     formats = names.stream().map(name -> format(name, centuryStart)).collect(toList());
-    triesIsoFirst = formats.indexOf(CalendarFormat.ISO) == 0;
   }
 
   private static Map<String, TimeFormat> named() {
@@ -73,19 +71,8 @@ public final class TimeReader {
 
   /** Returns the epoch milliseconds that these of a record's fields give together. */
   public long read(Fields fields, int[] timeFields) throws BadRecordException {
-    long typed = fields.millis(timeFields[0]);
-    // An instant that no key can hold is rejected by its text.
-    if (KeyTime.fits(typed) && takesInstant(timeFields)) {
-      lastText = null;
-      clock.reset();
-      return typed;
-    }
-    return read(fields.joined(timeFields));
-  }
 
-  /** Tells whether a time that its file stores as an instant, in these fields, counts as it is. */
-  public boolean takesInstant(int[] timeFields) {
-    return timeFields.length == 1 && triesIsoFirst;
+    return read(fields.joined(timeFields));
   }
 
   /** Returns the epoch milliseconds of stripped text. */

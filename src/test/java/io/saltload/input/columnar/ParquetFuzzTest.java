@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import com.code_intelligence.jazzer.junit.FuzzTest;
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Fields;
-import io.saltload.input.NamedValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +15,6 @@ import java.util.Optional;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
@@ -27,14 +23,15 @@ import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter.PlainBinaryDictionaryValuesWriter;
 import org.apache.parquet.column.values.plain.PlainValuesWriter;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Tag;
 
-/** Coverage-guided fuzzing of the walk through a Parquet column's pages. */
+/** Coverage-guided fuzzing of reading a Parquet column's pages. */
 @Tag("fuzz")
 class ParquetFuzzTest {
-  private static final ColumnDescriptor COLUMN =
-      MessageTypeParser.parseMessageType("message m { optional binary s; }").getColumns().get(0);
+  private static final MessageType SCHEMA =
+      MessageTypeParser.parseMessageType("message m { optional binary s; }");
   private static final int NULL_LEVEL = 0;
   private static final int FULL_LEVEL = 1;
   private static final int IMPOSSIBLE_LEVEL = 2;
@@ -42,54 +39,37 @@ class ParquetFuzzTest {
   private static final HeapByteBufferAllocator HEAP = new HeapByteBufferAllocator();
 
   /**
-   * From any record on, and with any room for batches and words, a column gives back what was
-   * written. An impossible or missing level is refused, and so is a record past the last page.
+   * A column gives back what was written. An impossible or missing level is refused, and so is a
+   * record past the last page.
    */
   @FuzzTest(maxDuration = "60s")
-  void pages(FuzzedDataProvider data) throws IOException, BadRecordException {
+  void pages(FuzzedDataProvider data) throws IOException {
     WrittenColumn written = new WrittenColumn();
     for (int pages = data.consumeInt(1, 4); pages > 0; pages--) {
       written.addPage(data);
     }
     int sound = written.soundRecords();
-    int first = data.consumeInt(0, sound);
-    int columnsInAll = data.pickValue(new int[] {1, 5_000, 1 << 18, 1 << 20});
-    ListedPages pages = new ListedPages(written.words.toDictPageAndClose(), written.pages);
-
-    List<Optional<String>> read = new ArrayList<>();
-    boolean damaged = sound < written.levels.size();
-    Throwable refusal = catchThrowable(() -> readUntilRefused(pages, first, columnsInAll, read));
-    if (damaged && written.levels.get(sound) == MISSING_LEVEL) {
-      // Parquet's decoder finds this one itself.
-      assertThat(refusal).hasMessageContaining("Reading past");
-    } else {
-      assertThat(refusal)
-          .isInstanceOf(IOException.class)
-          .hasMessageContaining(damaged ? "level 2 is impossible" : "fewer records");
+    int claimed =
+        written.levels.size() + (sound < written.levels.size() ? 0 : data.consumeInt(0, 1));
+    if (claimed == 0) {
+      // An empty row group is never opened.
+      return;
     }
-    // The batch that meets damage is lost as a whole.
-    int end = damaged ? Math.min(sound, first + read.size()) : sound;
-    assertThat(read).isEqualTo(written.records.subList(first, end));
+    ListedPages pages = new ListedPages(written.words.toDictPageAndClose(), written.pages, claimed);
+    List<Optional<String>> read = new ArrayList<>();
+    Throwable refusal = catchThrowable(() -> readAll(pages, read));
+    assertThat(refusal != null).as("refused with %s", refusal).isEqualTo(sound < claimed);
+    // Damage may show before the records ahead of it are read.
+    int end = refusal == null ? sound : Math.min(sound, read.size());
+    assertThat(read).isEqualTo(written.records.subList(0, end));
   }
 
-  private static void readUntilRefused(
-      ListedPages pages, int first, int columnsInAll, List<Optional<String>> read)
-      throws IOException, BadRecordException {
-    ParquetColumn column =
-        new ParquetColumn(
-            COLUMN.getPrimitiveType(),
-            new ParquetPages(COLUMN, pages, null, first),
-            columnsInAll,
-            false);
-    NamedValues record = new NamedValues(null);
-    while (column.ready() > 0) {
-      record.clear();
-      record.addNext("s", column.batch);
-      Fields fields = record.fields();
+  private static void readAll(ListedPages pages, List<Optional<String>> read) {
+    ParquetGroup group = pages.asGroup(SCHEMA, "parquet-mr version 1.15.0 (build abcd)");
+    while (read.size() < pages.getRowCount()) {
       read.add(
-          fields.isNull(0)
-              ? Optional.empty()
-              : Optional.of(new String(fields.bytes(), 0, fields.length(0), ISO_8859_1)));
+          Optional.ofNullable((byte[]) group.read()[0])
+              .map(value -> new String(value, ISO_8859_1)));
     }
   }
 

@@ -3,11 +3,9 @@ package io.saltload.input.columnar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
@@ -16,47 +14,49 @@ import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
 import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 
 /** Pages that no current writer makes. */
-class HandMadePagesTest {
-  private static final ColumnDescriptor COLUMN =
-      MessageTypeParser.parseMessageType("message m { required binary s; }").getColumns().get(0);
+class OddParquetPagesTest {
+  private static final MessageType SCHEMA =
+      MessageTypeParser.parseMessageType("message m { required binary s; }");
+  private static final String WRITER = "parquet-mr version 1.8.1 (build abcd)";
 
   @Test
-  void anOldWritersPrefixComesFromThePageBefore() throws IOException {
+  void anOldWritersPrefixComesFromThePageBefore() {
     assertThat(secondString("parquet-mr version 1.7.0 (build abcd)")).isEqualTo("site-2");
   }
 
   @Test
   void aLaterWritersPagesStandAlone() {
-    assertThatThrownBy(() -> secondString("parquet-mr version 1.8.1 (build abcd)"))
-        .isInstanceOf(IndexOutOfBoundsException.class);
+    assertThatThrownBy(() -> secondString(WRITER))
+        .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
   }
 
   @Test
-  void aNegativeIdIsDamageAndNoNull() throws IOException {
+  void aNegativeIdIsDamageAndNoNull() {
     // A width of 32 bits, and a run of one id.
     BytesInput ids = BytesInput.from(new byte[] {32, 2, -1, -1, -1, -1});
     DictionaryPage emptyWord = new DictionaryPage(BytesInput.fromInt(0), 1, Encoding.PLAIN);
-    ParquetPages pages =
-        new ParquetPages(
-            COLUMN,
-            new ListedPages(emptyWord, List.of(page(ids, Encoding.RLE_DICTIONARY))),
-            null,
-            0);
-    assertThatThrownBy(() -> pages.readIds(new int[1], 1))
-        .isInstanceOf(IOException.class)
-        .hasMessageContaining("id -1 is impossible");
+    ListedPages pages = new ListedPages(emptyWord, List.of(page(ids, Encoding.RLE_DICTIONARY)), 1);
+    assertThatThrownBy(() -> pages.asGroup(SCHEMA, WRITER).read())
+        .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
   }
 
-  private static String secondString(String writer) throws IOException {
-    ParquetPages pages =
-        new ParquetPages(
-            COLUMN, new ListedPages(null, List.of(page(0, "site-1"), page(5, "2"))), writer, 1);
-    assertThat(pages.ready()).isEqualTo(1);
-    return pages.values.readBytes().toStringUsingUTF8();
+  @Test
+  void aColumnWithTooFewValuesIsDamage() {
+    ListedPages pages = new ListedPages(null, List.of(page(0, "only")), 2);
+    assertThatThrownBy(() -> pages.asGroup(SCHEMA, WRITER))
+        .hasMessageContaining("fewer records than it says");
+  }
+
+  private static String secondString(String writer) {
+    ParquetGroup group =
+        new ListedPages(null, List.of(page(0, "site-1"), page(5, "2")), 2).asGroup(SCHEMA, writer);
+    group.read();
+    return ValueText.string(group.read()[0]);
   }
 
   private static DataPage page(int prefixLength, String suffix) {

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * However a writer has paged and encoded its columns, a load finds the values that it was given.
  */
-class ParquetPagesTest {
+class ParquetEncodingsTest {
   private static final String TIME = "required int64 t (TIMESTAMP(MILLIS,true));";
   private static final int RECORDS = 4000;
 
@@ -183,7 +183,7 @@ class ParquetPagesTest {
   }
 
   @Test
-  void aWideFileHasMoreWordsThanAreKept() throws IOException {
+  void aFileMayHaveAThousandColumns() throws IOException {
     File file =
         Columnar.parquet(
             new File(folder, "a"),
@@ -220,7 +220,7 @@ class ParquetPagesTest {
   }
 
   @Test
-  void wordsTooLongToKeepAreReadAllTheSame() throws IOException {
+  void aDictionaryMayHoldLongWords() throws IOException {
     File file =
         Columnar.parquet(
             new File(folder, "a"),
@@ -235,10 +235,9 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
-  /** Long strings cut their column's batches short, while the others' run on. */
   @ParameterizedTest
   @CsvSource({"PARQUET_1_0, true", "PARQUET_1_0, false", "PARQUET_2_0, false"})
-  void columnsWithBatchesOfDifferentLengthsStayInStep(WriterVersion version, boolean words)
+  void columnsOfLongAndShortStringsStayInStep(WriterVersion version, boolean words)
       throws IOException {
     File file =
         Columnar.parquet(
@@ -266,7 +265,6 @@ class ParquetPagesTest {
     assertThat(new LocalBuild(folder, file, "--time t").cells()).isEqualTo(written);
   }
 
-  /** Only a page whose levels are one run of full ones may go without reading them. */
   @ParameterizedTest
   @CsvSource({"PARQUET_1_0, 0", "PARQUET_1_0, 49", "PARQUET_2_0, 49", "PARQUET_2_0, 50"})
   void nullsAtTheEndOfAPageAreFound(WriterVersion version, int values) throws IOException {

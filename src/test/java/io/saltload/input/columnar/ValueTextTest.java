@@ -3,19 +3,27 @@ package io.saltload.input.columnar;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.time.Instant;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class QuickTextTest {
+class ValueTextTest {
   private static final int ROUNDS = 50_000;
 
-  private final QuickText quick = new QuickText();
   private final SplittableRandom random = new SplittableRandom(1);
 
   @Test
-  void aDoubleHasTheLibrarysText() {
+  void aDoubleHasTheSameTextOnEveryJvm() {
+    assertThat(
+            Stream.of(0.0, -0.0, 1e-3, 1e-4, 9_999_999.999_999, 1e7, 2e23, Double.NaN)
+                .map(ValueText::string))
+        .containsExactly(
+            "0.0", "-0.0", "0.001", "1.0E-4", "9999999.999999", "1.0E7", "2.0E23", "NaN");
+  }
+
+  @Test
+  void aDoubleReadsBackFromItsText() {
     for (double edge :
         new double[] {
           0, 1e-3, 1, 10, 9_999_999.999_999, 1e7, Double.MAX_VALUE, Double.POSITIVE_INFINITY
@@ -33,8 +41,8 @@ class QuickTextTest {
   private void checkAround(double middle) {
     for (double value :
         new double[] {middle, -middle, Math.nextUp(middle), Math.nextDown(middle)}) {
-      assertThat(new String(quick.of(value), US_ASCII))
-          .isEqualTo(NumberOutput.toString(value, true));
+      assertThat(Double.valueOf(new String(ValueText.of(value), US_ASCII)))
+          .isEqualTo(Double.valueOf(value));
     }
   }
 
@@ -45,7 +53,7 @@ class QuickTextTest {
       long seconds = (random.nextLong() / 1000) >> random.nextInt(54);
       long unit = (long) Math.pow(10, random.nextInt(10));
       Instant instant = Instant.ofEpochSecond(seconds, random.nextInt(1_000_000_000) / unit * unit);
-      assertThat(new String(quick.of(instant), US_ASCII)).isEqualTo(instant.toString());
+      assertThat(new String(ValueText.of(instant), US_ASCII)).isEqualTo(instant.toString());
     }
   }
 }

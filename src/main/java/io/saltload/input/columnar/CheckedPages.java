@@ -1,0 +1,66 @@
+package io.saltload.input.columnar;
+
+import java.util.Optional;
+import java.util.PrimitiveIterator;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.DataPage;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.io.ParquetDecodingException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a row group's pages against the counts in the footer and the index of pages. No checksum
+ * covers those, and Parquet's reader would repeat or shift a column's values if they were wrong.
+ */
+final class CheckedPages implements PageReadStore {
+  private final PageReadStore group;
+
+  CheckedPages(PageReadStore group) {
+    this.group = group;
+  }
+
+  @Override
+  public PageReader getPageReader(ColumnDescriptor column) {
+    PageReader pages = group.getPageReader(column);
+    if (pages.getTotalValueCount() < group.getRowCount()) {
+      throw new ParquetDecodingException("it has fewer records than it says in " + column);
+    }
+    return new PageReader() {
+      @Override
+      public @Nullable DictionaryPage readDictionaryPage() {
+        return pages.readDictionaryPage();
+      }
+
+      @Override
+      public long getTotalValueCount() {
+        return pages.getTotalValueCount();
+      }
+
+      @Override
+      public @Nullable DataPage readPage() {
+        DataPage page = pages.readPage();
+        if (page != null && column.getMaxRepetitionLevel() == 0 && !fitsIndex(page)) {
+          throw new ParquetDecodingException(
+              "the pages of " + column + " are not where their index says");
+        }
+        return page;
+      }
+    };
+  }
+
+  private static boolean fitsIndex(DataPage page) {
+    return page.getIndexRowCount().orElse(page.getValueCount()) == page.getValueCount();
+  }
+
+  @Override
+  public long getRowCount() {
+    return group.getRowCount();
+  }
+
+  @Override
+  public Optional<PrimitiveIterator.OfLong> getRowIndexes() {
+    return group.getRowIndexes();
+  }
+}

@@ -1,0 +1,101 @@
+package io.saltload.input.columnar;
+
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.cli.LocalBuild;
+import io.saltload.input.ColumnChoice;
+import io.saltload.input.Fields;
+import io.saltload.input.FileHead;
+import io.saltload.input.FileSlice;
+import io.saltload.input.Format;
+import io.saltload.input.InputFiles;
+import io.saltload.input.InputOptions;
+import io.saltload.input.SliceReader;
+import io.saltload.input.SourceFile;
+import io.saltload.input.SourceOpener;
+import io.saltload.testing.Columnar;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.io.api.Binary;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParquetBytesTest {
+  /** Those that a reader could take for a value's end or its sign, and an ordinary one. */
+  private static final byte[] BYTES = {0, 1, 127, -128, -1, 'a'};
+
+  @TempDir File folder;
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anyBytesComeBackAndNoneIsANull(boolean dictionary) throws Exception {
+    List<byte[]> words = Stream.generate(this::word).limit(500).collect(toList());
+    List<byte[]> written = new ArrayList<>();
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer.withDictionaryEncoding(dictionary),
+            "optional binary b;",
+            20_000,
+            (record, i) -> {
+              written.add(words.get(random.nextInt(words.size())));
+              record.append("b", Binary.fromConstantByteArray(written.get(i)));
+            });
+    try (SliceReader reader = open(file)) {
+      for (byte[] word : written) {
+        assertThat(reader.next()).isTrue();
+        Fields fields = reader.fields();
+        assertThat(fields.isNull(0)).isFalse();
+        assertThat(Arrays.copyOf(fields.bytes(), fields.length(0))).isEqualTo(word);
+      }
+      assertThat(reader.next()).isFalse();
+    }
+  }
+
+  private byte[] word() {
+    byte[] word = new byte[random.nextInt(50) == 0 ? 1600 : random.nextInt(11)];
+    for (int i = 0; i < word.length; i++) {
+      word[i] = BYTES[random.nextInt(BYTES.length)];
+    }
+    return word;
+  }
+
+  @Test
+  void anInstantKeepsItsTextAndDoesNotOutliveItsRecord() throws Exception {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer -> writer,
+            "optional int64 t (TIMESTAMP(NANOS,true));",
+            2,
+            (record, i) -> {
+              if (i == 0) {
+                record.append("t", -1L);
+              }
+            });
+    try (SliceReader reader = open(file)) {
+      assertThat(reader.next()).isTrue();
+      assertThat(reader.fields().text(0)).isEqualTo("1969-12-31T23:59:59.999999999Z");
+      assertThat(reader.next()).isTrue();
+      assertThat(reader.fields().isNull(0)).isTrue();
+    }
+  }
+
+  private static SliceReader open(File file) throws IOException {
+    Configuration conf = LocalBuild.conf();
+    SourceOpener opener = new SourceOpener(conf, new InputOptions(), ColumnChoice.ALL);
+    SourceFile source = new InputFiles(conf, List.of(file.toString())).files().get(0);
+    FileHead head = ColumnarSource.headOf(opener, source, Format.PARQUET);
+    return opener.read(head.source, FileSlice.whole(source, head));
+  }
+}
