@@ -10,9 +10,10 @@ import io.saltload.input.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
-import io.saltload.job.TaskFiles;
+import io.saltload.job.Sink;
 import io.saltload.proof.LoadDigest;
 import io.saltload.proof.Tally;
+import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ public final class BuildResult {
 
   private final InputHeads heads;
   private final InputPlan plan;
-  private final TaskFiles reports;
+  private final Configuration conf;
   private final Map<String, Long> rejectFiles = new LinkedHashMap<>();
   final Map<String, Long> hfiles = new HashMap<>();
   private final long[] expected = new long[KeyLayout.MAX_BUCKETS];
@@ -59,17 +60,15 @@ public final class BuildResult {
   /** Sums what the tasks report. */
   BuildResult(
       Configuration conf,
-      Path attempt,
       InputHeads heads,
-      InputPlan plan,
+      InputPass<ReduceReport> pass,
       SplitPlan regions,
-      SplitPlan partitions)
-      throws IOException {
+      SplitPlan partitions) {
+    this.conf = conf;
     this.regions = regions;
     this.heads = heads;
-    this.plan = plan;
-    digest = new LoadDigest(attempt, tally.buckets, partitions);
-    reports = new TaskFiles(conf, digest.hfiles());
+    plan = pass.plan;
+    digest = new LoadDigest(pass.folder, tally.buckets, partitions);
     for (MapReport report : plan.reports) {
       counts.add(report.counts);
       Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);
@@ -81,21 +80,13 @@ public final class BuildResult {
         rejectFiles.put(report.rejectsFile, report.counts.rejected);
       }
     }
-    reports.readAll(
-        ReduceReport.PREFIX,
-        ReduceReport.class,
-        report -> {
-          counts.add(report.counts);
-          Arrays.setAll(expected, bucket -> expected[bucket] - report.dropped[bucket]);
-          conflict = conflict != null ? conflict : report.firstConflict;
-        });
-    reports.readAll(
-        RowOutputFormat.REPORT_PREFIX,
-        RowOutputFormat.Report.class,
-        report -> {
-          tally.add(report.tally);
-          hfiles.putAll(report.files);
-        });
+    for (ReduceReport report : pass.reduces) {
+      counts.add(report.counts);
+      Arrays.setAll(expected, bucket -> expected[bucket] - report.dropped[bucket]);
+      conflict = conflict != null ? conflict : report.firstConflict;
+      tally.add(report.tally);
+      hfiles.putAll(report.files);
+    }
     counts.loaded = tally.rows();
   }
 
@@ -169,19 +160,17 @@ public final class BuildResult {
     }
   }
 
-  private interface RejectVisitor {
-    void visit(RejectedRecord record) throws IOException;
-  }
-
-  private void forEachReject(long most, RejectVisitor visitor) throws IOException {
+  private void forEachReject(long most, Sink<RejectedRecord> visitor) throws IOException {
     long left = most;
     for (Map.Entry<String, Long> file : rejectFiles.entrySet()) {
       if (left == 0) {
         return;
       }
-      try (DataInputStream in = reports.open(file.getKey())) {
+      Path path = new Path(digest.hfiles(), file.getKey());
+      try (DataInputStream in =
+          new DataInputStream(new BufferedInputStream(path.getFileSystem(conf).open(path)))) {
         for (long i = 0; i < file.getValue() && left > 0; i++, left--) {
-          visitor.visit(new RejectedRecord(in));
+          visitor.accept(new RejectedRecord(in));
         }
       }
     }

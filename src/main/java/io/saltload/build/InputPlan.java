@@ -1,14 +1,15 @@
 package io.saltload.build;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.FileHead;
 import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
 import io.saltload.input.RecordSource;
 import io.saltload.input.SourceFile;
+import io.saltload.job.Assignment;
 import io.saltload.job.LocalRunner;
-import io.saltload.job.TaskSplit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,13 +35,24 @@ final class InputPlan {
   /** Opening a file costs about as much as reading this much of it. */
   private static final long OPENING_BYTES = 16L << 10;
 
+  /** The slices of one task. */
+  private static final class Split {
+    final List<FileSlice> slices = new ArrayList<>();
+    final String[] hosts;
+    long weight;
+
+    Split(String[] hosts) {
+      this.hosts = hosts;
+    }
+  }
+
   final List<FileSlice> slices = new ArrayList<>();
-  final List<TaskSplit> splits = new ArrayList<>();
 
   /** What the mappers reported, in the order of their slices. */
   final List<MapReport> reports = new ArrayList<>();
 
   private final InputHeads heads;
+  private final List<Split> splits = new ArrayList<>();
   private final Map<Integer, MapReport.Extent> extents = new HashMap<>();
   private long[] linesAbove = {};
 
@@ -91,19 +103,33 @@ final class InputPlan {
   private void add(Configuration conf, FileSlice slice, long bytes, long splitBytes)
       throws IOException {
     long weight = bytes + (slice.first ? OPENING_BYTES : 0);
-    if (splits.isEmpty() || splits.get(splits.size() - 1).getLength() + weight / 2 >= splitBytes) {
-      TaskSplit split = new TaskSplit();
-      if (!LocalRunner.isLocal(conf)) {
-        split.runNear(heads.of(slice.file).source.hostsOf(conf, slice));
-      }
-      splits.add(split);
+    if (splits.isEmpty() || splits.get(splits.size() - 1).weight + weight / 2 >= splitBytes) {
+      splits.add(
+          new Split(
+              LocalRunner.isLocal(conf)
+                  ? new String[0]
+                  : heads.of(slice.file).source.hostsOf(conf, slice)));
     }
-    splits.get(splits.size() - 1).add(slice, weight);
+    Split last = splits.get(splits.size() - 1);
+    last.slices.add(slice);
+    last.weight += weight;
     slices.add(slice);
   }
 
+  List<Assignment<FileSlice[]>> assignments() {
+    return splits.stream()
+        .map(
+            split ->
+                new Assignment<>(split.slices.toArray(FileSlice[]::new), split.weight, split.hosts))
+        .collect(toList());
+  }
+
+  int tasks() {
+    return splits.size();
+  }
+
   long largestSplitBytes() {
-    return splits.stream().mapToLong(TaskSplit::getLength).max().orElse(0);
+    return splits.stream().mapToLong(split -> split.weight).max().orElse(0);
   }
 
   void record(MapReport report) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What one mapper read. */
 final class MapReport {
-  static final String PREFIX = "map-";
 
   /** Where a slice's records began and ended, so that the driver can check that slices meet. */
   static final class Extent {
@@ -56,6 +54,7 @@ final class MapReport {
   /** The slices of which it left a record out, as lying outside the window. */
   final Set<Integer> partlyTaken = new HashSet<>();
 
+  /** Its path in the job's output. */
   @Nullable String rejectsFile;
 
   /** The first record that may have been meant otherwise than it was read. */
@@ -63,9 +62,4 @@ final class MapReport {
 
   /** For a {@link WindowCensus}: the windows that each slice has records in. */
   final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();
-
-  /** Returns a name that sorts as the slices do. */
-  static String name(String prefix, int firstSlice) {
-    return String.format(Locale.ROOT, "%s%010d", prefix, firstSlice);
-  }
 }

@@ -4,11 +4,13 @@ import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.Column;
+import io.saltload.proof.Tally;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The records that one reducer set aside. */
+/** What one reducer wrote, and the records that it set aside. */
 final class ReduceReport {
-  static final String PREFIX = "reduce-";
 
   /** Two records with one key and different cells. */
   static final class Conflict {
@@ -24,6 +26,10 @@ final class ReduceReport {
   }
 
   final Counts counts = new Counts();
+  final Tally tally = new Tally();
+
+  /** Each HFile's length, by {@code family/name}. */
+  final Map<String, Long> files = new TreeMap<>();
 
   /** The digest of the duplicates that it dropped, by bucket. */
   final long[] dropped = new long[KeyLayout.MAX_BUCKETS];

@@ -1,91 +1,45 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.Counts;
-import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
-import io.saltload.build.shuffle.RowSorter;
-import io.saltload.input.BadRecordException;
 import io.saltload.input.FileSlice;
-import io.saltload.input.RejectedRecord;
-import io.saltload.input.SliceReader;
-import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.Futures;
 import io.saltload.job.Json;
-import java.io.DataOutputStream;
+import io.saltload.job.MapReduceTask;
 import java.io.IOException;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
-import org.jspecify.annotations.Nullable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
-/** Puts each record under its salted key, and emits sorted chunks of rows. */
-public class SaltingMapper extends RecordMapper<BytesWritable, Chunk> {
-  private RowSorter sorter;
-  private RowDigester digester;
-  private TimeWindow window = TimeWindow.ALL;
-
-  private @Nullable DataOutputStream rejects;
-
-  @Override
-  protected void setup(Context context) throws IOException, InterruptedException {
-    super.setup(context);
-    digester = new RowDigester(rules);
-    BuildSpec spec = Json.stored(context.getConfiguration(), BuildSpec.class);
-    sorter =
-        new RowSorter(spec.partitions, spec.memory, chunk -> context.write(chunk.head(), chunk));
+/** Maps slices of input to sorted chunks of salted rows, each under its first row's key. */
+public class SaltingMapper extends Mapper<IntWritable, Text, BytesWritable, Chunk> {
+  /** MRUnit has no output committer, so its tests put the files elsewhere. */
+  Path folder(Context context) throws IOException, InterruptedException {
+    return FileOutputFormat.getWorkOutputPath(context);
   }
 
   @Override
-  void begin(FileSlice slice) {
-    window = rules.options.parts.getOrDefault(slice.file.uri, rules.options.window);
+  protected void map(IntWritable index, Text slices, Context context)
+      throws IOException, InterruptedException {
+    MapReduceTask.perform(
+        context,
+        folder(context),
+        index.get(),
+        task ->
+            Json.stored(task.conf(), HFileJob.class)
+                .map(
+                    Json.read(slices.toString(), FileSlice[].class),
+                    task,
+                    chunk -> emit(chunk, context)));
   }
 
-  @Override
-  void accept(SliceReader reader) throws IOException, InterruptedException {
-
-    Counts counts = report.counts;
+  private void emit(Chunk chunk, Context context) throws IOException {
     try {
-      long millis = encoder.timeOf(reader.fields());
-      if (window.contains(millis)) {
-        send(encoder.encode(reader.fields(), millis, reader.slice().index, reader.linesBefore()));
-
-        if (report.doubt == null && reader.doubt().isPresent()) {
-          report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
-        }
-        counts.ambiguousTimes += encoder.timeWasAmbiguous() ? 1 : 0;
-      } else {
-        TimeWindow range = rules.options.range;
-        counts.outsideWindow++;
-        report.partlyTaken.add(reader.slice().index);
-        counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;
-      }
-    } catch (BadRecordException reject) {
-      keep(new RejectedRecord(reader, reject));
-    }
-  }
-
-  private void send(byte[] row) throws IOException, InterruptedException {
-    report.sent[RowBytes.bucket(row)] += digester.digest(row);
-    sorter.add(row);
-  }
-
-  private void keep(RejectedRecord record) throws IOException {
-    if (rejects == null) {
-      report.rejectsFile = MapReport.name("rejects-", record.slice);
-      rejects = files.create(report.rejectsFile);
-    }
-    record.write(rejects);
-    report.counts.rejected++;
-    report.counts.rejectReasons.merge(record.reason, 1L, Long::sum);
-  }
-
-  @Override
-  void end() throws IOException, InterruptedException {
-    sorter.flush();
-    report.columns.addAll(encoder.columns());
-  }
-
-  @Override
-  protected void cleanup(Context context) throws IOException {
-    if (rejects != null) {
-      rejects.close();
+      context.write(chunk.head(), chunk);
+    } catch (InterruptedException e) {
+      throw Futures.interrupted(e);
     }
   }
 }

@@ -1,13 +1,18 @@
 package io.saltload.build;
 
+import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.BadRecordException;
+import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
 import io.saltload.input.SliceReader;
 import io.saltload.input.SourceFile;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.job.Json;
+import io.saltload.job.Cluster;
+import io.saltload.job.Job;
 import io.saltload.job.Progress;
+import io.saltload.job.ShuffleJob;
+import io.saltload.job.Task;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -16,11 +21,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.NullWritable;
-import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /** A job that finds which windows of a backfill each file has records for. It writes no row. */
 public final class WindowCensus {
@@ -38,22 +39,16 @@ public final class WindowCensus {
 
   /** Returns the windows' indexes by file. A file with no record in any window is left out. */
   public Map<SourceFile, SortedSet<Integer>> run(
-      Configuration conf, InputHeads heads, RowRules rules, Path scratch) throws IOException {
-    InputPlan plan =
-        InputPass.run(
-                conf,
-                "find late records",
-                heads,
-                rules,
-                scratch,
-                (job, unused) -> {
-                  Json.store(job.getConfiguration(), this);
-                  job.setMapperClass(CensusMapper.class);
-                  job.setNumReduceTasks(0);
-                  LazyOutputFormat.setOutputFormatClass(job, TextOutputFormat.class);
-                },
-                Progress.SILENT)
-            .plan;
+      Cluster cluster, InputHeads heads, RowRules rules, Path scratch) throws IOException {
+    CensusJob job = new CensusJob(new InputRecords(heads, rules), bounds);
+    InputPass.Round<Void> round =
+        (plan, output) ->
+            new ShuffleJob.Reports<>(
+                cluster
+                    .runner()
+                    .run("find late records", job, plan.assignments(), output, Progress.SILENT),
+                List.of());
+    InputPlan plan = InputPass.run(cluster.conf(), heads, scratch, Progress.SILENT, round).plan;
     Map<SourceFile, SortedSet<Integer>> found = new LinkedHashMap<>();
     for (MapReport report : plan.reports) {
       report.windows.forEach(
@@ -66,17 +61,39 @@ public final class WindowCensus {
   }
 
   /** Reads only each record's time. */
-  public static final class CensusMapper extends RecordMapper<NullWritable, NullWritable> {
-    private long[] bounds;
+  private static final class CensusJob implements Job<FileSlice[], MapReport> {
+    private final InputRecords input;
+    private final long[] bounds;
 
-    @Override
-    protected void setup(Context context) throws IOException, InterruptedException {
-      super.setup(context);
-      bounds = Json.stored(context.getConfiguration(), WindowCensus.class).bounds;
+    CensusJob(InputRecords input, long[] bounds) {
+      this.input = input;
+      this.bounds = bounds;
     }
 
     @Override
-    void accept(SliceReader reader) {
+    public Class<FileSlice[]> specType() {
+      return FileSlice[].class;
+    }
+
+    @Override
+    public Class<MapReport> reportType() {
+      return MapReport.class;
+    }
+
+    @Override
+    public List<Path> foldersRead() {
+      return input.folders();
+    }
+
+    @Override
+    public MapReport run(FileSlice[] slices, Task task) throws IOException {
+      MapReport report = new MapReport();
+      RowEncoder encoder = new RowEncoder(input.rules);
+      input.read(slices, task, report, reader -> count(reader, encoder, report));
+      return report;
+    }
+
+    private void count(SliceReader reader, RowEncoder encoder, MapReport report) {
       try {
         int at = Arrays.binarySearch(bounds, encoder.timeOf(reader.fields()));
         int window = at >= 0 ? at : -at - 2;

@@ -1,4 +1,4 @@
-/** The job that writes HFiles. */
+/** Turns records into rows, and rows into HFiles. */
 @NullMarked
 package io.saltload.build;
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.report.ConsoleProgress;
-import io.saltload.job.Jobs;
+import io.saltload.job.RunningJobs;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.FileDescriptor;
@@ -48,7 +48,8 @@ public final class Program {
     // Oozie passes an empty argument as null.
     List<String> words =
         Arrays.stream(args).map(word -> Objects.toString(word, "")).collect(toList());
-    org.apache.hadoop.util.ShutdownHookManager.get().addShutdownHook(Jobs::killAll, HOOK_PRIORITY);
+    org.apache.hadoop.util.ShutdownHookManager.get()
+        .addShutdownHook(RunningJobs::killAll, HOOK_PRIORITY);
     Writer out = new BufferedWriter(new OutputStreamWriter(new Stdout(), UTF_8));
     Optional<SaltloadException> failure =
         new Cli(configuration(), platform, out, err, new ConsoleProgress(err, terminal)).run(words);

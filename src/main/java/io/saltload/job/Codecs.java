@@ -88,9 +88,6 @@ public final class Codecs {
 
   /** Sends the jars of the table's codecs along with a job. HBase's own list leaves them out. */
   public static void ship(Configuration job, TableDescriptor table) throws IOException {
-    if (LocalRunner.isLocal(job)) {
-      return;
-    }
     List<String> names = new ArrayList<>();
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       Compression.Algorithm algorithm = family.getCompressionType();

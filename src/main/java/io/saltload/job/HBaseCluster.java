@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
@@ -17,7 +18,7 @@ import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.hbase.security.UserProvider;
 
 /** A connection to an HBase that has been seen to answer, and the settings for jobs beside it. */
-public final class HBaseCluster implements Closeable {
+public final class HBaseCluster implements Cluster, Closeable {
   private static final String PATIENCE_KEY = "saltload.connect.timeout.seconds";
   private static final int DEFAULT_PATIENCE_SECONDS = 20;
 
@@ -85,6 +86,21 @@ public final class HBaseCluster implements Closeable {
         + " (port "
         + conf.get(HConstants.ZOOKEEPER_CLIENT_PORT)
         + ")";
+  }
+
+  @Override
+  public Configuration conf() {
+    return conf;
+  }
+
+  @Override
+  public Runner runner() {
+    return new MapReduceRunner(conf);
+  }
+
+  @Override
+  public TableStore table(TableName name) {
+    return new HBaseTable(conf, connection, name);
   }
 
   @Override

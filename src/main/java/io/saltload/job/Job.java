@@ -9,7 +9,7 @@ import java.io.IOException;
  * @param <S> what one task is to do
  * @param <R> what it found
  */
-public interface Job<S, R> {
+public interface Job<S, R> extends JobNeeds {
   Class<S> specType();
 
   Class<R> reportType();

@@ -17,4 +17,13 @@ public interface Runner {
   <S, R> List<R> run(
       String name, Job<S, R> job, List<Assignment<S>> tasks, Path output, Progress progress)
       throws IOException;
+
+  /** Does the same for a job with a shuffle. The assignments are those of its map tasks. */
+  <S, V, M, R> ShuffleJob.Reports<M, R> run(
+      String name,
+      ShuffleJob<S, V, M, R> job,
+      List<Assignment<S>> tasks,
+      Path output,
+      Progress progress)
+      throws IOException;
 }

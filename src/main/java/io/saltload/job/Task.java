@@ -23,4 +23,7 @@ public interface Task {
    * Shows that the task lives, and ends it if its job has been killed. Cheap enough for each row.
    */
   void heartbeat() throws IOException;
+
+  /** Reports the share of this task's work that is done, from 0 to 1. */
+  default void advanced(double fraction) throws IOException {}
 }

@@ -1,4 +1,4 @@
-/** Running jobs, reaching the cluster, and every use of HBase's private API. */
+/** Runs jobs and reaches tables. Every use of HBase's private API is here. */
 @NullMarked
 package io.saltload.job;
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
@@ -21,8 +22,9 @@ import io.saltload.input.SourceOpener;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.HFileCells;
 import io.saltload.job.Json;
-import io.saltload.job.TaskFiles;
+import io.saltload.job.MapReduceTask;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
@@ -34,13 +36,22 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mrunit.mapreduce.MapDriver;
 import org.apache.hadoop.mrunit.mapreduce.ReduceDriver;
 import org.apache.hadoop.mrunit.types.Pair;
@@ -76,45 +87,75 @@ class MapperReducerTest {
             Set.of("d"),
             sample);
     SplitPlan regions = SplitPlan.bySalts(100, 10);
-    Json.store(taskConf, new BuildSpec(1, regions, regions, memory));
-    Json.store(taskConf, new ReadSpec(rules, sample.heads.sources()));
+    TableDescriptor table =
+        TableDescriptorBuilder.newBuilder(TableName.valueOf("t"))
+            .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
+            .build();
+    Json.store(
+        taskConf,
+        new HFileJob(new InputRecords(sample.heads, rules), table, 1, regions, regions, memory));
+    conf.getValByRegex("^fs\\.file\\.").forEach(taskConf::set);
   }
 
-  private TaskFiles files() throws IOException {
-    return new TaskFiles(conf, new Path(folder.toURI()));
+  private Path output() {
+    return new Path(new File(folder, "output").toURI());
+  }
+
+  private <T> T report(TaskType stage, Class<T> type) throws IOException {
+    return Json.read(FileSystem.getLocal(conf), MapReduceTask.reportIn(output(), stage, 0), type);
   }
 
   private List<Pair<BytesWritable, Chunk>> map(String csv) throws IOException {
-    MapDriver<NullWritable, Text, BytesWritable, Chunk> driver =
+    MapDriver<IntWritable, Text, BytesWritable, Chunk> driver =
         MapDriver.newMapDriver(
             new SaltingMapper() {
               @Override
-              TaskFiles files(Mapper<NullWritable, Text, BytesWritable, Chunk>.Context context)
-                  throws IOException {
-                return MapperReducerTest.this.files();
+              Path folder(Mapper<IntWritable, Text, BytesWritable, Chunk>.Context context) {
+                return output();
               }
             });
     plan(csv, RowOptions.OnConflict.FAIL, driver.getConfiguration());
     SourceFile file = sample.heads.files().get(0);
-    return driver
-        .withInput(
-            NullWritable.get(), new Text(Json.write(FileSlice.whole(file, sample.heads.of(file)))))
-        .run();
+    FileSlice[] slices = {FileSlice.whole(file, sample.heads.of(file))};
+    return driver.withInput(new IntWritable(0), new Text(Json.write(slices))).run();
   }
 
-  private ReduceDriver<BytesWritable, Chunk, NullWritable, Chunk> reducer(
-      String csv, RowOptions.OnConflict onConflict) throws IOException {
-    ReduceDriver<BytesWritable, Chunk, NullWritable, Chunk> driver =
+  /** Returns each row of the reducer's HFiles as {@code key=v}, a file after another. */
+  private List<String> reduce(String csv, RowOptions.OnConflict onConflict, List<Chunk> chunks)
+      throws IOException {
+    ReduceDriver<BytesWritable, Chunk, NullWritable, NullWritable> driver =
         ReduceDriver.newReduceDriver(
             new MergingReducer() {
               @Override
-              TaskFiles files(Reducer<BytesWritable, Chunk, NullWritable, Chunk>.Context context)
-                  throws IOException {
-                return MapperReducerTest.this.files();
+              Path folder(
+                  Reducer<BytesWritable, Chunk, NullWritable, NullWritable>.Context context) {
+                return output();
               }
             });
     plan(csv, onConflict, driver.getConfiguration());
-    return driver;
+    chunks.forEach(chunk -> driver.addInput(chunk.head(), List.of(chunk)));
+    driver.run();
+    Map<String, List<String>> byFirstRow = new TreeMap<>();
+    for (String file : report(TaskType.REDUCE, ReduceReport.class).files.keySet()) {
+      List<String> rows = rowsOf(new Path(output(), file));
+      byFirstRow.put(rows.get(0), rows);
+    }
+    return byFirstRow.values().stream().flatMap(List::stream).collect(toList());
+  }
+
+  private List<String> rowsOf(Path hfile) throws IOException {
+    List<String> rows = new ArrayList<>();
+    try (HFileCells cells = new HFileCells(conf, hfile)) {
+      while (cells.next()) {
+        if (CellUtil.matchingQualifier(cells.cell(), Bytes.toBytes("v"))) {
+          rows.add(
+              Bytes.toString(CellUtil.cloneRow(cells.cell()))
+                  + "="
+                  + Bytes.toString(CellUtil.cloneValue(cells.cell())));
+        }
+      }
+    }
+    return rows;
   }
 
   private List<String> describe(List<? extends Pair<?, Chunk>> output) {
@@ -133,50 +174,38 @@ class MapperReducerTest {
             "00--99999999999999-a@3", "07-1700000000000-s1@1", "99-1357020000000-EWR@0");
     assertThat(output)
         .allSatisfy(pair -> assertThat(pair.getFirst()).isEqualTo(pair.getSecond().head()));
-    List<Long> counts = new ArrayList<>();
-    files()
-        .readAll(
-            MapReport.PREFIX,
-            MapReport.class,
-            report -> counts.addAll(List.of(report.counts.read, report.counts.rejected)));
-    assertThat(counts).containsExactly(4L, 1L);
+    Counts counts = report(TaskType.MAP, MapReport.class).counts;
+    assertThat(List.of(counts.read, counts.rejected)).containsExactly(4L, 1L);
   }
 
   @ParameterizedTest
-  @CsvSource({"FIRST,0", "LAST,3"})
+  @CsvSource({"FIRST,a", "LAST,b"})
   void theReducerMergesOverlappingChunksAndKeepsOneRowAKey(
-      RowOptions.OnConflict onConflict, int keptLine) throws IOException {
+      RowOptions.OnConflict onConflict, String kept) throws IOException {
     String csv =
         "t,id,v\n1700000000000,s1,a\n1700000000000,s1,a\n1357020000000,EWR,x\n1700000000000,s1,b\n";
     List<byte[]> rows =
         map(csv).stream().flatMap(pair -> pair.getSecond().rows().stream()).collect(toList());
-    ReduceDriver<BytesWritable, Chunk, NullWritable, Chunk> driver = reducer(csv, onConflict);
-    for (Chunk chunk :
+    List<Chunk> overlapping =
         List.of(
             new Chunk(List.of(rows.get(0), rows.get(3))),
-            new Chunk(List.of(rows.get(1), rows.get(2))))) {
-      driver.addInput(chunk.head(), List.of(chunk));
-    }
-    assertThat(describe(driver.run()))
-        .containsExactly("07-1700000000000-s1@" + keptLine, "99-1357020000000-EWR@2");
-    List<Long> counts = new ArrayList<>();
-    files()
-        .readAll(
-            ReduceReport.PREFIX,
-            ReduceReport.class,
-            report -> counts.addAll(List.of(report.counts.duplicates, report.counts.conflicts)));
-    assertThat(counts).containsExactly(2L, 1L);
+            new Chunk(List.of(rows.get(1), rows.get(2))));
+
+    assertThat(reduce(csv, onConflict, overlapping))
+        .containsExactly("07-1700000000000-s1=" + kept, "99-1357020000000-EWR=x");
+    Counts counts = report(TaskType.REDUCE, ReduceReport.class).counts;
+    assertThat(List.of(counts.duplicates, counts.conflicts)).containsExactly(2L, 1L);
   }
 
   @Test
   void manyFlushesOfShuffledRowsMergeInOrder() throws Exception {
     Random random = new Random(7);
-    StringBuilder csv = new StringBuilder("t,id\n");
+    StringBuilder csv = new StringBuilder("t,id,v\n");
     Map<String, Integer> firstLines = new TreeMap<>();
     for (int line = 0; line < 20_000; line++) {
       long millis = Sample.START + random.nextInt(1000);
       String id = "s" + random.nextInt(11);
-      csv.append(millis).append(',').append(id).append('\n');
+      csv.append(millis).append(',').append(id).append(',').append(line).append('\n');
       firstLines.putIfAbsent(
           new String(new KeyLayout(100, List.of()).key(millis, List.of(id)), UTF_8), line);
     }
@@ -186,14 +215,15 @@ class MapperReducerTest {
         .as("chunks that overlap")
         .isNotEqualTo(describe(chunks).stream().sorted().collect(toList()));
     chunks.sort((a, b) -> new Chunk.HeadOrder().compare(a.getFirst(), b.getFirst()));
-    ReduceDriver<BytesWritable, Chunk, NullWritable, Chunk> driver =
-        reducer(csv.toString(), RowOptions.OnConflict.FIRST);
-    chunks.forEach(chunk -> driver.addInput(chunk.getFirst(), List.of(chunk.getSecond())));
 
-    assertThat(describe(driver.run()))
+    assertThat(
+            reduce(
+                csv.toString(),
+                RowOptions.OnConflict.FIRST,
+                chunks.stream().map(Pair::getSecond).collect(toList())))
         .isEqualTo(
             firstLines.entrySet().stream()
-                .map(row -> row.getKey() + "@" + row.getValue())
+                .map(row -> row.getKey() + "=" + row.getValue())
                 .collect(toList()));
   }
 

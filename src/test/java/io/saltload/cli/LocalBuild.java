@@ -19,6 +19,7 @@ import io.saltload.local.DiskFileSystem;
 import io.saltload.proof.Manifest;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.testing.WithoutHBase;
 import io.saltload.write.options.LoadOptions;
 import io.saltload.write.plan.Delivery;
 import io.saltload.write.plan.Reading;
@@ -85,7 +86,7 @@ public final class LocalBuild {
             .build();
     built =
         new BuildJob(
-                conf,
+                new WithoutHBase(conf),
                 sample.heads,
                 rules,
                 table,

@@ -59,7 +59,6 @@ public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
   public static void configure(Job job, SplitPlan partitions) {
     Json.store(job.getConfiguration(), partitions);
     job.setPartitionerClass(RangePartitioner.class);
-    job.setNumReduceTasks(partitions.regions());
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.saltload.build.shuffle;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,18 +12,14 @@ import java.util.List;
  * Buffers a mapper's rows by bucket, where input in time order is sorted already, and emits chunks.
  */
 public final class RowSorter {
-  public interface Sink {
-    void accept(Chunk chunk) throws IOException, InterruptedException;
-  }
-
   private final List<List<byte[]>> buckets = new ArrayList<>();
   private final SplitPlan partitions;
   private final ShuffleMemory memory;
-  private final Sink sink;
+  private final Sink<Chunk> sink;
   private long bufferedBytes;
   private long flushes;
 
-  public RowSorter(SplitPlan partitions, ShuffleMemory memory, Sink sink) {
+  public RowSorter(SplitPlan partitions, ShuffleMemory memory, Sink<Chunk> sink) {
     this.partitions = partitions;
     this.memory = memory;
     this.sink = sink;
@@ -31,7 +28,7 @@ public final class RowSorter {
     }
   }
 
-  public void add(byte[] row) throws IOException, InterruptedException {
+  public void add(byte[] row) throws IOException {
     buckets.get(RowBytes.bucket(row)).add(row);
     bufferedBytes += row.length + Chunk.ROW_OVERHEAD;
     if (bufferedBytes >= memory.bufferBytes) {
@@ -39,7 +36,7 @@ public final class RowSorter {
     }
   }
 
-  public void flush() throws IOException, InterruptedException {
+  public void flush() throws IOException {
     long chunkBytes = memory.chunkBytes(++flushes);
     for (int bucket = 0; bucket < buckets.size(); bucket++) {
       List<byte[]> rows = buckets.set(bucket, new ArrayList<>());

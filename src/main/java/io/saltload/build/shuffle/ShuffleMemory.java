@@ -15,8 +15,10 @@ public final class ShuffleMemory {
   final long bufferBytes;
   private final long reducerBytesPerMapper;
   private final long expectedFlushes;
+  private final long largestSplitBytes;
 
   public ShuffleMemory(long mapperHeap, long reducerHeap, int mappers, long largestSplitBytes) {
+    this.largestSplitBytes = largestSplitBytes;
     reducerBytesPerMapper = reducerHeap / 8 / mappers;
     // The collector copies buffered rows, so buffer no more than it takes to get full-sized chunks.
     long forFullChunks =
@@ -31,8 +33,8 @@ public final class ShuffleMemory {
    * Returns a generous guess at a mapper's output. Chunks are compressed, so only short rows, whose
    * keys outweigh their text, come near it.
    */
-  public static long emittedBytes(long splitBytes) {
-    return splitBytes * 3 / 2;
+  public long emittedBytes() {
+    return largestSplitBytes * 3 / 2;
   }
 
   /**

@@ -1,4 +1,4 @@
-/** How rows travel from mappers to reducers. */
+/** Carries rows from mappers to reducers. */
 @NullMarked
 package io.saltload.build.shuffle;
 

@@ -2,6 +2,7 @@ package io.saltload.internal.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.job.Sink;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.SortedMap;

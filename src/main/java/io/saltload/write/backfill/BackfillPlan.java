@@ -81,7 +81,7 @@ final class BackfillPlan {
     refused = deletesTogether && planned.stream().anyMatch(window -> window.refusal != null);
     windows =
         deletesTogether && !refused && spans.size() > 1
-            ? new LateRecords(cluster.conf, target, work, planned).handOver(threads)
+            ? new LateRecords(cluster, target, work, planned).handOver(threads)
             : planned;
   }
 

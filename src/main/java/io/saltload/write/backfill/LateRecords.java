@@ -8,6 +8,7 @@ import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
 import io.saltload.input.SourceFile;
 import io.saltload.internal.Futures;
+import io.saltload.job.Cluster;
 import io.saltload.job.Failures;
 import io.saltload.write.Advice;
 import io.saltload.write.options.LoadOptions;
@@ -37,13 +38,15 @@ import org.jspecify.annotations.Nullable;
  * for them.
  */
 final class LateRecords {
+  private final Cluster cluster;
   private final Configuration conf;
   private final TargetTable target;
   private final WorkDir work;
   private final List<WindowPlan> windows;
 
-  LateRecords(Configuration conf, TargetTable target, WorkDir work, List<WindowPlan> windows) {
-    this.conf = conf;
+  LateRecords(Cluster cluster, TargetTable target, WorkDir work, List<WindowPlan> windows) {
+    this.cluster = cluster;
+    conf = cluster.conf();
     this.target = target;
     this.work = work;
     this.windows = windows;
@@ -122,7 +125,7 @@ final class LateRecords {
       return Map.of();
     }
     return census.run(
-        conf,
+        cluster,
         sample.heads,
         new RowRules(
             conf,

@@ -65,7 +65,7 @@ public final class LoadPlan {
 
     Reading read =
         new Reading(
-            cluster.conf,
+            cluster,
             options,
             delivery,
             target,

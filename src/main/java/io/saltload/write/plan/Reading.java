@@ -11,6 +11,7 @@ import io.saltload.input.SourceOpener;
 import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Cluster;
 import io.saltload.write.CheckedBuild;
 import io.saltload.write.Steps;
 import io.saltload.write.options.LoadOptions;
@@ -31,20 +32,22 @@ public final class Reading {
   /** The table, with any types that the input adds. */
   public final TargetTable target;
 
+  private final Cluster cluster;
   private final Configuration conf;
   private final LoadOptions options;
   private final Delivery delivery;
   private final Precedents precedents;
 
   Reading(
-      Configuration conf,
+      Cluster cluster,
       LoadOptions options,
       Delivery delivery,
       TargetTable found,
       Precedents precedents)
       throws IOException {
     this.precedents = precedents;
-    this.conf = conf;
+    this.cluster = cluster;
+    conf = cluster.conf();
     this.options = options;
     this.delivery = delivery;
     sample = sample(conf, options, delivery, found.layout);
@@ -87,7 +90,7 @@ public final class Reading {
     BuildResult built;
     try {
       built =
-          new BuildJob(conf, sample.heads, rules, table, splits, timestamp)
+          new BuildJob(cluster, sample.heads, rules, table, splits, timestamp)
               .run(attempt, steps.progress);
     } finally {
       // Also when the build failed: a file that is still being written looks damaged.

@@ -1,0 +1,120 @@
+package io.saltload.build;
+
+import io.saltload.build.rows.RowBytes;
+import io.saltload.build.shuffle.Chunk;
+import io.saltload.build.shuffle.RangePartitioner;
+import io.saltload.build.shuffle.RowSorter;
+import io.saltload.build.shuffle.ShuffleMemory;
+import io.saltload.input.FileSlice;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.ShuffleJob;
+import io.saltload.job.Sink;
+import io.saltload.job.Task;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.Job;
+
+/** The tasks of a build: from slices of input, by way of sorted chunks of rows, to HFiles. */
+final class HFileJob implements ShuffleJob<FileSlice[], Chunk, MapReport, ReduceReport> {
+  private final InputRecords input;
+  private final transient TableDescriptor table;
+  private final String tableName;
+  private final long timestamp;
+  private final SplitPlan regions;
+
+  /** The reducers' key ranges. */
+  private final SplitPlan partitions;
+
+  private final ShuffleMemory memory;
+
+  HFileJob(
+      InputRecords input,
+      TableDescriptor table,
+      long timestamp,
+      SplitPlan regions,
+      SplitPlan partitions,
+      ShuffleMemory memory) {
+    this.input = input;
+    this.table = table;
+    tableName = table.getTableName().getNameAsString();
+    this.timestamp = timestamp;
+    this.regions = regions;
+    this.partitions = partitions;
+    this.memory = memory;
+  }
+
+  @Override
+  public MapReport map(FileSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
+    try (RowSalter salter =
+        new RowSalter(input, task, new RowSorter(partitions, memory, shuffle))) {
+      return salter.run(slices);
+    }
+  }
+
+  @Override
+  public int partitions() {
+    return partitions.regions();
+  }
+
+  @Override
+  public int partitionOf(Chunk chunk) {
+    return partitions.regionOf(RowBytes.key(chunk.rows().get(0)));
+  }
+
+  @Override
+  public int compare(Chunk a, Chunk b) {
+    return RowBytes.compare(a.rows().get(0), b.rows().get(0));
+  }
+
+  @Override
+  public Reduction<Chunk, ReduceReport> reduce(Task task) throws IOException {
+    HFileWriter hfiles = new HFileWriter(task, tableName);
+    return new RowMerger(
+        input.rules, task, new RowWriter(input.rules, regions, timestamp, task, hfiles));
+  }
+
+  @Override
+  public void adapt(Job job) throws IOException {
+    job.setMapperClass(SaltingMapper.class);
+    job.setMapOutputKeyClass(BytesWritable.class);
+    job.setMapOutputValueClass(Chunk.class);
+    job.setSortComparatorClass(Chunk.HeadOrder.class);
+    RangePartitioner.configure(job, partitions);
+    job.setReducerClass(MergingReducer.class);
+    HFileWriter.configure(job.getConfiguration(), table);
+  }
+
+  @Override
+  public long mostEmittedBytes() {
+    return memory.emittedBytes();
+  }
+
+  @Override
+  public Optional<TableDescriptor> hfilesOf() {
+    return Optional.of(table);
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return input.folders();
+  }
+
+  @Override
+  public Class<FileSlice[]> specType() {
+    return FileSlice[].class;
+  }
+
+  @Override
+  public Class<MapReport> mapReportType() {
+    return MapReport.class;
+  }
+
+  @Override
+  public Class<ReduceReport> reduceReportType() {
+    return ReduceReport.class;
+  }
+}

@@ -1,0 +1,67 @@
+package io.saltload.build;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.DamagedFileException;
+import io.saltload.input.FileSlice;
+import io.saltload.input.InputHeads;
+import io.saltload.input.RecordSource;
+import io.saltload.input.SliceReader;
+import io.saltload.input.SourceOpener;
+import io.saltload.job.Sink;
+import io.saltload.job.StopJobException;
+import io.saltload.job.Task;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** A load's records and the rules that make rows of them, in a form that travels to tasks. */
+final class InputRecords {
+  private static final int HEARTBEAT_RECORDS = 4096;
+
+  final RowRules rules;
+  private final List<RecordSource> sources;
+  private final transient List<Path> folders;
+
+  InputRecords(InputHeads heads, RowRules rules) {
+    this.rules = rules;
+    sources = heads.sources();
+    folders =
+        heads.files().stream()
+            .filter(file -> file.table().isEmpty())
+            .map(file -> file.path().getParent())
+            .distinct()
+            .collect(toList());
+  }
+
+  /** Returns the folders of the files. Only the driver knows them. */
+  List<Path> folders() {
+    return folders;
+  }
+
+  /**
+   * Hands over a reader at each record of the slices, and reports where each slice began and ended.
+   *
+   * @throws StopJobException with the index of a slice that cannot be read
+   */
+  void read(FileSlice[] slices, Task task, MapReport report, Sink<SliceReader> records)
+      throws IOException {
+    SourceOpener opener = new SourceOpener(task.conf(), rules.input, rules.choice);
+    for (FileSlice slice : slices) {
+      try (SliceReader reader = opener.read(sources.get(slice.source), slice)) {
+        while (reader.next()) {
+          if (report.counts.read++ % HEARTBEAT_RECORDS == 0) {
+            task.heartbeat();
+          }
+          records.accept(reader);
+        }
+        report.extents.add(new MapReport.Extent(reader));
+      } catch (DamagedFileException damage) {
+        // The slice may merely have begun inside quotes, which only the driver can tell.
+        throw new StopJobException(slice.index);
+      }
+      task.advanced(report.extents.size() / (double) slices.length);
+    }
+  }
+}

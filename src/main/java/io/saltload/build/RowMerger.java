@@ -1,0 +1,99 @@
+package io.saltload.build;
+
+import io.saltload.build.rows.RowBytes;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.build.rows.RowRules;
+import io.saltload.build.shuffle.Chunk;
+import io.saltload.internal.layout.Column;
+import io.saltload.job.ShuffleJob;
+import io.saltload.job.Task;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The build's reduce task: merges sorted chunks into one row for each key, and counts duplicates
+ * and conflicts.
+ */
+final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
+  private final PriorityQueue<OpenChunk> open =
+      new PriorityQueue<>((a, b) -> RowBytes.compare(a.row, b.row));
+  private final ReduceReport report = new ReduceReport();
+  private final RowRules rules;
+  private final Task task;
+  private final RowDigester digester;
+  private final RowWriter output;
+  private byte @Nullable [] kept;
+
+  RowMerger(RowRules rules, Task task, RowWriter output) {
+    this.rules = rules;
+    this.task = task;
+    this.output = output;
+    digester = new RowDigester(rules);
+  }
+
+  @Override
+  public void accept(Chunk chunk) throws IOException {
+    task.heartbeat();
+    OpenChunk next = new OpenChunk(chunk);
+    // Chunks arrive by their first rows, so no later one holds a row below this one's first.
+    drainBelow(next.row);
+    open.add(next);
+  }
+
+  @Override
+  public ReduceReport finish() throws IOException {
+    drainBelow(null);
+    if (kept != null) {
+      output.write(kept);
+    }
+    output.finish(report);
+    return report;
+  }
+
+  private void drainBelow(byte @Nullable [] bound) throws IOException {
+    while (!open.isEmpty() && (bound == null || RowBytes.compare(open.element().row, bound) < 0)) {
+      OpenChunk first = open.remove();
+      merge(first.row);
+      if (first.rest.hasNext()) {
+        first.row = first.rest.next();
+        open.add(first);
+      }
+    }
+  }
+
+  /** Takes rows in order of key, then file, then line. */
+  private void merge(byte[] row) throws IOException {
+    if (kept != null && RowBytes.sameKey(kept, row)) {
+      report.counts.duplicates++;
+      Column difference = RowBytes.firstDifference(kept, row, rules);
+      if (difference != null && report.counts.conflicts++ == 0) {
+        report.firstConflict = new ReduceReport.Conflict(kept, row, difference);
+      }
+      boolean lastWins = rules.options.onConflict == RowOptions.OnConflict.LAST;
+      report.dropped[RowBytes.bucket(row)] += digester.digest(lastWins ? kept : row);
+      kept = lastWins ? row : kept;
+      return;
+    }
+    if (kept != null) {
+      output.write(kept);
+    }
+    kept = row;
+  }
+
+  @Override
+  public void close() throws IOException {
+    output.close();
+  }
+
+  private static final class OpenChunk {
+    final Iterator<byte[]> rest;
+    byte[] row;
+
+    OpenChunk(Chunk chunk) {
+      rest = chunk.rows().iterator();
+      row = rest.next();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.saltload.build;
+
+import io.saltload.build.rows.Counts;
+import io.saltload.build.rows.RowBytes;
+import io.saltload.build.rows.RowEncoder;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.build.shuffle.RowSorter;
+import io.saltload.input.BadRecordException;
+import io.saltload.input.FileSlice;
+import io.saltload.input.RejectedRecord;
+import io.saltload.input.SliceReader;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.Task;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The build's map task: puts each record under its salted key, and emits sorted chunks of rows. */
+final class RowSalter implements Closeable {
+  /** No family's name starts with a dot, so this cannot meet a folder of HFiles. */
+  private static final String REJECTS_FOLDER = ".rejects";
+
+  private final MapReport report = new MapReport();
+  private final InputRecords input;
+  private final Task task;
+  private final RowSorter sorter;
+  private final RowEncoder encoder;
+  private final RowDigester digester;
+  private int slice = -1;
+  private TimeWindow window = TimeWindow.ALL;
+  private @Nullable DataOutputStream rejects;
+
+  RowSalter(InputRecords input, Task task, RowSorter sorter) {
+    this.input = input;
+    this.task = task;
+    this.sorter = sorter;
+    encoder = new RowEncoder(input.rules);
+    digester = new RowDigester(input.rules);
+  }
+
+  MapReport run(FileSlice[] slices) throws IOException {
+    input.read(slices, task, report, this::accept);
+    sorter.flush();
+    report.columns.addAll(encoder.columns());
+    return report;
+  }
+
+  private void accept(SliceReader reader) throws IOException {
+    RowOptions options = input.rules.options;
+    if (reader.slice().index != slice) {
+      slice = reader.slice().index;
+      window = options.parts.getOrDefault(reader.slice().file.uri, options.window);
+    }
+    Counts counts = report.counts;
+    try {
+      long millis = encoder.timeOf(reader.fields());
+      if (window.contains(millis)) {
+        send(encoder.encode(reader.fields(), millis, slice, reader.linesBefore()));
+        if (report.doubt == null && reader.doubt().isPresent()) {
+          report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
+        }
+        counts.ambiguousTimes += encoder.timeWasAmbiguous() ? 1 : 0;
+      } else {
+        TimeWindow range = options.range;
+        counts.outsideWindow++;
+        report.partlyTaken.add(slice);
+        counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;
+      }
+    } catch (BadRecordException reject) {
+      keep(new RejectedRecord(reader, reject));
+    }
+  }
+
+  private void send(byte[] row) throws IOException {
+    report.sent[RowBytes.bucket(row)] += digester.digest(row);
+    sorter.add(row);
+  }
+
+  private void keep(RejectedRecord record) throws IOException {
+    if (rejects == null) {
+      report.rejectsFile = REJECTS_FOLDER + "/" + task.index();
+      Path file = new Path(task.folder(), report.rejectsFile);
+      rejects =
+          new DataOutputStream(
+              new BufferedOutputStream(file.getFileSystem(task.conf()).create(file)));
+    }
+    record.write(rejects);
+    report.counts.rejected++;
+    report.counts.rejectReasons.merge(record.reason, 1L, Long::sum);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (rejects != null) {
+      rejects.close();
+    }
+  }
+}
