@@ -1,0 +1,170 @@
+package io.saltload.testing.memory;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.job.Assignment;
+import io.saltload.job.Job;
+import io.saltload.job.Json;
+import io.saltload.job.LocalRunner;
+import io.saltload.job.Progress;
+import io.saltload.job.Runner;
+import io.saltload.job.ShuffleJob;
+import io.saltload.job.Sink;
+import io.saltload.job.StopJobException;
+import io.saltload.job.TableStore;
+import io.saltload.job.Task;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
+
+/**
+ * Runs tasks one after another in the calling thread. Jobs, specs and reports pass through JSON.
+ */
+final class MemoryRunner implements Runner {
+  private interface Work<R> {
+    R run(Task task) throws IOException;
+  }
+
+  private final MemoryCluster cluster;
+
+  MemoryRunner(MemoryCluster cluster) {
+    this.cluster = cluster;
+  }
+
+  @Override
+  public long tasksFor(long onCluster) {
+    return LocalRunner.count(cluster.conf());
+  }
+
+  @Override
+  public <S, R> List<R> run(
+      String name, Job<S, R> job, List<Assignment<S>> tasks, Path output, Progress progress)
+      throws IOException {
+    begin(tasks, output);
+    List<R> reports = new ArrayList<>();
+    for (Assignment<S> assignment : tasks) {
+      S spec = copy(assignment.spec, job.specType());
+      reports.add(
+          perform(
+              name, reports.size(), output, job.reportType(), task -> copy(job).run(spec, task)));
+      progress.advanced(reports.size() / (double) tasks.size());
+    }
+    return reports;
+  }
+
+  @Override
+  public <S, V, M, R> ShuffleJob.Reports<M, R> run(
+      String name,
+      ShuffleJob<S, V, M, R> job,
+      List<Assignment<S>> tasks,
+      Path output,
+      Progress progress)
+      throws IOException {
+    begin(tasks, output);
+    List<List<V>> partitions =
+        Stream.<List<V>>generate(ArrayList::new).limit(job.partitions()).collect(toList());
+    Sink<V> shuffle = value -> partitions.get(job.partitionOf(value)).add(value);
+    List<M> maps = new ArrayList<>();
+    for (Assignment<S> assignment : tasks) {
+      S spec = copy(assignment.spec, job.specType());
+      maps.add(
+          perform(
+              name,
+              maps.size(),
+              output,
+              job.mapReportType(),
+              task -> copy(job).map(spec, task, shuffle)));
+    }
+    List<R> reduces = new ArrayList<>();
+    for (List<V> values : partitions) {
+      values.sort(job::compare);
+      reduces.add(
+          perform(
+              name,
+              reduces.size(),
+              output,
+              job.reduceReportType(),
+              task -> reduce(copy(job), values, task)));
+      progress.advanced(reduces.size() / (double) partitions.size());
+    }
+    return new ShuffleJob.Reports<>(maps, reduces);
+  }
+
+  private static <V, R> R reduce(ShuffleJob<?, V, ?, R> job, List<V> values, Task task)
+      throws IOException {
+    try (ShuffleJob.Reduction<V, R> reduction = job.reduce(task)) {
+      for (V value : values) {
+        reduction.accept(value);
+      }
+      return reduction.finish();
+    }
+  }
+
+  private void begin(List<?> tasks, Path output) throws IOException {
+    if (tasks.isEmpty() || cluster.fs().exists(output)) {
+      throw new AssertionError("A job needs a task, and a new folder: " + output);
+    }
+    cluster.fs().mkdirs(output);
+  }
+
+  /** An {@link Error} passes as it is, so that a test can end the whole process with one. */
+  private <R> R perform(String job, int index, Path output, Class<R> type, Work<R> work)
+      throws IOException {
+    Path folder = cluster.fs().makeQualified(new Path(output, "_temporary"));
+    try {
+      R report = copy(work.run(new MemoryTask(index, folder)), type);
+      cluster.files.commit(folder.toUri().getPath());
+      return report;
+    } catch (StopJobException stop) {
+      throw stop;
+    } catch (IOException | RuntimeException e) {
+      throw new IOException("The job " + job + " failed: " + e, e);
+    }
+  }
+
+  private static <T> T copy(T value, Class<T> type) {
+    return Json.read(Json.write(value), type);
+  }
+
+  @SuppressWarnings("unchecked") // An object's class is a class of its type.
+  private static <T> T copy(T job) {
+    return copy(job, (Class<T>) job.getClass());
+  }
+
+  private final class MemoryTask implements Task {
+    private final int index;
+    private final Path folder;
+
+    MemoryTask(int index, Path folder) {
+      this.index = index;
+      this.folder = folder;
+    }
+
+    @Override
+    public Configuration conf() {
+      return cluster.conf();
+    }
+
+    @Override
+    public int index() {
+      return index;
+    }
+
+    @Override
+    public TableStore table(TableName name) {
+      return cluster.table(name);
+    }
+
+    @Override
+    public Path folder() {
+      return folder;
+    }
+
+    @Override
+    public void heartbeat() {}
+  }
+}
