@@ -9,10 +9,6 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.key.KeyTime;
-import io.saltload.internal.key.TimeWindow;
-import io.saltload.internal.layout.KeyRange;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -79,6 +75,8 @@ class ArchitectureTest {
     classes()
         .that()
         .resideInAnyPackage("io.saltload.table", "io.saltload.internal..")
+        .and()
+        .resideOutsideOfPackage("io.saltload.internal.mapreduce")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
@@ -104,7 +102,7 @@ class ArchitectureTest {
   void theInputFormatNeedsOnlyTheLibraryAndHadoop() {
     classes()
         .that()
-        .resideInAPackage("io.saltload.mapreduce")
+        .resideInAnyPackage("io.saltload.mapreduce", "io.saltload.internal.mapreduce")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
@@ -146,22 +144,6 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.saltload.input.text", "io.saltload.input.columnar")
-        .check(MAIN);
-  }
-
-  @Test
-  void onlyAKeyFormatKnowsWhereAKeyHasItsTime() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("io.saltload.internal.key")
-        .and()
-        .doNotHaveSimpleName("KeyRange")
-        .should()
-        .callMethod(KeyTime.class, "of", byte[].class)
-        .orShould()
-        .callMethod(KeyLayout.class, "bound", int.class, long.class)
-        .orShould()
-        .callMethod(KeyRange.class, "of", int.class, TimeWindow.class)
         .check(MAIN);
   }
 

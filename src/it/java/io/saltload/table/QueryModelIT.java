@@ -3,7 +3,11 @@ package io.saltload.table;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.internal.client.DecodedRow;
+import io.saltload.internal.client.SaltedRows;
+import io.saltload.internal.client.ScanQuery;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.KeyRange;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
@@ -19,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,14 +100,24 @@ class QueryModelIT {
         assertThat(SaltedTableIT.paged(table, query, 1 + keys.size() / 4))
             .as("pages of %s", query)
             .isEqualTo(keys);
-        assertThat(
-                table.parts(query).stream()
-                    .flatMap(part -> SaltedTableIT.keys(table, query.within(part)).stream())
-                    .sorted())
+        assertThat(keysOfParts(ScanQuery.parse(query.toString())))
             .as("parts of %s", query)
             .isEqualTo(keys.stream().sorted().collect(toList()));
       }
     }
+  }
+
+  private List<String> keysOfParts(ScanQuery query) throws IOException {
+    List<String> keys = new ArrayList<>();
+    try (SaltedRows table = SaltedRows.open(Mini.connection(), name, null)) {
+      for (KeyRange part : table.parts(query)) {
+        try (Stream<DecodedRow> rows = table.scan(query.within(part))) {
+          rows.forEach(row -> keys.add(row.key()));
+        }
+      }
+    }
+    Collections.sort(keys);
+    return keys;
   }
 
   /** Draws a query, and leaves its rows in the list. */

@@ -5,7 +5,7 @@ import io.saltload.export.Export;
 import io.saltload.export.ExportOptions;
 import io.saltload.export.PeriodCount;
 import io.saltload.input.time.Periods;
-import io.saltload.table.SaltedTable;
+import io.saltload.internal.client.SaltedRows;
 import io.saltload.write.upkeep.UpkeepOptions;
 
 /** The commands that read a table with a job. */
@@ -23,7 +23,7 @@ final class ExportCommands {
     Integer limit = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
     QueryReader reader = new QueryReader(args, options.table);
     return (cluster, progress) -> {
-      try (SaltedTable table = reader.open(cluster)) {
+      try (SaltedRows table = reader.open(cluster)) {
         options.query = limit == null ? reader.withIds(table) : reader.withIds(table).limit(limit);
       }
       Export result = Export.run(cluster, options, progress);

@@ -1,9 +1,9 @@
 package io.saltload.cli;
 
+import io.saltload.internal.client.SaltedRows;
+import io.saltload.internal.client.ScanQuery;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.HBaseCluster;
-import io.saltload.table.RowQuery;
-import io.saltload.table.SaltedTable;
 import io.saltload.write.options.IdValues;
 import io.saltload.write.options.TableOptions;
 import java.io.IOException;
@@ -16,14 +16,14 @@ final class QueryReader {
   private final TableOptions table;
 
   /** All but the ids and the limit. */
-  final RowQuery query;
+  final ScanQuery query;
 
   QueryReader(Arguments args, TableOptions table) {
     this.args = args;
     this.table = table;
     TimeWindow window = args.window();
-    RowQuery read =
-        RowQuery.all()
+    ScanQuery read =
+        ScanQuery.all()
             .from(Instant.ofEpochMilli(window.from()))
             .to(Instant.ofEpochMilli(window.to()))
             .columns(args.names(Flag.COLUMNS).toArray(String[]::new));
@@ -32,19 +32,14 @@ final class QueryReader {
     query = args.has(Flag.AFTER) ? read.after(args.text(Flag.AFTER, "")) : read;
   }
 
-  SaltedTable open(HBaseCluster cluster) throws IOException {
-    String name = table.name.getNameAsString();
-    return table.buckets == null
-        ? SaltedTable.open(cluster.connection, name)
-        : SaltedTable.open(cluster.connection, name, table.buckets);
+  SaltedRows open(HBaseCluster cluster) throws IOException {
+    return SaltedRows.open(cluster.connection, table.name.getNameAsString(), table.buckets);
   }
 
   /** Only the table knows how many values make one id. */
-  RowQuery withIds(SaltedTable opened) {
-    RowQuery filtered = query;
-    for (List<String> id :
-        IdValues.asIds(
-            args.all(Flag.ID_VALUE), opened.layout(), opened.hasHashedIds(), table.name)) {
+  ScanQuery withIds(SaltedRows opened) throws IOException {
+    ScanQuery filtered = query;
+    for (List<String> id : IdValues.asIds(args.all(Flag.ID_VALUE), opened.layout(), table.name)) {
       filtered = filtered.id(id.toArray(String[]::new));
     }
     return filtered;

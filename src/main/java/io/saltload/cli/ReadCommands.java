@@ -9,14 +9,14 @@ import io.saltload.cli.report.JsonResults;
 import io.saltload.cli.report.RowPrinter;
 import io.saltload.cli.report.TextResults;
 import io.saltload.internal.Printable;
+import io.saltload.internal.client.DecodedRow;
+import io.saltload.internal.client.RawTable;
+import io.saltload.internal.client.SaltedRows;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.RowId;
 import io.saltload.internal.layout.Regions;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Progress;
-import io.saltload.table.RawTable;
-import io.saltload.table.SaltedTable;
-import io.saltload.table.TableRow;
 import io.saltload.write.options.TableOptions;
 import java.io.IOException;
 import java.io.Writer;
@@ -65,7 +65,7 @@ final class ReadCommands {
     return (cluster, progress) -> {
       byte[] key = key(cluster);
       try (RawTable table = RawTable.open(cluster.connection, name)) {
-        TableRow row =
+        DecodedRow row =
             table
                 .getColumns(key, columns)
                 .orElseThrow(
@@ -96,7 +96,7 @@ final class ReadCommands {
     if (args.has(Flag.KEY)) {
       return ByteText.parse(args.text(Flag.KEY, ""));
     }
-    try (SaltedTable table = reader.open(cluster)) {
+    try (SaltedRows table = reader.open(cluster)) {
       return table.key(Instant.ofEpochMilli(at), idValues().toArray(String[]::new));
     }
   }
@@ -123,18 +123,18 @@ final class ReadCommands {
     return (cluster, progress) -> {
       if (args.has(Flag.RAW)) {
         try (RawTable table = RawTable.open(cluster.connection, name);
-            Stream<TableRow> rows = table.scan(reader.query.limit(asked))) {
+            Stream<DecodedRow> rows = table.scan(reader.query.limit(asked))) {
           return print(rows, limit, progress);
         }
       }
-      try (SaltedTable table = reader.open(cluster);
-          Stream<TableRow> rows = table.scan(reader.withIds(table).limit(asked))) {
+      try (SaltedRows table = reader.open(cluster);
+          Stream<DecodedRow> rows = table.scan(reader.withIds(table).limit(asked))) {
         return print(rows, limit, progress);
       }
     };
   }
 
-  private Reply print(Stream<TableRow> stream, long limit, Progress progress) throws IOException {
+  private Reply print(Stream<DecodedRow> stream, long limit, Progress progress) throws IOException {
     Limited rows = new Limited(stream.iterator(), limit);
     printer.print(rows, out);
     out.flush();
@@ -155,13 +155,13 @@ final class ReadCommands {
   }
 
   /** The first rows of a scan, remembering the last. */
-  private static final class Limited implements Iterator<TableRow> {
-    private final Iterator<TableRow> source;
+  private static final class Limited implements Iterator<DecodedRow> {
+    private final Iterator<DecodedRow> source;
     private final long limit;
     private long count;
-    private @Nullable TableRow last;
+    private @Nullable DecodedRow last;
 
-    Limited(Iterator<TableRow> source, long limit) {
+    Limited(Iterator<DecodedRow> source, long limit) {
       this.source = source;
       this.limit = limit;
     }
@@ -172,7 +172,7 @@ final class ReadCommands {
     }
 
     @Override
-    public TableRow next() {
+    public DecodedRow next() {
       count++;
       last = source.next();
       return last;

@@ -7,11 +7,11 @@ import io.saltload.input.Limits;
 import io.saltload.input.SourceFile;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.mapreduce.JobQuery;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Jobs;
 import io.saltload.job.Json;
 import io.saltload.job.TaskFiles;
-import io.saltload.mapreduce.SaltedTableInputFormat;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import java.io.IOException;
@@ -115,12 +115,11 @@ final class ExportJobs {
       throws IOException {
     Job job = Jobs.create(cluster.conf, name + " " + options.table.name, output);
     Json.store(job.getConfiguration(), spec);
-    SaltedTableInputFormat.configure(
-        job.getConfiguration(), options.table.name.getNameAsString(), options.query);
+    JobQuery.store(job.getConfiguration(), options.table.name.getNameAsString(), options.query);
     if (options.table.buckets != null) {
-      SaltedTableInputFormat.setBuckets(job.getConfiguration(), options.table.buckets);
+      JobQuery.storeBuckets(job.getConfiguration(), options.table.buckets);
     }
-    job.setInputFormatClass(SaltedTableInputFormat.class);
+    job.setInputFormatClass(RowInputFormat.class);
     job.setMapperClass(mapper);
     job.setNumReduceTasks(0);
     job.setMapSpeculativeExecution(false);

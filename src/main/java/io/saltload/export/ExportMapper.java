@@ -1,9 +1,9 @@
 package io.saltload.export;
 
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.job.Jobs;
 import io.saltload.job.Json;
 import io.saltload.job.TaskFiles;
-import io.saltload.table.TableRow;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
@@ -13,7 +13,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** Takes the rows of one split, and leaves a report. */
-abstract class ExportMapper extends Mapper<Text, TableRow, NullWritable, NullWritable> {
+abstract class ExportMapper extends Mapper<Text, DecodedRow, NullWritable, NullWritable> {
   static final String REPORT_PREFIX = "export-";
 
   /** Returns the report. */

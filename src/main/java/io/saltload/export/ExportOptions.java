@@ -1,6 +1,6 @@
 package io.saltload.export;
 
-import io.saltload.table.RowQuery;
+import io.saltload.internal.client.ScanQuery;
 import io.saltload.write.options.TableOptions;
 
 /** What the user said about an export. */
@@ -11,7 +11,7 @@ public final class ExportOptions {
   }
 
   public final TableOptions table;
-  public RowQuery query = RowQuery.all();
+  public ScanQuery query = ScanQuery.all();
   public String out = "";
   public FileFormat format = FileFormat.PARQUET;
 

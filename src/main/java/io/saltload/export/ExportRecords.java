@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.saltload.input.Limits;
 import io.saltload.input.OwnColumns;
 import io.saltload.input.table.RowRecords;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ContentId;
 import io.saltload.internal.layout.ValueType;
-import io.saltload.table.TableRow;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class ExportRecords {
   }
 
   /** A hashed id is written only where a load could not work it out again. */
-  Map<String, byte @Nullable []> of(TableRow row) {
+  Map<String, byte @Nullable []> of(DecodedRow row) {
     Map<String, byte @Nullable []> fields = records.fromKey(row);
     records.addCells(row, fields, spec.allColumns);
     if (spec.idColumns.isEmpty() && !row.id().equals(List.of(hashOf(fields)))) {

@@ -32,7 +32,7 @@ final class ExportSpec {
 
   ExportSpec(TableDescriptor descriptor, TableLayout layout, boolean allColumns) {
     this(
-        RowRecords.familyOf(descriptor),
+        FamilySettings.defaultIn(descriptor),
         layout.keys().idColumns(),
         layout.cells().types(),
         allColumns,

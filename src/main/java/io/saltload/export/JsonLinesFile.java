@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonPrimitive;
 import io.saltload.internal.JsonBytes;
-import io.saltload.table.TableRow;
+import io.saltload.internal.client.DecodedRow;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +23,7 @@ final class JsonLinesFile implements RowFile {
   }
 
   @Override
-  public void add(TableRow row) throws IOException {
+  public void add(DecodedRow row) throws IOException {
     StringJoiner line = new StringJoiner(",", "{", "}\n");
     records
         .of(row)

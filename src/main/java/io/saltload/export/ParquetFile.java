@@ -3,8 +3,8 @@ package io.saltload.export;
 import io.saltload.input.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.JsonBytes;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.job.ParquetCodecs;
-import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -51,7 +51,7 @@ final class ParquetFile implements RowFile {
   }
 
   @Override
-  public void add(TableRow row) throws IOException {
+  public void add(DecodedRow row) throws IOException {
     Map<String, byte @Nullable []> fields = records.of(row);
     if (!columns.survey.columns.keySet().containsAll(fields.keySet())) {
       throw changed(row);
@@ -74,7 +74,7 @@ final class ParquetFile implements RowFile {
     writer.write(record);
   }
 
-  private static IOException changed(TableRow row) {
+  private static IOException changed(DecodedRow row) {
     return new IOException(
         "The row "
             + row.key()

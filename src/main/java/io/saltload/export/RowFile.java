@@ -1,10 +1,10 @@
 package io.saltload.export;
 
-import io.saltload.table.TableRow;
+import io.saltload.internal.client.DecodedRow;
 import java.io.Closeable;
 import java.io.IOException;
 
 /** One file of an export. */
 interface RowFile extends Closeable {
-  void add(TableRow row) throws IOException;
+  void add(DecodedRow row) throws IOException;
 }

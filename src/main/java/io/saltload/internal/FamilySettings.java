@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.regionserver.BloomType;
@@ -30,6 +31,13 @@ public final class FamilySettings {
       Map.of("", 1, "s", 1, "m", 60, "h", 3600, "d", 86_400);
 
   private FamilySettings() {}
+
+  /** Returns the family that a bare column name means: the usual one, or else the table's first. */
+  public static String defaultIn(TableDescriptor table) {
+    return table.hasColumnFamily(DEFAULT.getBytes(UTF_8)) || table.getColumnFamilyCount() == 0
+        ? DEFAULT
+        : table.getColumnFamilies()[0].getNameAsString();
+  }
 
   /**
    * Returns the family that {@code NAME[:setting=value,...]} describes, over the shared settings.

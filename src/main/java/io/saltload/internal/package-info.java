@@ -1,4 +1,4 @@
-/** Internal. Plumbing that every other package but {@code key} may use. */
+/** Holds the plumbing that the library and the commands share. None of it is for a user's code. */
 @NullMarked
 package io.saltload.internal;
 

@@ -1,6 +1,7 @@
 package io.saltload.table;
 
 import io.saltload.internal.FloatText;
+import io.saltload.internal.client.RowToPut;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -9,9 +10,9 @@ import java.util.Map;
 
 /** A row to put: its time, id values and cells. Not thread-safe. */
 public final class NewRow {
-  final Instant time;
-  final List<String> idValues;
-  final Map<String, String> cells = new LinkedHashMap<>();
+  private final Instant time;
+  private final List<String> idValues;
+  private final Map<String, String> cells = new LinkedHashMap<>();
 
   private NewRow(Instant time, List<String> idValues) {
     this.time = time;
@@ -48,5 +49,9 @@ public final class NewRow {
   /** Sets a boolean. It is stored as its column's type, or else as text. */
   public NewRow set(String column, boolean value) {
     return set(column, Boolean.toString(value));
+  }
+
+  RowToPut toPut() {
+    return new RowToPut(time, idValues, cells);
   }
 }

@@ -1,145 +1,73 @@
 package io.saltload.table;
 
-import static io.saltload.SaltloadException.badOptions;
-
-import io.saltload.internal.Argument;
-import io.saltload.internal.key.ByteText;
-import io.saltload.internal.key.TimeWindow;
-import io.saltload.internal.layout.KeyRange;
-import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.client.ScanQuery;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Which rows to read, and in which direction. Immutable: each method returns a changed copy. */
 public final class RowQuery {
-  TimeWindow window = TimeWindow.ALL;
-  List<List<String>> ids = List.of();
-  List<String> columns = List.of();
-  boolean reverse;
-  boolean latest;
-  boolean cached = true;
-  boolean keysOnly;
-  KeyRange keys = KeyRange.ALL;
-  byte @Nullable [] after;
-  long limit = Long.MAX_VALUE;
+  final ScanQuery query;
 
-  private RowQuery() {}
+  private RowQuery(ScanQuery query) {
+    this.query = query;
+  }
 
   /** Returns the query for every row: oldest first, or in an id-first table by id and then time. */
   public static RowQuery all() {
-    return new RowQuery();
+    return new RowQuery(ScanQuery.all());
   }
 
   /** Keeps rows at or after this time. */
   public RowQuery from(Instant time) {
-    return with(copy -> copy.window = new TimeWindow(millis(time), window.to()));
+    return new RowQuery(query.from(time));
   }
 
   /** Keeps rows before this time. */
   public RowQuery to(Instant time) {
-    return with(copy -> copy.window = new TimeWindow(window.from(), millis(time)));
+    return new RowQuery(query.to(time));
   }
 
   /** Keeps rows with this id, one value for each id column. Further calls add other ids. */
   public RowQuery id(String... values) {
-    List<List<String>> all = new ArrayList<>(ids);
-    all.add(List.of(values));
-    return with(copy -> copy.ids = all);
+    return new RowQuery(query.id(values));
   }
 
   /** Keeps these columns, in any letter case, and the rows that have one of them. */
   public RowQuery columns(String... names) {
-    return with(copy -> copy.columns = List.of(names));
+    return new RowQuery(query.columns(names));
   }
 
   /** Keeps only the newest of each id's rows that the other conditions keep. */
   public RowQuery latest() {
-    return with(copy -> copy.latest = true);
-  }
-
-  /** Keeps rows whose keys lie in a range, such as one of {@link SaltedTable#parts}. */
-  public RowQuery within(KeyRange range) {
-    return with(copy -> copy.keys = keys.intersect(range));
+    return new RowQuery(query.latest());
   }
 
   /** Keeps rows that are read only once from pushing others out of the servers' block cache. */
   public RowQuery uncached() {
-    return with(copy -> copy.cached = false);
+    return new RowQuery(query.uncached());
   }
 
   /** Reads in the opposite order. */
   public RowQuery reverse() {
-    return with(copy -> copy.reverse = true);
+    return new RowQuery(query.reverse());
   }
 
   /** Starts after the row with this key, as {@link TableRow#key} or {@link Page#next} gave it. */
   public RowQuery after(String cursor) {
-    if (cursor.isEmpty()) {
-      throw badOptions(
-          "Cannot page, as %s is empty; pass the last key of the page before", Argument.CURSOR);
-    }
-    return with(copy -> copy.after = ByteText.parse(cursor));
+    return new RowQuery(query.after(cursor));
   }
 
   /** Stops after this many rows. */
   public RowQuery limit(long rows) {
-    if (rows < 1) {
-      throw new IllegalArgumentException("A limit must be at least 1, not " + rows);
-    }
-    return with(copy -> copy.limit = rows);
-  }
-
-  /** Returns the query for the keys of all rows that the latest are chosen from. */
-  RowQuery everyKey() {
-    return with(
-        copy -> {
-          copy.latest = false;
-          copy.reverse = false;
-          copy.after = null;
-          copy.limit = Long.MAX_VALUE;
-          copy.keysOnly = columns.isEmpty();
-        });
-  }
-
-  RowScope scope() {
-    return new RowScope(window, ids);
+    return new RowQuery(query.limit(rows));
   }
 
   /** Returns the query that {@link #toString} gave this text for. */
   public static RowQuery parse(String text) {
-    return all().with(copy -> QueryCodec.decode(text, copy));
+    return new RowQuery(ScanQuery.parse(text));
   }
 
   @Override
   public String toString() {
-    return QueryCodec.encode(this);
-  }
-
-  private static long millis(Instant time) {
-    if (time.isBefore(Instant.ofEpochMilli(TimeWindow.ALL.from()))) {
-      return TimeWindow.ALL.from();
-    }
-    return time.isAfter(Instant.ofEpochMilli(TimeWindow.ALL.to()))
-        ? TimeWindow.ALL.to()
-        : time.toEpochMilli();
-  }
-
-  private RowQuery with(Consumer<RowQuery> change) {
-    RowQuery copy = new RowQuery();
-    copy.window = window;
-    copy.ids = ids;
-    copy.columns = columns;
-    copy.reverse = reverse;
-    copy.latest = latest;
-    copy.cached = cached;
-    copy.keysOnly = keysOnly;
-    copy.keys = keys;
-    copy.after = after;
-    copy.limit = limit;
-    change.accept(copy);
-    return copy;
+    return query.toString();
   }
 }

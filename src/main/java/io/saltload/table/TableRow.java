@@ -2,75 +2,39 @@ package io.saltload.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.internal.key.ByteText;
-import io.saltload.internal.key.KeyFormat;
-import io.saltload.internal.layout.Column;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.layout.ValueType;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.apache.hadoop.hbase.util.Bytes;
-import org.jspecify.annotations.Nullable;
 
 /** A row that was read: its key, and the latest value of each column. */
 public final class TableRow implements Serializable {
-  private static final long serialVersionUID = 1;
-  private final byte[] key;
-  private final KeyFormat keys;
+  private static final long serialVersionUID = 2;
 
-  /** Decodes when asked, since a merge or a count looks only at keys. */
-  private final transient Supplier<SortedMap<Column, byte[]>> decoder;
+  private final DecodedRow row;
 
-  private volatile @Nullable SortedMap<Column, byte[]> decoded;
-
-  TableRow(byte[] key, KeyFormat keys, Supplier<SortedMap<Column, byte[]>> decoder) {
-    this.key = key;
-    this.keys = keys;
-    this.decoder = decoder;
-  }
-
-  /** Returns the values by their columns. The arrays are the row's own, and not copies. */
-  public SortedMap<Column, byte[]> columns() {
-    SortedMap<Column, byte[]> columns = decoded;
-    if (columns == null) {
-      columns = decoder.get();
-      decoded = columns;
-    }
-    return Collections.unmodifiableSortedMap(columns);
-  }
-
-  private void writeObject(ObjectOutputStream out) throws IOException {
-    decoded = new TreeMap<>(columns());
-    out.defaultWriteObject();
+  TableRow(DecodedRow row) {
+    this.row = row;
   }
 
   /** Returns the key as text, with {@code \xNN} for bytes that are not. It serves as a cursor. */
   public String key() {
-    return ByteText.print(key);
+    return row.key();
   }
 
   /** Returns the key's bytes. */
   public byte[] keyBytes() {
-    return key.clone();
+    return row.keyBytes();
   }
 
   /** Returns the time in the key, or nothing for a key that is not salted. */
   public Optional<Instant> time() {
-    OptionalLong millis = keys.timeOf(key);
-    return millis.isPresent()
-        ? Optional.of(Instant.ofEpochMilli(millis.getAsLong()))
-        : Optional.empty();
+    return row.time();
   }
 
   /**
@@ -78,19 +42,17 @@ public final class TableRow implements Serializable {
    * else the hash. A key that is not salted has none.
    */
   public List<String> id() {
-    return keys.idOf(key);
+    return row.id();
   }
 
   /** Returns the values by {@code family:qualifier}, in HBase's order. */
   public Map<String, byte[]> cells() {
-    Map<String, byte[]> cells = new LinkedHashMap<>();
-    columns().forEach((column, value) -> cells.put(column.toString(), value.clone()));
-    return cells;
+    return row.cells();
   }
 
   /** Returns the UTF-8 value of {@code family:qualifier}, or of a bare qualifier in any family. */
   public Optional<String> text(String column) {
-    return columns().entrySet().stream()
+    return row.columns().entrySet().stream()
         .filter(
             cell ->
                 column.equals(cell.getKey().qualifier())

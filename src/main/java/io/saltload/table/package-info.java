@@ -1,6 +1,6 @@
 /**
- * Salted tables: creating them, and putting, getting, scanning and paging their rows. Part of the
- * public library; start at {@link io.saltload.table.SaltedTable}.
+ * Puts, gets, scans and pages the rows of a salted table. Start at {@link
+ * io.saltload.table.SaltedTable}.
  */
 @NullMarked
 package io.saltload.table;

@@ -238,7 +238,9 @@ class MapperReducerTest {
   void reducersFollowTheInputsSizeAndNotTheRegionCount() {
     Configuration yarn = new Configuration();
     yarn.set(MRConfig.FRAMEWORK_NAME, "yarn");
-    SplitPlan thousand = SplitPlan.bySaltsAndTimes(100, 1000, LongStream.range(0, 100).toArray());
+    SplitPlan thousand =
+        SplitPlan.bySaltsAndTimes(
+            new KeyLayout(100, List.of()), 1000, LongStream.range(0, 100).toArray());
     assertThat(RangePartitioner.plan(yarn, thousand, 100, 1 << 20).regions()).isEqualTo(1);
     assertThat(RangePartitioner.plan(yarn, thousand, 100, 1L << 42).regions()).isEqualTo(1000);
     assertThat(RangePartitioner.plan(yarn, SplitPlan.bySalts(100, 1), 100, 1L << 42).regions())

@@ -8,12 +8,12 @@ import io.saltload.SaltloadException;
 import io.saltload.build.rows.Counts;
 import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
 import io.saltload.job.Json;
 import io.saltload.proof.Proof;
-import io.saltload.table.TableRow;
 import io.saltload.write.Creation;
 import io.saltload.write.LoadResult;
 import io.saltload.write.Outcome;
@@ -122,7 +122,7 @@ public final class JsonResults {
   /**
    * A value that is UTF-8 goes as it is. Any other is printed, and its column listed in "escaped".
    */
-  public static JsonObject row(TableRow row) {
+  public static JsonObject row(DecodedRow row) {
     JsonObject json = new JsonObject();
     json.addProperty("key", row.key());
     row.time().ifPresent(time -> json.addProperty("time", time.toString()));

@@ -8,9 +8,9 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ByteText;
 import io.saltload.job.Json;
-import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ public enum RowPrinter {
   /** Aligned columns, a block of rows at a time, each block under its own header. */
   TABLE {
     @Override
-    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
+    public void print(Iterator<DecodedRow> rows, Writer out) throws IOException {
       while (rows.hasNext()) {
         List<Map<String, String>> block = new ArrayList<>();
         Set<String> columns = new TreeSet<>();
@@ -58,7 +58,7 @@ public enum RowPrinter {
 
   JSONL {
     @Override
-    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
+    public void print(Iterator<DecodedRow> rows, Writer out) throws IOException {
       while (rows.hasNext()) {
         out.write(JsonResults.line(JsonResults.row(rows.next())) + "\n");
       }
@@ -70,7 +70,7 @@ public enum RowPrinter {
    */
   CSV {
     @Override
-    public void print(Iterator<TableRow> rows, Writer out) throws IOException {
+    public void print(Iterator<DecodedRow> rows, Writer out) throws IOException {
       java.nio.file.Path spool = Files.createTempFile("saltload-", ".jsonl");
       try {
         Set<String> columns = new TreeSet<>();
@@ -111,10 +111,10 @@ public enum RowPrinter {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
 
-  public abstract void print(Iterator<TableRow> rows, Writer out) throws IOException;
+  public abstract void print(Iterator<DecodedRow> rows, Writer out) throws IOException;
 
   /** No column is called key or time, since each of those has a family and a colon in front. */
-  private static Map<String, String> cells(TableRow row, Function<byte[], String> asText) {
+  private static Map<String, String> cells(DecodedRow row, Function<byte[], String> asText) {
     Map<String, String> cells = new HashMap<>();
     cells.put("key", row.key());
     row.time().ifPresent(time -> cells.put("time", time.toString()));

@@ -5,16 +5,14 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.Limits;
 import io.saltload.input.OwnColumns;
-import io.saltload.internal.FamilySettings;
+import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.layout.Column;
-import io.saltload.table.TableRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a table's rows into records with {@link OwnColumns}' names. Not thread-safe. */
@@ -32,19 +30,12 @@ public final class RowRecords {
             .collect(toList());
   }
 
-  /** Returns the family whose columns get bare names: the usual one, or else the first. */
-  public static String familyOf(TableDescriptor table) {
-    return table.hasColumnFamily(FamilySettings.DEFAULT.getBytes(UTF_8))
-        ? FamilySettings.DEFAULT
-        : table.getColumnFamilies()[0].getNameAsString();
-  }
-
   public List<String> idNames() {
     return idNames;
   }
 
   /** Returns the time and id columns of a salted key. One of another shape has none. */
-  public Map<String, byte @Nullable []> fromKey(TableRow row) {
+  public Map<String, byte @Nullable []> fromKey(DecodedRow row) {
     Map<String, byte @Nullable []> fields = new LinkedHashMap<>();
     fields.put(
         OwnColumns.TIME, row.time().map(time -> time.toString().getBytes(UTF_8)).orElse(null));
@@ -59,7 +50,7 @@ public final class RowRecords {
    * Adds a row's cells to the fields from its key. If those are all its cells, an id column that
    * has none says so.
    */
-  public void addCells(TableRow row, Map<String, byte @Nullable []> fields, boolean allCells) {
+  public void addCells(DecodedRow row, Map<String, byte @Nullable []> fields, boolean allCells) {
     if (names.size() > Limits.COLUMNS) {
       names.clear();
     }
@@ -79,7 +70,7 @@ public final class RowRecords {
   }
 
   /** Returns what stands for the id in the key of a table without id columns. */
-  public static byte[] hashOf(TableRow row) {
+  public static byte[] hashOf(DecodedRow row) {
     return String.join("|", row.id()).getBytes(UTF_8);
   }
 }

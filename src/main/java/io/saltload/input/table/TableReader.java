@@ -11,13 +11,13 @@ import io.saltload.input.OwnColumns;
 import io.saltload.input.SliceReader;
 import io.saltload.input.SourceOpener;
 import io.saltload.internal.Printable;
+import io.saltload.internal.client.DecodedRow;
+import io.saltload.internal.client.RawTable;
+import io.saltload.internal.client.SaltedRows;
+import io.saltload.internal.client.ScanQuery;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
-import io.saltload.table.RawTable;
-import io.saltload.table.RowQuery;
-import io.saltload.table.SaltedTable;
-import io.saltload.table.TableRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -40,8 +40,8 @@ final class TableReader implements SliceReader {
   private final Fields groups = new Fields(null);
   private final NamedValues record;
   private final Connection connection;
-  private final Stream<TableRow> stream;
-  private final Iterator<TableRow> rows;
+  private final Stream<DecodedRow> stream;
+  private final Iterator<DecodedRow> rows;
   private byte[] key = {};
   private @Nullable BadRecordException reject;
   private long before = -1;
@@ -63,7 +63,7 @@ final class TableReader implements SliceReader {
       stream =
           range.isEmpty()
               ? Stream.empty()
-              : scan(connection, source, RowQuery.all().within(range.get()).uncached());
+              : scan(connection, source, ScanQuery.all().within(range.get()).uncached());
     } catch (IOException | RuntimeException e) {
       connection.close();
       throw e;
@@ -75,13 +75,13 @@ final class TableReader implements SliceReader {
    * Without a window it goes by raw keys, so that a row outside the buckets is rejected and not
    * missed.
    */
-  private static Stream<TableRow> scan(Connection connection, TableSource source, RowQuery query)
+  private static Stream<DecodedRow> scan(Connection connection, TableSource source, ScanQuery query)
       throws IOException {
     if (source.window.covers(TimeWindow.ALL)) {
       RawTable table = RawTable.open(connection, source.table);
       return table.scanColumns(query).onClose(table::close);
     }
-    SaltedTable table = SaltedTable.open(connection, source.table);
+    SaltedRows table = SaltedRows.open(connection, source.table, null);
     return table
         .scan(
             query
@@ -104,7 +104,7 @@ final class TableReader implements SliceReader {
     return !ended;
   }
 
-  private void read(TableRow row) {
+  private void read(DecodedRow row) {
     key = row.keyBytes();
     reject = null;
     Map<String, byte @Nullable []> fields =
@@ -118,7 +118,7 @@ final class TableReader implements SliceReader {
     fields.forEach(record::add);
   }
 
-  private Map<String, byte @Nullable []> groupsOf(TableRow row) {
+  private Map<String, byte @Nullable []> groupsOf(DecodedRow row) {
     Map<String, byte @Nullable []> fields = new LinkedHashMap<>();
     if (pattern != null) {
       try {

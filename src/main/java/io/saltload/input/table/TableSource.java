@@ -11,6 +11,7 @@ import io.saltload.input.RejectLines;
 import io.saltload.input.SliceReader;
 import io.saltload.input.SourceFile;
 import io.saltload.input.SourceOpener;
+import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.TimeWindow;
@@ -59,7 +60,7 @@ public final class TableSource implements RecordSource {
   private TableSource(TableDescriptor descriptor, Regions regions, SourceOpener opener) {
     Optional<TableLayout> layout = TableLayout.storedIn(descriptor);
     table = descriptor.getTableName().getNameAsString();
-    family = RowRecords.familyOf(descriptor);
+    family = FamilySettings.defaultIn(descriptor);
     keys = layout.map(TableLayout::keys).orElse(null);
     window =
         keys != null && opener.options.timeColumns.equals(List.of(OwnColumns.TIME))

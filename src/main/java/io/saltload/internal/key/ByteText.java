@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 /**
  * Bytes as text that is safe on a terminal and parses back: what is not text becomes {@code \xNN}.
  */
-@SuppressWarnings("InlineMeSuggester") // The delegates' targets are not for users.
 public final class ByteText {
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
 
@@ -49,45 +48,5 @@ public final class ByteText {
     }
     bytes.writeBytes(printed.substring(done).getBytes(UTF_8));
     return bytes.toByteArray();
-  }
-
-  /**
-   * Returns the text with every character that could drive a terminal escaped.
-   *
-   * @deprecated It serves only the command line.
-   */
-  @Deprecated
-  public static String tame(String text) {
-    return tame(text, "");
-  }
-
-  /**
-   * Like {@link #tame(String)}, but leaves the characters in {@code keep} as they are.
-   *
-   * @deprecated It serves only the command line.
-   */
-  @Deprecated
-  public static String tame(String text, String keep) {
-    return Printable.tame(text, keep);
-  }
-
-  /**
-   * Returns the text tamed, shortened and in quotes.
-   *
-   * @deprecated It serves only the command line.
-   */
-  @Deprecated
-  public static String quote(String text) {
-    return Printable.quote(text);
-  }
-
-  /**
-   * Returns whether a terminal would act on this character.
-   *
-   * @deprecated It serves only the command line.
-   */
-  @Deprecated
-  public static boolean drivesTerminal(char c) {
-    return Printable.drivesTerminal(c);
   }
 }

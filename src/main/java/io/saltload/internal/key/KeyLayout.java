@@ -107,23 +107,6 @@ public final class KeyLayout {
     return end;
   }
 
-  /**
-   * Returns the time-first bound in a bucket that rows before this time sort below, and all others
-   * not.
-   */
-  public static byte[] bound(int bucket, long millis) {
-    if (millis <= KeyTime.MIN_MILLIS) {
-      return bucketStart(bucket);
-    }
-    if (millis > KeyTime.MAX_MILLIS) {
-      return bucketEnd(bucket);
-    }
-    byte[] bound = new byte[SALT_LENGTH + KeyTime.length(millis)];
-    writeSalt(bucket, bound);
-    KeyTime.write(millis, bound, SALT_LENGTH);
-    return bound;
-  }
-
   private static void writeSalt(int bucket, byte[] key) {
     key[0] = (byte) ('0' + bucket / 10);
     key[1] = (byte) ('0' + bucket % 10);

@@ -42,13 +42,7 @@ public final class KeyTime {
     return end;
   }
 
-  /**
-   * Returns the epoch milliseconds of a time-first key, or nothing if the key has another shape.
-   */
-  public static OptionalLong of(byte[] key) {
-    return read(key, KeyLayout.SALT_LENGTH);
-  }
-
+  /** Returns the epoch milliseconds at {@code start}, or nothing if the key has another shape. */
   static OptionalLong read(byte[] key, int start) {
     if (key.length <= start || KeyLayout.saltOf(key) < 0) {
       return OptionalLong.empty();

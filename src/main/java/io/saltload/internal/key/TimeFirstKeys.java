@@ -1,5 +1,6 @@
 package io.saltload.internal.key;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
@@ -41,7 +42,7 @@ final class TimeFirstKeys implements KeyFormat {
 
   @Override
   public OptionalLong timeOf(byte[] key) {
-    return KeyTime.of(key);
+    return KeyTime.read(key, KeyLayout.SALT_LENGTH);
   }
 
   @Override
@@ -54,12 +55,12 @@ final class TimeFirstKeys implements KeyFormat {
 
   @Override
   public byte[] start(int bucket, TimeWindow window) {
-    return KeyLayout.bound(bucket, window.from());
+    return boundIn(bucket, window.from());
   }
 
   @Override
   public byte[] end(int bucket, TimeWindow window) {
-    return KeyLayout.bound(bucket, window.to());
+    return boundIn(bucket, window.to());
   }
 
   @Override
@@ -76,6 +77,21 @@ final class TimeFirstKeys implements KeyFormat {
 
   @Override
   public byte[] bound(byte[] key, long millis) {
-    return KeyLayout.bound(KeyLayout.saltOf(key), millis);
+    return boundIn(KeyLayout.saltOf(key), millis);
+  }
+
+  /** Returns the bound in a bucket that rows before this time sort below, and all others not. */
+  private static byte[] boundIn(int bucket, long millis) {
+    if (millis <= KeyTime.MIN_MILLIS) {
+      return KeyLayout.bucketStart(bucket);
+    }
+    if (millis > KeyTime.MAX_MILLIS) {
+      return KeyLayout.bucketEnd(bucket);
+    }
+    byte[] bound =
+        Arrays.copyOf(
+            KeyLayout.bucketStart(bucket), KeyLayout.SALT_LENGTH + KeyTime.length(millis));
+    KeyTime.write(millis, bound, KeyLayout.SALT_LENGTH);
+    return bound;
   }
 }

@@ -1,4 +1,4 @@
-/** The row key {@code SS-TTTTTTTTTTTTT-ID}: its salt, time and id. Part of the public library. */
+/** Makes and reads row keys: their salt, time and id. */
 @NullMarked
 package io.saltload.internal.key;
 

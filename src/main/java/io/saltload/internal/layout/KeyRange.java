@@ -37,10 +37,11 @@ public final class KeyRange {
         .collect(Collectors.toList());
   }
 
-  /** Returns the time-first keys of one bucket within a window of time. */
-  public static KeyRange of(int bucket, TimeWindow window) {
-    return new KeyRange(
-        KeyLayout.bound(bucket, window.from()), KeyLayout.bound(bucket, window.to()));
+  /** Returns the keys that a scan meets after this one, or from it on. */
+  public static KeyRange beyond(byte[] key, boolean inclusive, boolean reverse) {
+    return reverse
+        ? new KeyRange(new byte[0], inclusive ? after(key) : key)
+        : new KeyRange(inclusive ? key : after(key), new byte[0]);
   }
 
   /** Returns the lowest key that sorts after this one. */

@@ -65,11 +65,6 @@ public final class SplitPlan {
             .collect(toList()));
   }
 
-  /** Like {@link #bySaltsAndTimes(KeyLayout, int, long[])}, for time-first keys. */
-  public static SplitPlan bySaltsAndTimes(int buckets, int regions, long[] sampledMillis) {
-    return bySaltsAndTimes(new KeyLayout(buckets, List.of()), regions, sampledMillis);
-  }
-
   /**
    * Cuts every bucket at quantiles of the sampled times. Too few distinct times give fewer regions.
    */

@@ -1,4 +1,4 @@
-/** How a table is laid out: its keys, cells, types and regions. */
+/** Describes how a table is laid out: its keys, cells, types and regions. */
 @NullMarked
 package io.saltload.internal.layout;
 

@@ -4,12 +4,12 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.Names;
+import io.saltload.internal.client.RawTable;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.LoadShape;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.BucketSum;
-import io.saltload.table.RawTable;
 import io.saltload.write.options.LoadOptions;
 import java.io.IOException;
 import java.time.ZoneId;

@@ -8,6 +8,7 @@ import io.saltload.build.rows.RowOptions;
 import io.saltload.input.InputOptions;
 import io.saltload.input.OwnColumns;
 import io.saltload.input.table.RowRecords;
+import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.write.options.LoadOptions;
@@ -38,7 +39,7 @@ public final class SourceTable {
     descriptor =
         TableAdmin.find(connection, source)
             .orElseThrow(() -> badOptions("Table %s does not exist; check --source-table", source));
-    family = RowRecords.familyOf(descriptor);
+    family = FamilySettings.defaultIn(descriptor);
     layout = TableLayout.storedIn(descriptor);
     Optional<TableLayout> existing =
         TableAdmin.find(connection, target).flatMap(TableLayout::storedIn);

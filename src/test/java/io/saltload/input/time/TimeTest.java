@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.LocalBuild;
 import io.saltload.input.BadRecordException;
-import io.saltload.internal.key.KeyTime;
+import io.saltload.internal.key.KeyFormat;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
@@ -169,7 +169,9 @@ class TimeTest {
     LocalBuild build = new LocalBuild(folder, file, "--time day,at --id id --zone Europe/Berlin");
     assertThat(build.rows.keySet())
         .extracting(
-            key -> Instant.ofEpochMilli(KeyTime.of(key.getBytes(UTF_8)).orElseThrow()).toString())
+            key ->
+                Instant.ofEpochMilli(KeyFormat.TIME_FIRST.timeOf(key.getBytes(UTF_8)).orElseThrow())
+                    .toString())
         .containsExactlyInAnyOrder("2024-03-31T01:30:00Z", "2024-10-27T00:30:00Z");
     assertThat(List.of(build.counts.ambiguousTimes, build.counts.conflicts, build.counts.rejected))
         .containsExactly(3L, 1L, 1L);

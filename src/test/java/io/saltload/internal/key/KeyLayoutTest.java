@@ -30,7 +30,7 @@ class KeyLayoutTest {
   })
   void matchesTheVectors(long millis, String id, int buckets, String expected) {
     assertThat(key(buckets, millis, id)).isEqualTo(expected);
-    assertThat(KeyTime.of(expected.getBytes(UTF_8))).hasValue(millis);
+    assertThat(KeyFormat.TIME_FIRST.timeOf(expected.getBytes(UTF_8))).hasValue(millis);
   }
 
   @ParameterizedTest

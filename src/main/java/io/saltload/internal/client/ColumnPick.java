@@ -1,4 +1,4 @@
-package io.saltload.table;
+package io.saltload.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,7 +24,7 @@ final class ColumnPick {
     int colon = name.indexOf(':');
     boolean prefixed =
         colon > 0
-            && (table.getColumnFamilyCount() == 0
+            && (OpenTable.isHidden(table)
                 || table.hasColumnFamily(name.substring(0, colon).getBytes(UTF_8)));
     family = prefixed ? name.substring(0, colon) : null;
     qualifier = prefixed ? name.substring(colon + 1) : name;

@@ -1,4 +1,4 @@
-package io.saltload.table;
+package io.saltload.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,15 +25,18 @@ final class RangeCursor {
   private static final int MOST_ROWS = 10_000;
   private static final int CELL_OVERHEAD_BYTES = 48;
 
-  private final MergedScan.Source source;
+  private final OpenTable source;
+  private final RowDecoder decoder;
   private final long batchBytes;
   private Iterator<Result> batch = Collections.emptyIterator();
   private @Nullable Future<Batch> fetching;
   private @Nullable Batch ahead;
   private Result current = Result.EMPTY_RESULT;
 
-  RangeCursor(MergedScan.Source source, KeyRange range, int firstRows, long batchBytes) {
+  RangeCursor(
+      OpenTable source, RowDecoder decoder, KeyRange range, int firstRows, long batchBytes) {
     this.source = source;
+    this.decoder = decoder;
     this.batchBytes = batchBytes;
     fetching = source.threads.submit(() -> fetch(range, firstRows));
   }
@@ -80,8 +83,8 @@ final class RangeCursor {
             .setReadType(Scan.ReadType.PREAD);
     Batch fetched = new Batch();
     long bytes = 0;
-    try (Table table = source.connection.getTable(source.table);
-        ResultScanner scanner = source.decoder.open(table, range, scan)) {
+    try (Table table = source.connection.getTable(source.name);
+        ResultScanner scanner = decoder.open(table, range, scan)) {
       while (fetched.rows.size() < rows && bytes < batchBytes) {
         Result row = scanner.next();
         if (row == null) {
@@ -93,7 +96,7 @@ final class RangeCursor {
     }
     int count = fetched.rows.size();
     byte[] last = fetched.rows.get(count - 1).getRow();
-    KeyRange rest = range.intersect(source.decoder.beyond(last));
+    KeyRange rest = range.intersect(decoder.beyond(last));
     fetched.rest = rest.isEmpty() ? null : rest;
     // Aim a little under the byte bound, so that the row limit ends the batch and one call serves
     // it.

@@ -1,4 +1,4 @@
-package io.saltload.table;
+package io.saltload.internal.client;
 
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.KeyFormat;
@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -27,14 +28,15 @@ import org.jspecify.annotations.Nullable;
  * Reads the rows of one query: tells the region servers what to leave out, and decodes the rest.
  */
 final class RowDecoder {
+  final ScanQuery query;
   final @Nullable Filter filter;
   private final KeyFormat keys;
   private final CellFormat cells;
-  private final RowQuery query;
+
   private final RowScope scope;
   private final List<ColumnPick> picks;
 
-  RowDecoder(KeyFormat keys, CellFormat cells, RowQuery query, TableDescriptor table) {
+  RowDecoder(KeyFormat keys, CellFormat cells, ScanQuery query, TableDescriptor table) {
     this.keys = keys;
     this.cells = cells;
     this.query = query;
@@ -58,23 +60,36 @@ final class RowDecoder {
   ResultScanner open(Table table, KeyRange range, Scan scan) throws IOException {
     range.bound(scan, query.reverse).setFilter(filter).setCacheBlocks(query.cached);
     return query.latest
-        ? new LatestSeeker(table, range, scan, keys, query.window, row -> decode(row).isPresent())
+        ? new LatestSeeker(
+            table,
+            range,
+            scan,
+            keys,
+            query.window,
+            row -> picks.isEmpty() || decode(row).isPresent())
         : scope.open(table::getScanner, scan, keys);
+  }
+
+  Optional<DecodedRow> get(OpenTable table, byte[] key) throws IOException {
+    return decode(table.get(new Get(key).setFilter(filter)));
   }
 
   /** Returns the keys that are still to be read after a row. */
   KeyRange beyond(byte[] key) {
     return query.latest
         ? LatestSeeker.beyondId(keys, key, query.reverse)
-        : RawTable.beyond(key, false, query.reverse);
+        : KeyRange.beyond(key, false, query.reverse);
   }
 
   /** Returns the row, or nothing if it has no column that was asked for. */
-  Optional<TableRow> decode(Result stored) {
-    TableRow row = new TableRow(stored.getRow(), keys, () -> columnsOf(stored));
-    return stored.isEmpty() || (!picks.isEmpty() && columnsOf(stored).isEmpty())
+  Optional<DecodedRow> decode(Result stored) {
+    if (stored.isEmpty()) {
+      return Optional.empty();
+    }
+    SortedMap<Column, byte[]> columns = columnsOf(stored);
+    return !picks.isEmpty() && columns.isEmpty()
         ? Optional.empty()
-        : Optional.of(row);
+        : Optional.of(new DecodedRow(stored.getRow(), keys, columns));
   }
 
   private SortedMap<Column, byte[]> columnsOf(Result stored) {

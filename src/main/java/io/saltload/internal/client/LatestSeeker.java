@@ -1,4 +1,4 @@
-package io.saltload.table;
+package io.saltload.internal.client;
 
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
@@ -58,8 +58,8 @@ final class LatestSeeker implements ResultScanner {
   /** Returns the keys that a scan meets after all those of this key's id. */
   static KeyRange beyondId(KeyFormat keys, byte[] key, boolean reverse) {
     return keys.timeOf(key).isEmpty()
-        ? RawTable.beyond(key, false, reverse)
-        : RawTable.beyond(
+        ? KeyRange.beyond(key, false, reverse)
+        : KeyRange.beyond(
             keys.bound(key, reverse ? TimeWindow.ALL.from() : TimeWindow.ALL.to()),
             !reverse,
             reverse);
@@ -110,7 +110,7 @@ final class LatestSeeker implements ResultScanner {
       if (batch.isEmpty() || newest.isPresent()) {
         return newest;
       }
-      older = older.intersect(RawTable.beyond(batch.get(batch.size() - 1).getRow(), false, true));
+      older = older.intersect(KeyRange.beyond(batch.get(batch.size() - 1).getRow(), false, true));
     }
   }
 

@@ -1,10 +1,9 @@
-package io.saltload.mapreduce;
+package io.saltload.internal.mapreduce;
 
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.Futures;
-import io.saltload.table.SaltedTable;
-import io.saltload.table.TableRow;
+import io.saltload.internal.client.ScanQuery;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -13,8 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -23,18 +22,31 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split, in the query's order. */
-final class RowReader extends RecordReader<Text, TableRow> {
+public final class RowReader<R> extends RecordReader<Text, R> {
   private static final long PULSE_SECONDS = 5;
+
+  /** Scans a job's table. Closing the stream closes all but the connection. */
+  public interface Scanner<R> {
+    Stream<R> scan(Connection connection, JobQuery job, ScanQuery query) throws IOException;
+  }
+
+  private final Scanner<R> scanner;
+  private final Function<R, String> keyOf;
 
   private final ScheduledExecutorService pulse =
       Executors.newSingleThreadScheduledExecutor(Futures.daemons("saltload-pulse"));
   private @Nullable Connection connection;
-  private @Nullable SaltedTable table;
-  private @Nullable Stream<TableRow> stream;
-  private Iterator<TableRow> rows = Collections.emptyIterator();
-  private @Nullable TableRow current;
+
+  private @Nullable Stream<R> stream;
+  private Iterator<R> rows = Collections.emptyIterator();
+  private @Nullable R current;
   private volatile boolean waiting = true;
   private boolean ended;
+
+  public RowReader(Scanner<R> scanner, Function<R, String> keyOf) {
+    this.scanner = scanner;
+    this.keyOf = keyOf;
+  }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // It runs until close.
@@ -50,14 +62,10 @@ final class RowReader extends RecordReader<Text, TableRow> {
         PULSE_SECONDS,
         PULSE_SECONDS,
         TimeUnit.SECONDS);
-    Configuration conf = task.getConfiguration();
-    connection = SaltedTableInputFormat.connect(conf);
-    table = SaltedTableInputFormat.open(connection, conf);
+    JobQuery job = new JobQuery(task.getConfiguration());
+    connection = job.connect();
     stream =
-        table.scan(
-            SaltedTableInputFormat.queryIn(conf)
-                .within(((KeyRangeSplit) split).range())
-                .uncached());
+        scanner.scan(connection, job, job.query.within(((KeyRangeSplit) split).range()).uncached());
     rows = stream.iterator();
   }
 
@@ -72,20 +80,17 @@ final class RowReader extends RecordReader<Text, TableRow> {
     } finally {
       waiting = false;
     }
-    if (current != null) {
-      // Decoded now, since Kryo copies a row's fields as it finds them.
-      current.columns();
-    }
+
     return !ended;
   }
 
   @Override
   public Text getCurrentKey() {
-    return new Text(getCurrentValue().key());
+    return new Text(keyOf.apply(getCurrentValue()));
   }
 
   @Override
-  public TableRow getCurrentValue() {
+  public R getCurrentValue() {
     return requireNonNull(current);
   }
 
@@ -98,7 +103,7 @@ final class RowReader extends RecordReader<Text, TableRow> {
   public void close() throws IOException {
     pulse.shutdownNow();
     Optional.ofNullable(stream).ifPresent(Stream::close);
-    Optional.ofNullable(table).ifPresent(SaltedTable::close);
+
     if (connection != null) {
       connection.close();
     }

@@ -1,4 +1,4 @@
-package io.saltload.mapreduce;
+package io.saltload.internal.mapreduce;
 
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.layout.KeyRange;

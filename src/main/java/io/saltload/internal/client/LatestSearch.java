@@ -1,4 +1,4 @@
-package io.saltload.table;
+package io.saltload.internal.client;
 
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
@@ -27,13 +27,14 @@ final class LatestSearch {
 
   private LatestSearch() {}
 
-  static Stream<TableRow> stream(
-      SaltedTable table, RawTable raw, RowDecoder decoder, RowQuery query) {
+  static Stream<DecodedRow> stream(
+      OpenTable table, Stream<DecodedRow> everyKey, RowDecoder decoder) {
+    ScanQuery query = decoder.query;
     Comparator<byte[]> order =
         query.reverse ? MergedScan.AFTER_SALT.reversed() : MergedScan.AFTER_SALT;
     byte[] after = query.after;
     List<byte[]> keys =
-        newestKeys(table, query).stream()
+        newestKeys(everyKey).stream()
             .filter(key -> after == null || order.compare(key, after) > 0)
             .sorted(order)
             .collect(toList());
@@ -41,13 +42,16 @@ final class LatestSearch {
         .boxed()
         .flatMap(
             from ->
-                get(raw, decoder, keys.subList(from, Math.min(keys.size(), from + ROWS_PER_CALL))))
+                get(
+                    table,
+                    decoder,
+                    keys.subList(from, Math.min(keys.size(), from + ROWS_PER_CALL))))
         .limit(query.limit);
   }
 
-  private static Collection<byte[]> newestKeys(SaltedTable table, RowQuery query) {
+  private static Collection<byte[]> newestKeys(Stream<DecodedRow> rows) {
     Map<String, byte[]> newest = new HashMap<>();
-    try (Stream<TableRow> rows = table.scan(query.everyKey())) {
+    try (rows) {
       rows.filter(row -> row.time().isPresent())
           .forEach(
               row -> {
@@ -63,8 +67,8 @@ final class LatestSearch {
     return newest.values();
   }
 
-  private static Stream<TableRow> get(RawTable raw, RowDecoder decoder, List<byte[]> keys) {
-    try (Table table = raw.connection.getTable(raw.descriptor.getTableName())) {
+  private static Stream<DecodedRow> get(OpenTable source, RowDecoder decoder, List<byte[]> keys) {
+    try (Table table = source.connection.getTable(source.name)) {
       return Arrays.stream(
               table.get(
                   keys.stream()
