@@ -2,13 +2,15 @@ package io.saltload.testing.memory;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellComparator;
@@ -24,20 +26,38 @@ import org.apache.hadoop.hbase.io.TimeRange;
 final class MemoryRow {
   static final long FOR_EVER = Long.MAX_VALUE;
 
-  /** Each cell with its own time to live. In HBase's order, so a marker precedes what it masks. */
-  private final NavigableMap<Cell, Long> cells = new TreeMap<>(CellComparator.getInstance());
+  /** A cell with its own time to live. */
+  private static final class Stored {
+    final Cell cell;
+    final long ttl;
 
-  /** Of two cells with one column, timestamp and type, the later stays. */
+    Stored(Cell cell, long ttl) {
+      this.cell = cell;
+      this.ttl = ttl;
+    }
+
+    boolean livesAt(long now) {
+      return ttl == FOR_EVER || cell.getTimestamp() + ttl >= now;
+    }
+  }
+
+  /**
+   * In HBase's order, so a marker precedes what it masks. Of cells with one column, timestamp and
+   * type, the latest comes first, and hides the others for as long as it lives.
+   */
+  private final NavigableMap<Cell, Deque<Stored>> cells =
+      new TreeMap<>(CellComparator.getInstance());
+
   void add(Cell cell, long ttl) {
-    cells.remove(cell);
-    cells.put(cell, ttl);
+    cells.computeIfAbsent(cell, unused -> new ArrayDeque<>(1)).addFirst(new Stored(cell, ttl));
   }
 
   /** Leaves only what a reader can see. */
   void compact(ColumnFamilyDescriptor family, long now) {
-    Set<Cell> kept = new TreeSet<>(CellComparator.getInstance());
+    Set<Cell> kept = Collections.newSetFromMap(new IdentityHashMap<>());
     kept.addAll(visible(family, TimeRange.allTime(), now));
-    cells.keySet().removeIf(cell -> !kept.contains(cell));
+    cells.values().forEach(same -> same.removeIf(stored -> !kept.contains(stored.cell)));
+    cells.values().removeIf(Deque::isEmpty);
   }
 
   /** Returns cells and markers alike. Only a cell's own time to live hides it here. */
@@ -76,12 +96,9 @@ final class MemoryRow {
   }
 
   private Stream<Cell> living(long now) {
-    return cells.entrySet().stream()
-        .filter(
-            cell ->
-                cell.getValue() == FOR_EVER
-                    || cell.getKey().getTimestamp() + cell.getValue() >= now)
-        .map(Map.Entry::getKey);
+    return cells.values().stream()
+        .flatMap(same -> same.stream().filter(stored -> stored.livesAt(now)).limit(1))
+        .map(stored -> stored.cell);
   }
 
   private static boolean masks(Cell marker, Cell cell) {
