@@ -8,6 +8,7 @@ import io.saltload.cli.report.JsonResults;
 import io.saltload.internal.Printable;
 import io.saltload.job.Failures;
 import io.saltload.job.HBaseCluster;
+import io.saltload.job.HBaseWatch;
 import io.saltload.job.Progress;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -45,7 +46,7 @@ public final class Cli {
     try {
       reply = execute(words);
       Oozie.capture(reply.json);
-    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+    } catch (Throwable e) {
       if (isClosedPipe(e)) {
         return Optional.empty();
       }
@@ -124,10 +125,21 @@ public final class Cli {
     try (login) {
       platform.start(conf);
       try (HBaseCluster cluster = HBaseCluster.connect(conf)) {
-        return task.run(cluster, progress);
+        return runWatched(task, cluster, args);
       }
     } finally {
       platform.stop();
+    }
+  }
+
+  private Reply runWatched(Invocation task, HBaseCluster cluster, Arguments args)
+      throws IOException {
+    boolean buildsReadHBase = args.command == Command.UNDO || args.has(Flag.SOURCE_TABLE);
+    try (HBaseWatch watch = new HBaseWatch(conf, cluster.connection)) {
+      Reply reply = watch.run(watched -> task.run(cluster, watched), progress, buildsReadHBase);
+      return reply.failure == null
+          ? reply
+          : watch.outageBehind(reply.failure).map(reply::failingWith).orElse(reply);
     }
   }
 

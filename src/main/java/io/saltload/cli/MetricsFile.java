@@ -84,21 +84,37 @@ final class MetricsFile {
 
   /** A failure here is only a warning, since the exit code speaks of the table. */
   void write(Reply reply, Progress progress) {
+    int exitCode = reply.failure == null ? 0 : reply.failure.kind().exitCode();
+    String text = Metrics.of(command, table, reply.json, exitCode, Instant.now());
+    try {
+      replaceWith(text);
+    } catch (IOException noSecondFile) {
+      overwriteWith(text, progress);
+    }
+  }
+
+  private void replaceWith(String text) throws IOException {
     File part = new File(file + "." + UUID.randomUUID() + ".tmp");
     try {
-      FileUtils.write(
-          part,
-          Metrics.of(
-              command,
-              table,
-              reply.json,
-              reply.failure == null ? 0 : reply.failure.kind().exitCode(),
-              Instant.now()),
-          UTF_8);
+      FileUtils.write(part, text, UTF_8);
       Files.move(part.toPath(), file.toPath(), StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
+    } finally {
       FileUtils.deleteQuietly(part);
-      progress.warn("Cannot write the metrics " + file + ": " + e.getMessage());
+    }
+  }
+
+  /** On a full disk the old file's space may do. Its figures must not pass for this run's. */
+  private void overwriteWith(String text, Progress progress) {
+    try {
+      FileUtils.write(file, text, UTF_8);
+    } catch (IOException e) {
+      boolean removed = file.isFile() && file.delete();
+      progress.warn(
+          "Cannot write the metrics "
+              + file
+              + ": "
+              + e.getMessage()
+              + (removed ? "; the file has been removed" : ""));
     }
   }
 }

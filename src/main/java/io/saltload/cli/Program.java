@@ -51,8 +51,17 @@ public final class Program {
     org.apache.hadoop.util.ShutdownHookManager.get()
         .addShutdownHook(RunningJobs::killAll, HOOK_PRIORITY);
     Writer out = new BufferedWriter(new OutputStreamWriter(new Stdout(), UTF_8));
-    Optional<SaltloadException> failure =
-        new Cli(configuration(), platform, out, err, new ConsoleProgress(err, terminal)).run(words);
+    Cli cli = new Cli(configuration(), platform, out, err, new ConsoleProgress(err, terminal));
+    PrintStream systemErr = System.err;
+    System.setErr(Logging.withoutTraces(systemErr));
+    try {
+      end(cli.run(words));
+    } finally {
+      System.setErr(systemErr);
+    }
+  }
+
+  private static void end(Optional<SaltloadException> failure) {
     if (!Oozie.isAction()) {
       exit(failure);
     }

@@ -15,4 +15,11 @@ final class Reply {
     this.text = text;
     this.failure = failure;
   }
+
+  /** Returns this failed result with another cause. */
+  Reply failingWith(SaltloadException cause) {
+    JsonObject reworded = json.deepCopy();
+    reworded.addProperty("error", cause.getMessage());
+    return new Reply(reworded, text, cause);
+  }
 }

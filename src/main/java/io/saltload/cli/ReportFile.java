@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,7 @@ final class ReportFile {
             ? FileUtils.openOutputStream(new File(path.toString()))
             : path.getFileSystem(conf).create(path)) {
       out.write(page.get().getBytes(UTF_8));
-    } catch (IOException e) {
+    } catch (IOException | FSError e) {
       progress.warn("Cannot write the report " + path + ": " + e.getMessage());
     }
   }

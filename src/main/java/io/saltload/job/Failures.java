@@ -12,11 +12,22 @@ import org.slf4j.LoggerFactory;
 public final class Failures {
   private static final Pattern DENIAL =
       Pattern.compile("(?:Insufficient permissions|Permission denied)[^\\n]*");
+  private static final Pattern NO_SPACE =
+      Pattern.compile("No space left on device|Disk quota exceeded|File too large");
   private static final int LONGEST = 600;
 
   private Failures() {}
 
+  /**
+   * Explains anything that a command's {@code catch (Throwable e)} has caught. That includes
+   * errors, as Hadoop reports a full disk with one. Only a kill is thrown on, and a failed
+   * assertion while assertions are enabled.
+   */
   public static SaltloadException explain(Throwable failure) {
+    if (failure instanceof ThreadDeath
+        || (failure instanceof AssertionError && Failures.class.desiredAssertionStatus())) {
+      throw (Error) failure;
+    }
     if (failure instanceof SaltloadException) {
       return ((SaltloadException) failure).reworded(Failures::asOption);
     }
@@ -27,6 +38,12 @@ public final class Failures {
             "Access was refused: %s. Have the right granted, or choose a --work-dir that you can"
                 + " write; then run the same command again",
             denial(cause));
+      }
+      if (NO_SPACE.matcher(String.valueOf(cause.getMessage())).find()) {
+        return cluster(
+            "A file could not be written: %s. Make room for the output, --work-dir and"
+                + " hadoop.tmp.dir; the same command resumes",
+            rootMessage(cause));
       }
       if (cause instanceof OutOfMemoryError) {
         return cluster(

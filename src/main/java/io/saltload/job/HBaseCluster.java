@@ -19,8 +19,8 @@ import org.apache.hadoop.hbase.security.UserProvider;
 
 /** A connection to an HBase that has been seen to answer, and the settings for jobs beside it. */
 public final class HBaseCluster implements Cluster, Closeable {
-  private static final String PATIENCE_KEY = "saltload.connect.timeout.seconds";
-  private static final int DEFAULT_PATIENCE_SECONDS = 20;
+  static final String PATIENCE_KEY = "saltload.connect.timeout.seconds";
+  static final int DEFAULT_PATIENCE_SECONDS = 20;
 
   public final Configuration conf;
   public final Connection connection;

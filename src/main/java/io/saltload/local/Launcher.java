@@ -48,7 +48,7 @@ public final class Launcher {
     Optional<SaltloadException> failure = Optional.empty();
     try {
       work.run();
-    } catch (IOException | RuntimeException e) {
+    } catch (Throwable e) {
       failure = Optional.of(Failures.explain(e));
       System.err.println("Error: " + failure.get().getMessage());
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class At implements Progress {
   /** Passes through every catch in the driver, as its death would. */
-  public static final class Death extends Error {
+  public static final class Death extends ThreadDeath {
     private static final long serialVersionUID = 1;
   }
 

@@ -57,7 +57,7 @@ public final class Run {
     return inProcess(LocalBuild.conf(), none, null, words);
   }
 
-  private static Run inProcess(
+  public static Run inProcess(
       Configuration conf, Platform platform, @Nullable Progress progress, List<String> words) {
     StringWriter out = new StringWriter();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
