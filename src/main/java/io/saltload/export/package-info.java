@@ -1,4 +1,4 @@
-/** The jobs that read a table out: to files, or as counts. */
+/** Reads a table out: to files, or as counts. */
 @NullMarked
 package io.saltload.export;
 

@@ -8,7 +8,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 
 /** Runs MapReduce jobs that have mappers of their own. */
 public final class Jobs {
@@ -17,7 +16,6 @@ public final class Jobs {
   public static Job create(Configuration base, String name, Path output) throws IOException {
     Job job = new MapReduceRunner(base).create(name, new JobNeeds() {}, output);
     job.setInputFormatClass(TaskInputFormat.class);
-    job.getConfiguration().setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, true);
     return job;
   }
 

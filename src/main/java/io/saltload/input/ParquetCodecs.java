@@ -1,4 +1,4 @@
-package io.saltload.job;
+package io.saltload.input;
 
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
