@@ -20,11 +20,10 @@ final class LoadOrder extends Order {
   private final boolean named;
   private final @Nullable String id;
 
-  LoadOrder(String name, File root, Random random, boolean replace, boolean byRelease)
-      throws IOException {
+  LoadOrder(String name, File root, Random random, boolean replace) throws IOException {
     super(name, root);
     named = random.nextBoolean();
-    id = replace && !byRelease && random.nextInt(3) == 0 ? "b" : null;
+    id = replace && random.nextInt(3) == 0 ? "b" : null;
     int from = random.nextInt(Datum.SLOTS / 2);
     int to = from + 2 + random.nextInt(Datum.SLOTS - from - 1);
     replaces = replace ? new TimeWindow(Datum.timeOf(from), Datum.timeOf(to)) : null;

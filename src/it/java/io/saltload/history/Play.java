@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.stored.Fixture;
 import io.saltload.testing.At;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
@@ -36,6 +37,10 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** One seeded history, drawn as it is played on a new table beside its model. */
 final class Play {
   private static final int MOVES = 7;
+  private static final int STORED_STARTS = 6;
+
+  /** A fixture has one name, so the histories that start from one take turns. */
+  private static final Object FIXTURES = new Object();
 
   private static final List<Driver> DRIVERS = List.of(Driver.ON_TIME, Driver.AHEAD, Driver.BEHIND);
 
@@ -47,7 +52,7 @@ final class Play {
   private final boolean packed;
   private final KeyFormat keys;
   private final File folder;
-  private final String table = Mini.newTable();
+  private String table = Mini.newTable();
   private final Model model = new Model();
   private final List<Order> orders = new ArrayList<>();
   private final Map<Long, Model.Write> byTimestamp = new HashMap<>();
@@ -80,8 +85,14 @@ final class Play {
 
   void play() throws Exception {
     log.add((packed ? "packed, " : "columns, ") + keys.name());
-    (upgraded ? Driver.RELEASE : Driver.ON_TIME)
-        .run(
+    if (upgraded) {
+      synchronized (FIXTURES) {
+        startFromTheFirstRelease();
+        playOn(MOVES - orders.size());
+      }
+      return;
+    }
+    Mini.run(
             "create --table % --id id --buckets % --regions 2 --versions %"
                 + (packed ? " --cells packed" : "")
                 + (keys.groupsIds() ? " --key-order id-first" : ""),
@@ -89,15 +100,24 @@ final class Play {
             Datum.BUCKETS,
             pick(List.of(1, 3)))
         .ok();
-    for (int left = upgraded ? 2 : 0; left > 0; left--) {
-      Order order = add(new LoadOrder(nextName(), folder, random, random.nextBoolean(), true));
-      drive(
-          order,
-          Driver.RELEASE,
-          random.nextInt(3) > 0 ? At.dies(moment(order)) : At.never(),
-          List.of());
+    playOn(MOVES);
+  }
+
+  private void startFromTheFirstRelease() throws IOException {
+    String name = "history-" + random.nextInt(STORED_STARTS);
+    log.add("from the fixture " + name);
+    Fixture fixture = Fixture.restore(Fixture.FIRST, name);
+    table = fixture.table();
+    for (Fixture.Command command : fixture.commands) {
+      add(new StoredOrder(nextName(), fixture, command)).finished = command.finished;
     }
-    for (int left = upgraded ? MOVES - 2 : MOVES; left > 0; left--) {
+    discover();
+    orders(true).forEach(order -> order.planned.forEach(model::finish));
+    observe(Set.of());
+  }
+
+  private void playOn(int moves) throws Exception {
+    for (int left = moves; left > 0; left--) {
       move();
     }
     for (List<Order> left = orders(false); !left.isEmpty(); left = orders(false)) {
@@ -135,7 +155,7 @@ final class Play {
   private Order newOrder() throws IOException {
     int kind = random.nextInt(byId.isEmpty() ? 5 : 12);
     if (kind < 4) {
-      return add(new LoadOrder(nextName(), folder, random, kind >= 2, false));
+      return add(new LoadOrder(nextName(), folder, random, kind >= 2));
     }
     if (kind < 7) {
       return add(
@@ -211,7 +231,7 @@ final class Play {
           drive(
               random.nextBoolean()
                   ? newOrder()
-                  : add(new LoadOrder(nextName(), folder, random, true, false)),
+                  : add(new LoadOrder(nextName(), folder, random, true)),
               pick(DRIVERS),
               At.never(),
               List.of());
@@ -238,7 +258,7 @@ final class Play {
       words.addAll(List.of("--mode", pick(List.of("bulk", "bulk", "put"))));
     }
     words.addAll(more);
-    if (random.nextBoolean() && driver != Driver.RELEASE && order.loads()) {
+    if (random.nextBoolean() && order.loads()) {
       words.addAll(List.of("--verify", "files"));
     }
     if (order instanceof BackfillOrder) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.job.Progress;
 import io.saltload.testing.Clusters;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -59,8 +58,8 @@ class EncryptionIT {
     HBASE.shutdownMiniCluster();
   }
 
-  private Run load(Driver driver, String table, String more) throws IOException {
-    return driver.run(
+  private Run load(String table, String more) throws IOException {
+    return Run.inProcess(
         HBASE.getConfiguration(),
         Progress.SILENT,
         Run.words(
@@ -101,14 +100,12 @@ class EncryptionIT {
 
   @Test
   void anEncryptedFamilyMustBePut() throws IOException {
-    createEncrypted("released");
-    load(Driver.RELEASE, "released", "").ok();
-    assertThat(stored("released")).contains("secret");
+    load("plain", "").ok();
+    assertThat(stored("plain")).as("a family that is not encrypted").contains("secret");
     createEncrypted("t");
 
-    assertThat(load(Driver.ON_TIME, "t", "").exits(2).text("error"))
-        .contains("encrypted", "--mode put");
-    load(Driver.ON_TIME, "t", "--mode put").ok();
+    assertThat(load("t", "").exits(2).text("error")).contains("encrypted", "--mode put");
+    load("t", "--mode put").ok();
 
     assertThat(stored("t")).isNotEmpty().doesNotContain("secret");
     assertThat(Clusters.contents(HBASE.getConnection(), "t")).isEqualTo(sample.rows);
@@ -116,11 +113,9 @@ class EncryptionIT {
 
   @Test
   void aWorkFolderInAnotherZoneIsRefusedInThePlan() throws IOException {
-    load(Driver.RELEASE, "zoned", "--work-dir /zone/work -Dhbase.client.retries.number=1").exits(1);
-
-    assertThat(load(Driver.ON_TIME, "zoned", "--work-dir /zone/work").exits(2).text("error"))
+    assertThat(load("zoned", "--work-dir /zone/work").exits(2).text("error"))
         .contains("encryption zone", "--work-dir");
-    load(Driver.ON_TIME, "zoned", "--work-dir /zone/work --mode put").ok();
+    load("zoned", "--work-dir /zone/work --mode put").ok();
 
     assertThat(Clusters.contents(HBASE.getConnection(), "zoned")).isEqualTo(sample.rows);
   }

@@ -1,22 +1,24 @@
 package io.saltload.setups;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.job.Progress;
-import io.saltload.testing.At;
+import io.saltload.stored.Fixture;
 import io.saltload.testing.Clusters;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
-import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,29 +59,17 @@ class ReplicationIT {
     Mini.run("create --table % --id id --regions 1", table).ok();
     Mini.HBASE.getAdmin().enableTableReplication(TableName.valueOf(table));
     Mini.load(table, first.writeTo(folder, "first.csv"), "--mode put").ok();
-    awaitPeer(first.rows);
+    awaitPeer(table, first.rows);
   }
 
-  private void awaitPeer(Map<String, Map<String, String>> rows) throws Exception {
+  private static void awaitPeer(String table, Map<String, Map<String, String>> rows)
+      throws Exception {
     for (int tries = 0;
         tries < 600 && !Clusters.contents(PEER.getConnection(), table).equals(rows);
         tries++) {
       Thread.sleep(100);
     }
     assertThat(Clusters.contents(PEER.getConnection(), table)).as("the peer").isEqualTo(rows);
-  }
-
-  @Test
-  void theReleasesCorrectionGivesThePeerItsDeletesButNotItsRows() throws Exception {
-    Driver.RELEASE
-        .run(
-            "load --table % --input % " + Sample.OPTIONS + " " + CORRECT,
-            table,
-            correction.writeTo(folder, "fixed.csv"))
-        .ok();
-
-    awaitPeer(Sample.minutes(20, 40, "first").rows);
-    assertThat(Mini.contents(table)).isEqualTo(correction.rows);
   }
 
   @Test
@@ -90,23 +80,31 @@ class ReplicationIT {
 
     Mini.load(table, input, CORRECT + " --mode put").ok();
 
-    awaitPeer(correction.rows);
+    awaitPeer(table, correction.rows);
   }
 
   @Test
   void aCorrectionThatTheReleaseCommittedAsHFilesIsPutBeforeItDeletes() throws Exception {
-    List<String> words =
-        Run.words(
-            "load --table % --input % " + Sample.OPTIONS + " " + CORRECT,
-            table,
-            correction.writeTo(folder, "fixed.csv"));
-    assertThatThrownBy(() -> Driver.RELEASE.run(At.dies("after verify"), words))
-        .isInstanceOf(At.Death.class);
-    words.addAll(List.of("--mode", "put"));
+    Fixture old = Fixture.restore(Fixture.FIRST, "verified-replace");
+    TableName name = TableName.valueOf(old.table());
+    PEER.getAdmin().createNamespace(NamespaceDescriptor.create(old.namespace()).build());
+    Mini.HBASE.getAdmin().enableTableReplication(name);
+    // The peer has a row that the correction withdraws, and none of those that came as HFiles.
+    try (Table source = Mini.table(old.table());
+        Table peer = PEER.getConnection().getTable(name);
+        ResultScanner rows = source.getScanner(new Scan())) {
+      for (Result row : rows) {
+        if (Bytes.toString(row.getRow()).endsWith("a")) {
+          peer.put(new Put(row.getRow()).add(row.rawCells()[0]));
+        }
+      }
+    }
+    assertThat(Clusters.contents(PEER.getConnection(), old.table())).hasSize(1);
 
-    Driver.ON_TIME.run(Progress.SILENT, words).ok();
+    old.run(old.commands.get(1).line + " --mode put").ok();
 
-    awaitPeer(correction.rows);
+    assertThat(Mini.values(old.table())).containsExactly("b=2", "c=2");
+    awaitPeer(old.table(), Mini.contents(old.table()));
   }
 
   @Test

@@ -183,7 +183,6 @@ class QueryModelIT {
         .contains("never changes");
     assertThat(Mini.run("create --table % --key-order id-first", Mini.newTable()).exits(2).err)
         .contains("needs --id");
-    assertThat(Driver.RELEASE.run("scan --table %", name).exits(2).err).contains("upgrade");
   }
 
   private long rowsRead() {

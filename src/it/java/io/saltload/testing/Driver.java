@@ -1,6 +1,7 @@
 package io.saltload.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.job.Progress;
 import java.io.ByteArrayOutputStream;
@@ -27,19 +28,16 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * Saltload's command line in a class loader of its own: this code or the release's, with a right
- * clock or a wrong one. It shares Hadoop and HBase with the test, whose clock stays right.
+ * Saltload's command line in a class loader of its own: this code or an earlier commit's, with a
+ * right clock or a wrong one. It shares Hadoop and HBase with the test, whose clock stays right.
  */
 public final class Driver extends ClassLoader {
   private static final long HOUR = 3_600_000;
   private static final String CURRENT = "target/classes";
-  private static final String RELEASED = "releases/saltload-0.1.0.jar";
 
   public static final Driver ON_TIME = new Driver("on time", CURRENT, 0);
   public static final Driver AHEAD = new Driver("an hour ahead", CURRENT, HOUR);
   public static final Driver BEHIND = new Driver("an hour behind", CURRENT, -HOUR);
-  public static final Driver RELEASE = new Driver("release 0.1", RELEASED, 0);
-  public static final Driver RELEASE_AHEAD = new Driver("release 0.1, ahead", RELEASED, HOUR);
 
   private final URLClassLoader source;
   private final long skew;
@@ -52,6 +50,13 @@ public final class Driver extends ClassLoader {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Returns the code of an earlier commit, which {@code .ci/fixtures} has built. */
+  public static Driver ofCommit(String commit, long skew) {
+    File classes = new File("target/commits/" + commit + "/target/classes");
+    assertThat(classes).as("what .ci/fixtures builds").isDirectory();
+    return new Driver(commit, classes.toString(), skew);
   }
 
   public Run run(String line, Object... values) {

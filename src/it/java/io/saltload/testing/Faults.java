@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Scan;
@@ -23,6 +25,7 @@ import org.apache.hadoop.hbase.coprocessor.RegionObserver;
 public final class Faults implements RegionCoprocessor, RegionObserver {
   public enum Operation {
     BULK_LOAD,
+    CHECK_AND_MUTATE,
     DELETE,
     SCAN
   }
@@ -86,6 +89,16 @@ public final class Faults implements RegionCoprocessor, RegionObserver {
       org.apache.hadoop.hbase.wal.WALEdit edit)
       throws IOException {
     check(context, Operation.DELETE);
+  }
+
+  @Override
+  public CheckAndMutateResult preCheckAndMutate(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      CheckAndMutate change,
+      CheckAndMutateResult result)
+      throws IOException {
+    check(context, Operation.CHECK_AND_MUTATE);
+    return result;
   }
 
   @Override

@@ -7,6 +7,8 @@ import io.saltload.internal.key.ByteText;
 import io.saltload.job.Progress;
 import io.saltload.local.DiskFileSystem;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,11 @@ import org.jspecify.annotations.Nullable;
 
 /** HDFS and an HBase of two region servers, shared by the tests in one JVM. */
 public final class Mini {
+  /** A folder whose URI is the same on every machine and in every run. */
+  public static final String FIXTURES = "viewfs://stored/fixtures";
+
+  private static final String FIXTURES_LINK = "fs.viewfs.mounttable.stored.link./fixtures";
+
   public static final HBaseTestingUtility HBASE = start();
   private static final AtomicInteger TABLES = new AtomicInteger();
 
@@ -49,6 +56,9 @@ public final class Mini {
     hbase
         .getConfiguration()
         .set(CoprocessorHost.USER_REGION_COPROCESSOR_CONF_KEY, Faults.class.getName());
+    hbase
+        .getConfiguration()
+        .set(FIXTURES_LINK, "file:" + hbase.getDataTestDir("fixtures").toUri().getPath());
     try {
       hbase.startMiniCluster(
           StartMiniClusterOption.builder().numRegionServers(2).numDataNodes(1).build());
@@ -57,6 +67,11 @@ public final class Mini {
       throw new IllegalStateException(e);
     }
     return hbase;
+  }
+
+  /** Returns where {@link #FIXTURES} lies on this disk. */
+  public static java.nio.file.Path fixturesFolder() {
+    return Paths.get(URI.create(HBASE.getConfiguration().get(FIXTURES_LINK)));
   }
 
   public static String newTable() {

@@ -51,8 +51,8 @@ class DeliveryIT {
             .collect(joining("", "t,id,v\n", "")));
   }
 
-  private Run run(Driver driver, String command, String inputs, String more) {
-    return driver.run(
+  private Run run(String command, String inputs, String more) {
+    return Mini.run(
         command
             + " --table % --input "
             + inputs.replace("@", folder.toURI().toString())
@@ -61,10 +61,6 @@ class DeliveryIT {
             + " "
             + more,
         table);
-  }
-
-  private Run run(String command, String inputs, String more) {
-    return run(Driver.ON_TIME, command, inputs, more);
   }
 
   @ParameterizedTest
@@ -187,22 +183,6 @@ class DeliveryIT {
   }
 
   @Test
-  void aSharedFileThatTheReleaseLoadedIsNotLoadedOverACorrection() throws IOException {
-    String hours = "--from 2024-01-01 --to 2024-01-02 --every 12h --parallel 1";
-    file("2024-01-01.csv", "1:a=1", "1:b=1");
-    assertThat(run(Driver.RELEASE, "backfill", "@{yyyy-MM-dd}.csv", hours).ok().number("loaded"))
-        .isEqualTo(4);
-    file("fix.csv", "1:a=2");
-    run("load", "@fix.csv", "").ok();
-
-    Run again = run("backfill", "@{yyyy-MM-dd}.csv", hours).ok();
-
-    assertThat(again.text("status")).isEqualTo("already-loaded");
-    assertThat(again.number("loaded")).isEqualTo(2);
-    assertThat(Mini.values(table)).containsExactly("a=2", "b=1");
-  }
-
-  @Test
   void aFileThatIsStillOpenIsNotLoaded() throws IOException {
     FileSystem fs = Mini.HBASE.getTestFileSystem();
     Path file = new Path("/in/" + table + ".csv");
@@ -213,8 +193,6 @@ class DeliveryIT {
       assertThat(run("load", file.toString(), "").exits(1).text("error"))
           .contains(file.toString(), "still open");
       assertThat(Mini.values(table)).isEmpty();
-      run(Driver.RELEASE, "load", file.toString(), "").ok();
-      assertThat(Mini.values(table)).as("the release loads the cut value").containsExactly("a=12");
       out.write("34\n".getBytes(UTF_8));
     }
     run("load", file.toString(), "").ok();
@@ -225,7 +203,6 @@ class DeliveryIT {
   void aFileThatIsBeingCopiedIsPassedOver() throws IOException {
     file("in/a.csv", "1:a=1");
     file("in/b.csv._COPYING_", "1:b=cut");
-    assertThat(run(Driver.RELEASE, "load", "@in", "--dry-run").ok().number("loaded")).isEqualTo(2);
 
     assertThat(run("load", "@in", "").ok().text("warnings")).contains("b.csv._COPYING_");
     run("load", "@in", RANGE + " --replace").exits(1);

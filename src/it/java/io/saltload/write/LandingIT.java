@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.testing.At;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
@@ -38,9 +37,7 @@ class LandingIT {
   void onlyNewFilesAreOpened() throws IOException {
     assertThat(files(load("--only-new"))).containsExactly("empty", "0", "0");
     File old = new File(a.writeTo(folder, "a.csv"));
-    Driver.RELEASE
-        .run("load --table % --input % --regions 1 " + Sample.OPTIONS, table, folder.toURI())
-        .ok();
+    load("").ok();
     File second = new File(b.writeTo(folder, "b.csv"));
     assertThat(files(load("--only-new --min-age 1h"))).containsExactly("empty", "0", "2");
     Mini.load(table, second.toURI(), "").ok();

@@ -22,8 +22,6 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Histories that once lost rows or brought them back, each with the result that it must have. */
 class OrderOfWritesIT {
@@ -50,26 +48,20 @@ class OrderOfWritesIT {
     return Mini.values(table);
   }
 
-  private Run load(Driver driver, At fate, URI input, String more) {
-    return driver.run(
-        fate, Run.words("load --table % --input % " + Sample.OPTIONS + " " + more, table, input));
+  private Run load(Driver driver, URI input, String more) {
+    return driver.run("load --table % --input % " + Sample.OPTIONS + " " + more, table, input);
   }
 
-  private void kill(Driver driver, String moment, URI input, String more) {
-    assertThatThrownBy(() -> load(driver, At.dies(moment), input, more))
+  private void kill(String moment, URI input, String more) {
+    assertThatThrownBy(() -> Mini.load(At.dies(moment), table, input, more))
         .isInstanceOf(At.Death.class);
   }
 
-  static List<Driver> firstDrivers() {
-    return List.of(Driver.ON_TIME, Driver.RELEASE);
-  }
-
-  @ParameterizedTest
-  @MethodSource("firstDrivers")
-  void aResumedLoadKeepsItsPlaceBeforeACorrection(Driver first) throws Exception {
+  @Test
+  void aResumedLoadKeepsItsPlaceBeforeACorrection() throws Exception {
     URI early = file("early.csv", "a=1", "b=1");
-    kill(first, "after build", early, "");
-    load(first, At.never(), file("fix.csv", "a=2"), FIRST_DAY).ok();
+    kill("after build", early, "");
+    Mini.load(table, file("fix.csv", "a=2"), FIRST_DAY).ok();
     Mini.HBASE.compact(TableName.valueOf(table), true);
 
     Run resumed = Mini.load(table, early, "").ok();
@@ -78,11 +70,10 @@ class OrderOfWritesIT {
     assertThat(resumed.number("superseded")).isEqualTo(6);
   }
 
-  @ParameterizedTest
-  @MethodSource("firstDrivers")
-  void theLaterOfTwoCorrectionsWinsWhicheverFinishesLast(Driver first) throws IOException {
+  @Test
+  void theLaterOfTwoCorrectionsWinsWhicheverFinishesLast() throws IOException {
     URI earlier = file("earlier.csv", "a=1", "b=1");
-    kill(first, "after build", earlier, FIRST_DAY);
+    kill("after build", earlier, FIRST_DAY);
     Mini.load(table, file("later.csv", "b=2", "c=2"), FIRST_DAY).ok();
 
     Mini.load(table, earlier, FIRST_DAY).ok();
@@ -90,12 +81,11 @@ class OrderOfWritesIT {
     assertThat(values()).containsExactly("b=2", "c=2");
   }
 
-  @ParameterizedTest
-  @MethodSource("firstDrivers")
-  void aFinishedCorrectionNamesTheWritesOverIt(Driver first) throws IOException {
+  @Test
+  void aFinishedCorrectionNamesTheWritesOverIt() throws IOException {
     URI correction = file("a.csv", "a=1");
-    load(first, At.never(), correction, FIRST_DAY).ok();
-    String later = load(first, At.never(), file("b.csv", "a=2"), "").ok().text("loadId");
+    Mini.load(table, correction, FIRST_DAY).ok();
+    String later = Mini.load(table, file("b.csv", "a=2"), "").ok().text("loadId");
 
     Run again = Mini.load(table, correction, FIRST_DAY).ok();
 
@@ -108,42 +98,13 @@ class OrderOfWritesIT {
   }
 
   @Test
-  void rowsThatTheReleaseBroughtBackAreNotCalledVerified() throws IOException {
-    URI early = file("early.csv", "a=1", "b=1");
-    URI fix = file("fix.csv", "a=2");
-    kill(Driver.RELEASE, "after build", early, "");
-    String correction = load(Driver.RELEASE, At.never(), fix, FIRST_DAY).ok().text("loadId");
-    String load = load(Driver.RELEASE, At.never(), early, "").ok().text("loadId");
-    assertThat(values()).containsExactly("a=2", "b=1");
-
-    Mini.run("verify --table % --load-id %", table, load).exits(4);
-    assertThat(Mini.run("verify --table % --load-id %", table, correction).exits(4).err)
-        .contains("cells from before it", "--force");
-
-    Mini.load(table, fix, FIRST_DAY).exits(4);
-    Mini.load(table, fix, FIRST_DAY + " --force").ok();
-    assertThat(values()).containsExactly("a=2");
-  }
-
-  @Test
   void aWrongClockNeitherHidesNorIsHidden() throws IOException {
-    load(Driver.AHEAD, At.never(), file("ahead.csv", "a=ahead"), "").ok();
+    load(Driver.AHEAD, file("ahead.csv", "a=ahead"), "").ok();
     put("a", "put");
     assertThat(values()).containsExactly("a=put");
 
-    load(Driver.BEHIND, At.never(), file("behind.csv", "a=behind"), "").ok();
+    load(Driver.BEHIND, file("behind.csv", "a=behind"), "").ok();
     assertThat(values()).containsExactly("a=behind");
-  }
-
-  @Test
-  void aWriteFollowsOneThatTheReleaseStampedAhead() throws IOException {
-    load(Driver.RELEASE_AHEAD, At.never(), file("ahead.csv", "a=ahead"), "").ok();
-    put("a", "put");
-    assertThat(values()).as("the release's load hides a later put").containsExactly("a=ahead");
-
-    assertThat(Mini.load(table, file("next.csv", "a=next"), "").ok().text("warnings"))
-        .contains("clock that was ahead");
-    assertThat(values()).containsExactly("a=next");
   }
 
   private void put(String id, String value) throws IOException {
@@ -152,19 +113,15 @@ class OrderOfWritesIT {
     }
   }
 
-  @ParameterizedTest
-  @MethodSource("firstDrivers")
-  void aSnapshotsCloneHasAHistoryOfItsOwn(Driver first) throws Exception {
+  @Test
+  void aSnapshotsCloneHasAHistoryOfItsOwn() throws Exception {
     String clone = Mini.newTable();
-    load(first, At.never(), file("before.csv", "a=1"), "").ok();
+    Mini.load(table, file("before.csv", "a=1"), "").ok();
     Admin admin = Mini.HBASE.getAdmin();
     admin.snapshot(clone, TableName.valueOf(table));
     admin.cloneSnapshot(clone, TableName.valueOf(clone));
     URI after = file("after.csv", "b=1");
-    load(first, At.never(), after, "").ok();
-    assertThat(Driver.RELEASE.run("status --table % --json", clone).each("loads", "state"))
-        .as("the release sees the original's loads")
-        .hasSize(2);
+    Mini.load(table, after, "").ok();
 
     assertThat(Mini.load(clone, after, "").ok().text("status")).isEqualTo("loaded");
     Mini.load(clone, file("fix.csv", "c=1"), FIRST_DAY).ok();

@@ -2,7 +2,6 @@ package io.saltload.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.testing.Driver;
 import io.saltload.testing.Faults;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
@@ -36,8 +35,8 @@ class SetUpIT {
   private final Sample sample = Sample.minutes(0, 50, "v");
   @TempDir File folder;
 
-  private Run load(Driver driver, String name, String more) throws IOException {
-    return driver.run(
+  private Run load(String name, String more) throws IOException {
+    return Mini.run(
         "load --table % --input % --regions 1 --buckets 2 " + Sample.OPTIONS + " " + more,
         name,
         sample.writeTo(folder, "a.csv"));
@@ -46,13 +45,8 @@ class SetUpIT {
   @Test
   void aSlowCommitIsSentOnce() throws IOException {
     String impatient = "-Dhbase.rpc.timeout=2000 -Dhbase.client.retries.number=2";
-    String old = Mini.newTable();
-    AtomicInteger oldCalls = Faults.delayBulkLoads(old, 3000);
-    load(Driver.RELEASE, old, impatient);
-    assertThat(oldCalls).hasValueGreaterThan(1);
-
     AtomicInteger calls = Faults.delayBulkLoads(table, 3000);
-    load(Driver.ON_TIME, table, impatient).ok();
+    load(table, impatient).ok();
 
     assertThat(calls).hasValue(1);
     assertThat(Mini.contents(table)).hasSize(50);
@@ -63,9 +57,8 @@ class SetUpIT {
   void aStoresOwnCommitterIsLeftAside() throws IOException {
     String committer =
         "-Dmapreduce.outputcommitter.factory.scheme.hdfs=" + UniqueNames.class.getName();
-    load(Driver.RELEASE, table, committer).exits(1);
 
-    load(Driver.ON_TIME, table, committer).ok();
+    load(table, committer).ok();
 
     assertThat(Mini.contents(table)).hasSize(50);
   }
@@ -103,9 +96,9 @@ class SetUpIT {
             .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
             .setValue(tracker, "FILE")
             .build());
-    load(Driver.RELEASE, table, "-D" + tracker + "=FILE").ok();
+    load(table, "-D" + tracker + "=FILE").ok();
 
-    load(Driver.ON_TIME, table, "--force -D" + tracker + "=FILE").ok();
+    load(table, "--force -D" + tracker + "=FILE").ok();
 
     // Reopened, a region knows only the files that the tracker has listed.
     admin.disableTable(name);
@@ -115,7 +108,7 @@ class SetUpIT {
 
   @Test
   void aCodecThatIsMissingIsRefusedInThePlan() throws IOException {
-    assertThat(load(Driver.ON_TIME, table, "--compression zstd").exits(2).text("error"))
+    assertThat(load(table, "--compression zstd").exits(2).text("error"))
         .contains("HADOOP_CLASSPATH", "hbase.io.compress.zstd.codec");
     assertThat(Mini.exists(table)).isFalse();
   }
@@ -124,7 +117,7 @@ class SetUpIT {
   void aWorkFolderThatIsAFileIsABadOption() throws IOException {
     URI file = Sample.write(folder, "work", "");
     for (String workDir : List.of(file.toString(), file + "/below")) {
-      assertThat(load(Driver.ON_TIME, table, "--work-dir " + workDir).exits(2).text("error"))
+      assertThat(load(table, "--work-dir " + workDir).exits(2).text("error"))
           .contains("--work-dir", "is a file");
     }
   }

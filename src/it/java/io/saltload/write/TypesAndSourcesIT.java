@@ -9,7 +9,6 @@ import io.saltload.table.SaltedTable;
 import io.saltload.table.TableRow;
 import io.saltload.testing.At;
 import io.saltload.testing.Columnar;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
@@ -19,7 +18,6 @@ import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -125,7 +123,6 @@ class TypesAndSourcesIT {
                 .getAsJsonObject("types")
                 .keySet())
         .contains("i", "w");
-    assertThat(Driver.RELEASE.run("scan --table %", table).exits(2).err).contains("upgrade");
   }
 
   @Test
@@ -203,20 +200,5 @@ class TypesAndSourcesIT {
       assertThat(salted.get(Instant.EPOCH, "a").orElseThrow().cells().get("d:raw"))
           .isEqualTo(bytes);
     }
-  }
-
-  @Test
-  void theReleasesTableKeepsItsKeysBesideFoldersAndUnnamedColumns() throws IOException {
-    URI input = Sample.write(folder, "site=a/a.csv", ",t,v\n0,01-DEC-99,1\n");
-    String load =
-        "load --table % --input % --time t --time-format dd-MMM-yy --regions 1 --json --force"
-            + " --columns ";
-    Driver.RELEASE.run(load + "v", table, input).ok();
-    Map<String, Map<String, String>> before = Mini.contents(table);
-    assertThat(Mini.run(load + "v", table, input).ok().text("warnings"))
-        .contains("site=", "keeps its keys", "--century-start");
-    assertThat(Mini.contents(table)).isEqualTo(before);
-    Mini.run(load + "site", table, input).ok();
-    assertThat(Mini.contents(table).values()).contains(Map.of("d:site", "a"));
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.testing.At;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
@@ -179,18 +178,10 @@ class UpkeepIT {
 
   @Test
   void anUndoThatCannotBeDoneSaysWhy() throws IOException {
-    String released =
-        Driver.RELEASE
-            .run(
-                "load --table % --input % --regions 1 " + Sample.OPTIONS,
-                table,
-                first.writeTo(folder, "a.csv"))
-            .ok()
-            .text("loadId");
+    load(first, "").ok();
     String unsaved = load(Sample.minutes(0, 5, "w"), "--no-undo").ok().text("loadId");
     Run last = load(Sample.minutes(0, 5, "x"), "").ok();
     Map<String, Map<String, String>> before = Mini.contents(table);
-    assertThat(run("undo --load-id %", released).exits(2).text("error")).contains("release 0.1");
     assertThat(run("undo --load-id %", unsaved).exits(2).text("error")).contains("--no-undo");
 
     FileSystem fs = Mini.HBASE.getTestFileSystem();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.table.NewRow;
 import io.saltload.table.SaltedTable;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -87,7 +86,6 @@ class PackedCellsIT {
                 .getAsString())
         .isEqualTo("{\"id\":\"a\",\"t\":\"2024-01-01\",\"w\":\"\"}");
     assertThat(Mini.table(packed).getDescriptor().getValue("saltload.format")).isEqualTo("2");
-    assertThat(Driver.RELEASE.run("scan --table %", packed).exits(2).err).contains("upgrade");
     assertThat(Mini.load(packed, later, "--cells columns").exits(2).text("error"))
         .contains("--cells packed");
   }

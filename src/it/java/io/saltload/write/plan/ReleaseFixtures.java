@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import io.saltload.job.Json;
 import io.saltload.job.Progress;
+import io.saltload.stored.Fixture;
 import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
-import java.io.File;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.apache.commons.codec.binary.Hex;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -27,10 +26,8 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 
-/** Has the release write down what it stores. {@code mvn test -Dtest=ReleaseFixtures} runs it. */
+/** Has the first release write down what it stores. Only {@code .ci/fixtures} runs this. */
 class ReleaseFixtures {
-  static final File FILE = new File("src/test/resources/release-0.1.jsonl");
-
   /** Each load's input and options. Together they set every option that a load's id depends on. */
   private static final List<List<String>> LOADS =
       List.of(
@@ -53,21 +50,14 @@ class ReleaseFixtures {
               "t,id\n2024-01-01,a\n2024-03-01,b\n",
               "--time t --id id --buckets 2 --replace --from 2024-01-01 --to 2024-02-01"));
 
-  /** Splits options at spaces. A tilde stands for a space inside one. */
-  static List<String> words(String options) {
-    return Run.words(options + " -Dmapreduce.job.reduces=1").stream()
-        .map(word -> word.replace('~', ' '))
-        .collect(Collectors.toList());
-  }
-
   @Test
   void write() throws Exception {
     List<String> lines = new ArrayList<>();
     for (List<String> load : LOADS) {
       lines.add(fixture("f" + lines.size(), load.get(0), load.get(1)).toString());
     }
-    Files.write(FILE.toPath(), lines);
-    assertThat(FILE).isNotEmpty();
+    Files.write(StoredFormatTest.FILE.toPath(), lines);
+    assertThat(StoredFormatTest.FILE).isNotEmpty();
   }
 
   private static JsonObject fixture(String table, String input, String options) throws Exception {
@@ -77,10 +67,10 @@ class ReleaseFixtures {
       out.write(input.getBytes(UTF_8));
     }
     Run run =
-        Driver.RELEASE
+        Driver.ofCommit(Fixture.FIRST, 0)
             .run(
                 Progress.SILENT,
-                words(
+                StoredFormatTest.words(
                     "load --json --regions 2 --work-dir /saltload --table "
                         + table
                         + " --input "

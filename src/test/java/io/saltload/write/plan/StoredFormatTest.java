@@ -13,6 +13,7 @@ import io.saltload.ledger.DetailCodec;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.RecordCodec;
 import io.saltload.ledger.WriteState;
+import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import io.saltload.write.options.LoadOptions;
 import io.saltload.write.options.TableOptions;
@@ -23,6 +24,7 @@ import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Hex;
 import org.apache.hadoop.hbase.TableName;
@@ -34,8 +36,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What release 0.1 stored must still open, and the same commands must still arrive at it. */
 class StoredFormatTest {
+  static final File FILE = new File("src/test/resources/release-0.1.jsonl");
+
+  /** Splits options at spaces. A tilde stands for a space inside one. */
+  static List<String> words(String options) {
+    return Run.words(options + " -Dmapreduce.job.reduces=1").stream()
+        .map(word -> word.replace('~', ' '))
+        .collect(Collectors.toList());
+  }
+
   static Stream<JsonObject> fixtures() throws IOException {
-    return Files.readAllLines(ReleaseFixtures.FILE.toPath()).stream()
+    return Files.readAllLines(FILE.toPath()).stream()
         .map(line -> Json.read(line, JsonObject.class));
   }
 
@@ -54,8 +65,7 @@ class StoredFormatTest {
 
   private static LoadOptions options(JsonObject fixture) {
     return LocalBuild.options(
-        ReleaseFixtures.words("--table t --input in " + fixture.get("options").getAsString()),
-        LocalBuild.conf());
+        words("--table t --input in " + fixture.get("options").getAsString()), LocalBuild.conf());
   }
 
   private static byte[] cell(JsonObject fixture, String name) {
@@ -103,7 +113,7 @@ class StoredFormatTest {
         new LocalBuild(
             folder,
             Sample.write(folder, "in", cell(fixture, "input")),
-            ReleaseFixtures.words(fixture.get("options").getAsString()));
+            words(fixture.get("options").getAsString()));
 
     assertThat(Json.tree(build.rows)).isEqualTo(fixture.get("rows"));
     assertThat(Json.tree(build.built.digest.buckets))
