@@ -15,10 +15,10 @@
     <hbase.version>2.5.13-hadoop3</hbase.version>
     <hadoop.version>3.4.2</hadoop.version>
     <!-- Suites that have commands of their own; see docs/development.md. -->
-    <excludedGroups>chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
+    <excludedGroups>slow,chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
-    <!-- Test JVMs are too short-lived to repay the optimizing compiler. -->
-    <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
+    <!-- Test JVMs are too short-lived to repay the optimizing compiler. Without it, the default code cache is too small for a cluster. -->
+    <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -Dsaltload.log=target/test.log @${project.basedir}/conf/jvm.options</test.jvm>
   </properties>
 
   <dependencyManagement>

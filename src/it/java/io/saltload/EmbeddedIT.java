@@ -74,6 +74,7 @@ class EmbeddedIT {
   }
 
   @Test
+  @Tag("slow")
   void extremeInputFitsASmallHeap() throws Exception {
     String options = "load --table t --regions 1 " + Sample.OPTIONS + " --input %";
     Run oneKey =
@@ -99,6 +100,7 @@ class EmbeddedIT {
   }
 
   @Test
+  @Tag("slow")
   void columnarFilesThatUnpackToMoreThanTheHeapFitIt() throws Exception {
     int records = 30_000;
     String time = "2024-01-01T00:00:00Z";
@@ -147,6 +149,7 @@ class EmbeddedIT {
   }
 
   @Test
+  @Tag("slow")
   void loadsColumnarFiles(@TempDir File scratch) throws Exception {
     List<String> formats = List.of("parquet", "orc", "avro");
     for (int i = 0; i < formats.size(); i++) {

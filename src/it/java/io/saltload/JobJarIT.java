@@ -138,6 +138,7 @@ class JobJarIT {
   }
 
   @Test
+  @Tag("slow")
   void sigtermKillsTheJob() throws Exception {
     Process driver =
         yarn.command(
@@ -175,6 +176,7 @@ class JobJarIT {
   }
 
   @Test
+  @Tag("slow")
   void runsAsAnOozieAction() throws Exception {
     sample.writeTo(folder, "2024-01-01.csv");
     String feed =

@@ -45,6 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The job jar on a cluster with Kerberos, HBase's access control, HDFS permissions and umask 077.
  */
 @Tag("own-jvm")
+@Tag("slow")
 class KerberosIT {
   private static final Sample SAMPLE = Sample.minutes(0, 200, "v");
 

@@ -3,6 +3,7 @@ package io.saltload.history;
 import java.io.File;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Plays seeded histories against a model. -Dhistories sets how many, and -Dhistories.seed the
  * first.
  */
+@Tag("slow")
 class HistoryIT {
   static LongStream seeds() {
     long first = Long.getLong("histories.seed", 1);

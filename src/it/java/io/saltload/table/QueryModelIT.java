@@ -8,7 +8,6 @@ import io.saltload.internal.client.SaltedRows;
 import io.saltload.internal.client.ScanQuery;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.KeyRange;
-import io.saltload.testing.Driver;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
@@ -25,12 +24,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded queries in each key order and cell format, against a list. */
+@Tag("slow")
 class QueryModelIT {
   private static final int ROUNDS = 40;
 

@@ -24,12 +24,14 @@ import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A write deletes only on the evidence of a whole delivery, and loads each record once. */
+@Tag("slow")
 class DeliveryIT {
   private static final String RANGE = "--from 2024-01-01 --to 2024-01-03";
   private final String table = Mini.newTable();

@@ -24,12 +24,14 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Settings of a cluster that a load must cope with. Where they broke the release, a test shows it.
  */
+@Tag("slow")
 class SetUpIT {
   private final String table = Mini.newTable();
   private final Sample sample = Sample.minutes(0, 50, "v");

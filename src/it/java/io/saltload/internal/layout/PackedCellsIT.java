@@ -14,10 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A packed table must answer every question as a table of columns does. */
+@Tag("slow")
 class PackedCellsIT {
   private static final List<String> PARTS =
       List.of("a", "é", "\"", "\\", "\n", "\t", "\u0001", "😀", " ", "{", ",");
