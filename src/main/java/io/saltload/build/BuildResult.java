@@ -1,12 +1,15 @@
 package io.saltload.build;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.input.InputHeads;
-import io.saltload.input.Limits;
 import io.saltload.input.RejectedRecord;
 import io.saltload.input.RejectsFolder;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.Limits;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
@@ -75,7 +78,11 @@ public final class BuildResult {
       if (columns.size() < Limits.COLUMNS) {
         columns.addAll(report.columns);
       }
-      report.partlyTaken.forEach(slice -> partlyTaken.add(plan.slices.get(slice).file));
+      partlyTaken.addAll(
+          SourceFile.among(
+              report.partlyTaken.stream()
+                  .map(slice -> plan.slices.get(slice).input)
+                  .collect(toList())));
       if (report.rejectsFile != null) {
         rejectFiles.put(report.rejectsFile, report.counts.rejected);
       }
@@ -154,8 +161,9 @@ public final class BuildResult {
       forEachReject(
           most,
           record -> {
-            SourceFile file = plan.slices.get(record.slice).file;
-            rejects.add(file, heads.of(file), plan.line(record.slice, record.linesBefore), record);
+            Input input = plan.slices.get(record.slice).input;
+            rejects.add(
+                input, heads.of(input), plan.line(record.slice, record.linesBefore), record);
           });
     }
   }

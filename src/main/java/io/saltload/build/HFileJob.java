@@ -5,7 +5,7 @@ import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
 import io.saltload.build.shuffle.RowSorter;
 import io.saltload.build.shuffle.ShuffleMemory;
-import io.saltload.input.FileSlice;
+import io.saltload.input.source.InputSlice;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.Sink;
@@ -19,7 +19,7 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 
 /** The tasks of a build: from slices of input, by way of sorted chunks of rows, to HFiles. */
-final class HFileJob implements ShuffleJob<FileSlice[], Chunk, MapReport, ReduceReport> {
+final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, ReduceReport> {
   private final InputRecords input;
   private final transient TableDescriptor table;
   private final String tableName;
@@ -48,7 +48,7 @@ final class HFileJob implements ShuffleJob<FileSlice[], Chunk, MapReport, Reduce
   }
 
   @Override
-  public MapReport map(FileSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
+  public MapReport map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
     try (RowSalter salter =
         new RowSalter(input, task, new RowSorter(partitions, memory, shuffle))) {
       return salter.run(slices);
@@ -104,8 +104,8 @@ final class HFileJob implements ShuffleJob<FileSlice[], Chunk, MapReport, Reduce
   }
 
   @Override
-  public Class<FileSlice[]> specType() {
-    return FileSlice[].class;
+  public Class<InputSlice[]> specType() {
+    return InputSlice[].class;
   }
 
   @Override

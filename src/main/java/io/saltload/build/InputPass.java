@@ -1,9 +1,9 @@
 package io.saltload.build;
 
-import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
 import io.saltload.input.Peek;
-import io.saltload.input.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputSlice;
 import io.saltload.job.Progress;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.StopJobException;
@@ -42,12 +42,12 @@ final class InputPass<R> {
   static <R> InputPass<R> run(
       Configuration conf, InputHeads heads, Path attempt, Progress progress, Round<R> job)
       throws IOException {
-    Set<SourceFile> unsplit = new HashSet<>();
+    Set<Input> unsplit = new HashSet<>();
     for (int round = 1; ; round++) {
       // A folder for each round, as the tasks of a killed job may still be writing to the last.
       Path folder = new Path(attempt, Integer.toString(round));
       InputPlan plan = new InputPlan(conf, heads, unsplit);
-      Set<SourceFile> misread;
+      Set<Input> misread;
       try {
         ShuffleJob.Reports<MapReport, R> reports = job.run(plan, LoadDigest.hfilesIn(folder));
         reports.maps.forEach(plan::record);
@@ -56,13 +56,13 @@ final class InputPass<R> {
           return new InputPass<>(folder, plan, reports.reduces);
         }
       } catch (StopJobException unreadable) {
-        FileSlice flagged = plan.slices.get(unreadable.reason);
-        Peek.requireUndamaged(heads, flagged.file, flagged.end);
-        misread = Set.of(flagged.file);
+        InputSlice flagged = plan.slices.get(unreadable.reason);
+        Peek.requireUndamaged(heads, flagged.input, flagged.end);
+        misread = Set.of(flagged.input);
       }
       folder.getFileSystem(conf).delete(folder, true);
       // A second miss shows a feed with many quoted line breaks; do not find its files one by one.
-      if (!unsplit.addAll(round == 1 ? misread : heads.files())) {
+      if (!unsplit.addAll(round == 1 ? misread : heads.inputs())) {
         throw new IOException("The input changed while it was read");
       }
       progress.note(

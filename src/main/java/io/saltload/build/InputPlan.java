@@ -3,11 +3,11 @@ package io.saltload.build;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
-import io.saltload.input.RecordSource;
-import io.saltload.input.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
 import io.saltload.job.Assignment;
 import io.saltload.job.LocalRunner;
 import java.io.IOException;
@@ -37,7 +37,7 @@ final class InputPlan {
 
   /** The slices of one task. */
   private static final class Split {
-    final List<FileSlice> slices = new ArrayList<>();
+    final List<InputSlice> slices = new ArrayList<>();
     final String[] hosts;
     long weight;
 
@@ -46,7 +46,7 @@ final class InputPlan {
     }
   }
 
-  final List<FileSlice> slices = new ArrayList<>();
+  final List<InputSlice> slices = new ArrayList<>();
 
   /** What the mappers reported, in the order of their slices. */
   final List<MapReport> reports = new ArrayList<>();
@@ -56,37 +56,37 @@ final class InputPlan {
   private final Map<Integer, MapReport.Extent> extents = new HashMap<>();
   private long[] linesAbove = {};
 
-  InputPlan(Configuration conf, InputHeads heads, Set<SourceFile> unsplit) throws IOException {
+  InputPlan(Configuration conf, InputHeads heads, Set<Input> unsplit) throws IOException {
     this.heads = heads;
     long splitBytes = splitBytes(conf);
     Map<RecordSource, Integer> sources = new HashMap<>();
     heads.sources().forEach(source -> sources.put(source, sources.size()));
-    for (SourceFile file : heads.files()) {
-      FileHead head = heads.of(file);
+    for (Input input : heads.inputs()) {
+      InputHead head = heads.of(input);
       int source = requireNonNull(sources.get(head.source));
-      boolean splittable = heads.isSplittable(file) && !unsplit.contains(file);
+      boolean splittable = heads.isSplittable(input) && !unsplit.contains(input);
       long start = head.bytes;
-      double expansion = Math.max(1, head.textBytes / (double) Math.max(1, file.length));
+      double expansion = Math.max(1, head.textBytes / (double) Math.max(1, input.extent()));
       long step = Math.max(1, (long) (splitBytes / expansion));
       // Slices of plain text end on multiples of the split size, as HDFS blocks do.
-      for (long end = (start / step + 1) * step; splittable && end < file.length; end += step) {
+      for (long end = (start / step + 1) * step; splittable && end < input.extent(); end += step) {
         add(
             conf,
-            new FileSlice(slices.size(), file, source, start, end, start == head.bytes),
+            new InputSlice(slices.size(), input, source, start, end, start == head.bytes),
             (long) (expansion * (end - start)),
             splitBytes);
         start = end;
       }
       add(
           conf,
-          new FileSlice(slices.size(), file, source, start, Long.MAX_VALUE, start == head.bytes),
+          new InputSlice(slices.size(), input, source, start, Long.MAX_VALUE, start == head.bytes),
           Math.max(0, head.textBytes - (long) (expansion * start)),
           splitBytes);
     }
   }
 
   private long splitBytes(Configuration conf) {
-    long weight = heads.textBytes() + OPENING_BYTES * heads.files().size();
+    long weight = heads.textBytes() + OPENING_BYTES * heads.inputs().size();
     long usual =
         LocalRunner.isLocal(conf)
             ? Math.max(SMALLEST_SPLIT_BYTES, evenShare(weight, LocalRunner.count(conf)))
@@ -100,7 +100,7 @@ final class InputPlan {
     return 1 + bytes / (waves * slots);
   }
 
-  private void add(Configuration conf, FileSlice slice, long bytes, long splitBytes)
+  private void add(Configuration conf, InputSlice slice, long bytes, long splitBytes)
       throws IOException {
     long weight = bytes + (slice.first ? OPENING_BYTES : 0);
     if (splits.isEmpty() || splits.get(splits.size() - 1).weight + weight / 2 >= splitBytes) {
@@ -108,7 +108,7 @@ final class InputPlan {
           new Split(
               LocalRunner.isLocal(conf)
                   ? new String[0]
-                  : heads.of(slice.file).source.hostsOf(conf, slice)));
+                  : heads.of(slice.input).source.hostsOf(conf, slice)));
     }
     Split last = splits.get(splits.size() - 1);
     last.slices.add(slice);
@@ -116,11 +116,12 @@ final class InputPlan {
     slices.add(slice);
   }
 
-  List<Assignment<FileSlice[]>> assignments() {
+  List<Assignment<InputSlice[]>> assignments() {
     return splits.stream()
         .map(
             split ->
-                new Assignment<>(split.slices.toArray(FileSlice[]::new), split.weight, split.hosts))
+                new Assignment<>(
+                    split.slices.toArray(InputSlice[]::new), split.weight, split.hosts))
         .collect(toList());
   }
 
@@ -141,21 +142,21 @@ final class InputPlan {
    * Numbers the lines, and returns the files in which a slice did not start where the last one
    * ended.
    */
-  Set<SourceFile> join() throws IOException {
+  Set<Input> join() throws IOException {
     if (extents.size() != slices.size()) {
       throw new IOException(
           "The mappers report " + extents.size() + " of " + slices.size() + " slices of input");
     }
-    Set<SourceFile> misread = new HashSet<>();
+    Set<Input> misread = new HashSet<>();
     linesAbove = new long[slices.size()];
-    for (FileSlice slice : slices) {
+    for (InputSlice slice : slices) {
       if (slice.first) {
-        linesAbove[slice.index] = heads.of(slice.file).lines;
+        linesAbove[slice.index] = heads.of(slice.input).lines;
       } else {
         MapReport.Extent before = requireNonNull(extents.get(slice.index - 1));
         linesAbove[slice.index] = linesAbove[slice.index - 1] + before.lines;
         if (before.endOffset != requireNonNull(extents.get(slice.index)).firstOffset) {
-          misread.add(slice.file);
+          misread.add(slice.input);
         }
       }
     }
@@ -167,7 +168,7 @@ final class InputPlan {
   }
 
   String place(int slice, long linesBefore) {
-    SourceFile file = slices.get(slice).file;
-    return heads.of(file).source.place(file, line(slice, linesBefore));
+    Input input = slices.get(slice).input;
+    return heads.of(input).source.place(input, line(slice, linesBefore));
   }
 }

@@ -3,12 +3,12 @@ package io.saltload.build;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowRules;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
-import io.saltload.input.RecordSource;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.job.Sink;
 import io.saltload.job.StopJobException;
 import io.saltload.job.Task;
@@ -28,11 +28,7 @@ final class InputRecords {
     this.rules = rules;
     sources = heads.sources();
     folders =
-        heads.files().stream()
-            .filter(file -> file.table().isEmpty())
-            .map(file -> file.path().getParent())
-            .distinct()
-            .collect(toList());
+        heads.files().stream().map(file -> file.path().getParent()).distinct().collect(toList());
   }
 
   /** Returns the folders of the files. Only the driver knows them. */
@@ -45,10 +41,10 @@ final class InputRecords {
    *
    * @throws StopJobException with the index of a slice that cannot be read
    */
-  void read(FileSlice[] slices, Task task, MapReport report, Sink<SliceReader> records)
+  void read(InputSlice[] slices, Task task, MapReport report, Sink<SliceReader> records)
       throws IOException {
     SourceOpener opener = new SourceOpener(task.conf(), rules.input, rules.choice);
-    for (FileSlice slice : slices) {
+    for (InputSlice slice : slices) {
       try (SliceReader reader = opener.read(sources.get(slice.source), slice)) {
         while (reader.next()) {
           if (report.counts.read++ % HEARTBEAT_RECORDS == 0) {

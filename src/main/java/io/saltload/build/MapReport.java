@@ -1,7 +1,7 @@
 package io.saltload.build;
 
 import io.saltload.build.rows.Counts;
-import io.saltload.input.SliceReader;
+import io.saltload.input.source.SliceReader;
 import io.saltload.internal.key.KeyLayout;
 import java.util.ArrayList;
 import java.util.HashMap;

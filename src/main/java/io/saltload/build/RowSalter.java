@@ -5,10 +5,10 @@ import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.shuffle.RowSorter;
-import io.saltload.input.BadRecordException;
-import io.saltload.input.FileSlice;
 import io.saltload.input.RejectedRecord;
-import io.saltload.input.SliceReader;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
 import java.io.BufferedOutputStream;
@@ -41,7 +41,7 @@ final class RowSalter implements Closeable {
     digester = new RowDigester(input.rules);
   }
 
-  MapReport run(FileSlice[] slices) throws IOException {
+  MapReport run(InputSlice[] slices) throws IOException {
     input.read(slices, task, report, this::accept);
     sorter.flush();
     report.columns.addAll(encoder.columns());
@@ -52,7 +52,7 @@ final class RowSalter implements Closeable {
     RowOptions options = input.rules.options;
     if (reader.slice().index != slice) {
       slice = reader.slice().index;
-      window = options.parts.getOrDefault(reader.slice().file.uri, options.window);
+      window = options.parts.getOrDefault(reader.slice().input.uri(), options.window);
     }
     Counts counts = report.counts;
     try {

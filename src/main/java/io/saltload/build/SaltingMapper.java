@@ -1,7 +1,7 @@
 package io.saltload.build;
 
 import io.saltload.build.shuffle.Chunk;
-import io.saltload.input.FileSlice;
+import io.saltload.input.source.InputSlice;
 import io.saltload.internal.Futures;
 import io.saltload.job.Json;
 import io.saltload.job.MapReduceTask;
@@ -30,7 +30,7 @@ public class SaltingMapper extends Mapper<IntWritable, Text, BytesWritable, Chun
         task ->
             Json.stored(task.conf(), HFileJob.class)
                 .map(
-                    Json.read(slices.toString(), FileSlice[].class),
+                    Json.read(slices.toString(), InputSlice[].class),
                     task,
                     chunk -> emit(chunk, context)));
   }

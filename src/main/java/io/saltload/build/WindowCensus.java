@@ -2,11 +2,11 @@ package io.saltload.build;
 
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowRules;
-import io.saltload.input.BadRecordException;
-import io.saltload.input.FileSlice;
 import io.saltload.input.InputHeads;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Cluster;
 import io.saltload.job.Job;
@@ -54,14 +54,14 @@ public final class WindowCensus {
       report.windows.forEach(
           (slice, windows) ->
               found
-                  .computeIfAbsent(plan.slices.get(slice).file, unused -> new TreeSet<>())
+                  .computeIfAbsent(plan.slices.get(slice).file(), unused -> new TreeSet<>())
                   .addAll(windows));
     }
     return found;
   }
 
   /** Reads only each record's time. */
-  private static final class CensusJob implements Job<FileSlice[], MapReport> {
+  private static final class CensusJob implements Job<InputSlice[], MapReport> {
     private final InputRecords input;
     private final long[] bounds;
 
@@ -71,8 +71,8 @@ public final class WindowCensus {
     }
 
     @Override
-    public Class<FileSlice[]> specType() {
-      return FileSlice[].class;
+    public Class<InputSlice[]> specType() {
+      return InputSlice[].class;
     }
 
     @Override
@@ -86,7 +86,7 @@ public final class WindowCensus {
     }
 
     @Override
-    public MapReport run(FileSlice[] slices, Task task) throws IOException {
+    public MapReport run(InputSlice[] slices, Task task) throws IOException {
       MapReport report = new MapReport();
       RowEncoder encoder = new RowEncoder(input.rules);
       input.read(slices, task, report, reader -> count(reader, encoder, report));

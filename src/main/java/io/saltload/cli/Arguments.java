@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.Names;
+import io.saltload.input.record.Names;
 import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.TimeWindow;

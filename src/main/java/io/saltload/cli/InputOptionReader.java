@@ -2,11 +2,11 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.input.ExportDialect;
-import io.saltload.input.Format;
-import io.saltload.input.GuardedPattern;
-import io.saltload.input.InputOptions;
-import io.saltload.input.Limits;
+import io.saltload.input.record.ExportDialect;
+import io.saltload.input.record.Format;
+import io.saltload.input.record.GuardedPattern;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.Limits;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import java.nio.charset.Charset;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowOptions;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.TableAdmin;

@@ -2,8 +2,8 @@ package io.saltload.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.input.Limits;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.Limits;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ContentId;

@@ -2,7 +2,7 @@ package io.saltload.export;
 
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.key.ByteText;

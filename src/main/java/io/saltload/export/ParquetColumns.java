@@ -2,7 +2,7 @@ package io.saltload.export;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.ValueType;

@@ -1,6 +1,6 @@
 package io.saltload.export;
 
-import io.saltload.input.Limits;
+import io.saltload.input.record.Limits;
 import io.saltload.internal.JsonBytes;
 import java.math.BigDecimal;
 import java.util.NavigableMap;

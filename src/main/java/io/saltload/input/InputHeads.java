@@ -3,6 +3,12 @@ package io.saltload.input;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.Names;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Futures;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,26 +23,26 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The top of each of a load's files. */
+/** The top of each of a load's inputs. */
 public final class InputHeads {
   private static final int THREADS = 16;
 
   public final SourceOpener opener;
-  private final Map<SourceFile, FileHead> heads = new LinkedHashMap<>();
+  private final Map<Input, InputHead> heads = new LinkedHashMap<>();
 
-  InputHeads(SourceOpener opener, List<SourceFile> files) throws IOException {
+  InputHeads(SourceOpener opener, List<? extends Input> inputs) throws IOException {
     this.opener = opener;
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     Map<RecordSource, RecordSource> shared = new ConcurrentHashMap<>();
     try {
-      List<Future<Optional<FileHead>>> found = new ArrayList<>();
-      for (SourceFile file : files) {
+      List<Future<Optional<InputHead>>> found = new ArrayList<>();
+      for (Input input : inputs) {
         found.add(
-            threads.submit(() -> Sources.headOf(opener, file).map(own -> sharing(shared, own))));
+            threads.submit(() -> Sources.headOf(opener, input).map(own -> sharing(shared, own))));
       }
-      for (int i = 0; i < files.size(); i++) {
-        SourceFile file = files.get(i);
-        Futures.get(found.get(i)).ifPresent(head -> heads.put(file, head));
+      for (int i = 0; i < inputs.size(); i++) {
+        Input input = inputs.get(i);
+        Futures.get(found.get(i)).ifPresent(head -> heads.put(input, head));
       }
     } finally {
       threads.shutdownNow();
@@ -44,8 +50,8 @@ public final class InputHeads {
   }
 
   /** Many files with one wide header should not each keep its names. */
-  private static FileHead sharing(Map<RecordSource, RecordSource> shared, FileHead own) {
-    return new FileHead(
+  private static InputHead sharing(Map<RecordSource, RecordSource> shared, InputHead own) {
+    return new InputHead(
         shared.computeIfAbsent(own.source, first -> first),
         own.bytes,
         own.lines,
@@ -53,38 +59,43 @@ public final class InputHeads {
         own.textBytes);
   }
 
-  /** Returns the files that hold more than blank lines, ordered by path. */
-  public List<SourceFile> files() {
+  /** Returns the table, or else the files that hold more than blank lines, ordered by path. */
+  public List<Input> inputs() {
     return List.copyOf(heads.keySet());
   }
 
-  public FileHead of(SourceFile file) {
-    return requireNonNull(heads.get(file));
+  /** Returns those of the inputs that are files. */
+  public List<SourceFile> files() {
+    return SourceFile.among(heads.keySet());
+  }
+
+  public InputHead of(Input input) {
+    return requireNonNull(heads.get(input));
   }
 
   public List<RecordSource> sources() {
     return heads.values().stream().map(head -> head.source).distinct().collect(Collectors.toList());
   }
 
-  public boolean isSplittable(SourceFile file) {
-    return of(file).source.isSplittable(opener, file);
+  public boolean isSplittable(Input input) {
+    return of(input).source.isSplittable(opener, input);
   }
 
-  /** Returns about how many bytes of text a file holds. */
-  public long textBytes(SourceFile file) {
-    return of(file).textBytes;
+  /** Returns about how many bytes of text an input holds. */
+  public long textBytes(Input input) {
+    return of(input).textBytes;
   }
 
   public long textBytes() {
     return heads.keySet().stream().mapToLong(this::textBytes).sum();
   }
 
-  /** Returns a file's own names, or else the loose ones that are given, and then its folders'. */
-  public List<String> namesOf(SourceFile file, List<String> loose) {
-    List<String> own = of(file).source.names().orElse(loose);
+  /** Returns an input's own names, or else the loose ones that are given, and then its folders'. */
+  public List<String> namesOf(Input input, List<String> loose) {
+    List<String> own = of(input).source.names().orElse(loose);
     return Stream.concat(
             own.stream(),
-            opener.foldersOf(file).keySet().stream().filter(name -> Names.find(own, name) < 0))
+            opener.foldersOf(input).keySet().stream().filter(name -> Names.find(own, name) < 0))
         .collect(toList());
   }
 }

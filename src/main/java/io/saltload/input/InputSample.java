@@ -1,5 +1,11 @@
 package io.saltload.input;
 
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.Limits;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import java.io.IOException;
@@ -11,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the first records of some of a load's files show. */
+/** What the first records of some of a load's inputs show. */
 public final class InputSample {
   private static final int SAMPLED_FILES = 20;
   private static final int SAMPLED_RECORDS = 1000;
@@ -22,38 +28,38 @@ public final class InputSample {
   private boolean hasRecords;
   private @Nullable String paddedValue;
 
-  public InputSample(SourceOpener opener, List<SourceFile> files) throws IOException {
-    heads = new InputHeads(opener, files);
-    List<SourceFile> withText = heads.files();
+  public InputSample(SourceOpener opener, List<? extends Input> inputs) throws IOException {
+    heads = new InputHeads(opener, inputs);
+    List<Input> withText = heads.inputs();
     int stride = Math.max(1, withText.size() / SAMPLED_FILES);
     for (int i = 0; i < withText.size(); i++) {
-      SourceFile file = withText.get(i);
+      Input input = withText.get(i);
       if (i % stride == 0 || !hasRecords) {
         hasRecords |=
             Peek.at(
                 heads,
-                heads.of(file).source.names().isPresent()
+                heads.of(input).source.names().isPresent()
                     ? opener.needing(opener.options.timeColumns)
                     : opener,
-                FileSlice.whole(file, heads.of(file)),
+                InputSlice.whole(input, heads.of(input)),
                 SAMPLED_RECORDS,
-                (fields, line) -> note(file, fields, line));
+                (fields, line) -> note(input, fields, line));
       }
     }
   }
 
-  private void note(SourceFile file, Fields fields, long line) {
-    RecordSource source = heads.of(file).source;
+  private void note(Input input, Fields fields, long line) {
+    RecordSource source = heads.of(input).source;
     if (source.names().isEmpty() && looseNames.size() < Limits.COLUMNS) {
       looseNames.addAll(fields.names());
     }
     fields
         .joined(heads.opener.options.timeColumns)
         .filter(time -> time.length() <= TimeReader.LONGEST_TIME)
-        .ifPresent(time -> times.putIfAbsent(time, source.place(file, line)));
+        .ifPresent(time -> times.putIfAbsent(time, source.place(input, line)));
     for (int i = 0; i < fields.count() && paddedValue == null && source.mayPadValues(); i++) {
       if (fields.length(i) > 0 && fields.bytes()[fields.starts()[i]] == ' ') {
-        paddedValue = Printable.quote(fields.text(i)) + " at " + source.place(file, line);
+        paddedValue = Printable.quote(fields.text(i)) + " at " + source.place(input, line);
       }
     }
   }

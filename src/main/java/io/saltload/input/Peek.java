@@ -1,5 +1,13 @@
 package io.saltload.input;
 
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import java.io.IOException;
 
 /** Reads part of a file in the driver, and names the line of any damage. */
@@ -15,9 +23,9 @@ public final class Peek {
 
   /** Visits the good ones among a slice's first records. Returns whether it has a record at all. */
   static boolean at(
-      InputHeads heads, SourceOpener opener, FileSlice slice, int records, Visitor visitor)
+      InputHeads heads, SourceOpener opener, InputSlice slice, int records, Visitor visitor)
       throws IOException {
-    FileHead head = heads.of(slice.file);
+    InputHead head = heads.of(slice.input);
     boolean found = false;
     long line = head.lines + 1;
     try (SliceReader reader = opener.read(head.source, slice)) {
@@ -35,7 +43,7 @@ public final class Peek {
     } catch (DamagedFileException damage) {
       // Elsewhere the read may have begun inside quotes; the build will tell.
       if (slice.first) {
-        throw damage.at(head.source.place(slice.file, line));
+        throw damage.at(head.source.place(slice.input, line));
       }
     }
     return found;
@@ -50,12 +58,11 @@ public final class Peek {
   }
 
   /** Follows a file's records from its start to an offset. */
-  public static void requireUndamaged(InputHeads heads, SourceFile file, long end)
-      throws IOException {
-    FileHead head = heads.of(file);
+  public static void requireUndamaged(InputHeads heads, Input input, long end) throws IOException {
+    InputHead head = heads.of(input);
     long line = head.lines + 1;
     try (SliceReader reader =
-        head.source.open(heads.opener, new FileSlice(0, file, 0, head.bytes, end, true))) {
+        head.source.open(heads.opener, new InputSlice(0, input, 0, head.bytes, end, true))) {
       try {
         for (boolean more = true; more; ) {
           more = reader.next();
@@ -64,7 +71,7 @@ public final class Peek {
         line += reader.linesBefore();
       }
     } catch (DamagedFileException damage) {
-      throw damage.at(head.source.place(file, line));
+      throw damage.at(head.source.place(input, line));
     }
   }
 }

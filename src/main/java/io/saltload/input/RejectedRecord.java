@@ -1,5 +1,7 @@
 package io.saltload.input;
 
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.source.SliceReader;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

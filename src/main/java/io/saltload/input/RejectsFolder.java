@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.RejectFile;
+import io.saltload.input.source.RejectLines;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.job.Json;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -42,23 +47,23 @@ public final class RejectsFolder implements Closeable {
   }
 
   /** Adds a record. Those of one file must come together. */
-  public void add(SourceFile file, FileHead head, long line, RejectedRecord record)
+  public void add(Input input, InputHead head, long line, RejectedRecord record)
       throws IOException {
-    if (!file.uri.equals(currentUri)) {
+    if (!input.uri().equals(currentUri)) {
       current.close();
-      currentUri = file.uri;
+      currentUri = input.uri();
       current =
           head.source.keepRejects(
               opener,
-              file,
+              input,
               head,
               name ->
                   create(
-                      Folders.on(file).stream().map(part -> part + "/").collect(joining()), name));
+                      input.folders().stream().map(part -> part + "/").collect(joining()), name));
     }
     current.add(record.raw);
     JsonObject reason = new JsonObject();
-    reason.addProperty("file", file.shownPath());
+    reason.addProperty("file", input.shownName());
     reason.addProperty("line", line);
     reason.addProperty("reason", record.message);
     reason.addProperty("kind", record.reason);

@@ -1,6 +1,13 @@
 package io.saltload.input;
 
 import io.saltload.input.columnar.ColumnarSource;
+import io.saltload.input.files.Magic;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Format;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.SourceOpener;
+import io.saltload.input.table.ListedTable;
 import io.saltload.input.table.TableSource;
 import io.saltload.input.text.HeaderFinder;
 import java.io.IOException;
@@ -10,15 +17,19 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The one place that decides which kind of source a file is. */
+/** The one place that decides which kind of source an input is. */
 final class Sources {
   private Sources() {}
 
-  /** Returns the top of a file, or nothing if the file holds nothing. */
-  static Optional<FileHead> headOf(SourceOpener opener, SourceFile file) throws IOException {
-    if (file.table().isPresent()) {
-      return Optional.of(TableSource.headOf(opener, file));
-    }
+  /** Returns the top of an input, or nothing if it holds nothing. */
+  static Optional<InputHead> headOf(SourceOpener opener, Input input) throws IOException {
+    return input instanceof ListedTable
+        ? Optional.of(TableSource.headOf(opener, (ListedTable) input))
+        : headOfFile(opener, (SourceFile) input);
+  }
+
+  private static Optional<InputHead> headOfFile(SourceOpener opener, SourceFile file)
+      throws IOException {
     Format stated = opener.options.format;
     Format found = opener.options.isSurelyText() ? null : columnarFormatOf(opener, file);
     // Rejects are JSON Lines, and load with the same options.

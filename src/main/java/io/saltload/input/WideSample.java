@@ -1,5 +1,9 @@
 package io.saltload.input;
 
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,26 +22,26 @@ public final class WideSample {
   public static void throughout(
       InputHeads heads, int places, List<String> columns, Consumer<Fields> visitor)
       throws IOException {
-    long step = Math.max(1, heads.files().stream().mapToLong(file -> file.length).sum() / places);
+    long step = Math.max(1, heads.inputs().stream().mapToLong(Input::extent).sum() / places);
     long offset = 0;
-    for (SourceFile file : heads.files()) {
-      FileHead head = heads.of(file);
+    for (Input input : heads.inputs()) {
+      InputHead head = heads.of(input);
       long stride =
           head.source.types().isPresent()
-              ? Math.max(step, file.length / MOST_PLACES_IN_COLUMNAR_FILE)
+              ? Math.max(step, input.extent() / MOST_PLACES_IN_COLUMNAR_FILE)
               : step;
-      for (; offset < file.length; offset += stride) {
-        boolean inside = heads.isSplittable(file) && offset > head.bytes;
+      for (; offset < input.extent(); offset += stride) {
+        boolean inside = heads.isSplittable(input) && offset > head.bytes;
         Peek.at(
             heads,
             heads.opener.needing(columns),
             inside
-                ? new FileSlice(0, file, 0, offset, file.length, false)
-                : FileSlice.whole(file, head),
+                ? new InputSlice(0, input, 0, offset, input.extent(), false)
+                : InputSlice.whole(input, head),
             2,
             (fields, line) -> visitor.accept(fields));
       }
-      offset -= file.length;
+      offset -= input.extent();
     }
   }
 }

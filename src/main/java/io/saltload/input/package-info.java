@@ -1,4 +1,6 @@
-/** Inputs to records. */
+/**
+ * Finds what kind each of a load's inputs is, samples their records, and keeps the rejected ones.
+ */
 @NullMarked
 package io.saltload.input;
 

@@ -2,7 +2,7 @@ package io.saltload.ledger;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.saltload.proof;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static io.saltload.SaltloadException.badData;
 import io.saltload.build.BuildResult;
 import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowOptions;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.write.options.LoadOptions;
 import io.saltload.write.plan.WorkDir;
 import java.io.IOException;

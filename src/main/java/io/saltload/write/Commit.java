@@ -2,7 +2,7 @@ package io.saltload.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.HFileCells;
 import io.saltload.job.Progress;

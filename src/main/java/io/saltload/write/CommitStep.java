@@ -1,6 +1,6 @@
 package io.saltload.write;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.Savings;
 import io.saltload.ledger.WriteState;

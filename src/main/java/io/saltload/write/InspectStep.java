@@ -1,7 +1,7 @@
 package io.saltload.write;
 
 import io.saltload.build.BuildResult;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Claim;
 import io.saltload.proof.FileProof;

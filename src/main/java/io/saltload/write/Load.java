@@ -104,7 +104,7 @@ public final class Load {
     attempt(
         () -> {
           LoadPlan plan = plan(listing);
-          files += plan.delivery.files().size();
+          files += plan.delivery.taken().size();
           listedFiles = plan.delivery.listedFiles();
           timeFormats = plan.reading.map(reading -> reading.rules.timeFormats).orElse(List.of());
           ending =

@@ -3,7 +3,7 @@ package io.saltload.write;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.Counts;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.ledger.LedgerEntry;

@@ -12,13 +12,13 @@ import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
 import io.saltload.build.shuffle.ShuffleMemory;
 import io.saltload.cli.LocalBuild;
-import io.saltload.input.ColumnChoice;
-import io.saltload.input.FileSlice;
-import io.saltload.input.InputFiles;
-import io.saltload.input.InputOptions;
 import io.saltload.input.InputSample;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
@@ -116,7 +116,7 @@ class MapperReducerTest {
             });
     plan(csv, RowOptions.OnConflict.FAIL, driver.getConfiguration());
     SourceFile file = sample.heads.files().get(0);
-    FileSlice[] slices = {FileSlice.whole(file, sample.heads.of(file))};
+    InputSlice[] slices = {InputSlice.whole(file, sample.heads.of(file))};
     return driver.withInput(new IntWritable(0), new Text(Json.write(slices))).run();
   }
 

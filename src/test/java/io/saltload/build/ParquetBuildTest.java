@@ -3,7 +3,7 @@ package io.saltload.build;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.cli.LocalBuild;
-import io.saltload.input.Limits;
+import io.saltload.input.record.Limits;
 import io.saltload.testing.Columnar;
 import io.saltload.testing.Sample;
 import java.io.File;

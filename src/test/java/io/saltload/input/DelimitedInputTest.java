@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.LocalBuild;
+import io.saltload.input.record.Limits;
 import io.saltload.testing.Sample;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.LocalBuild;
+import io.saltload.input.record.BadRecordException;
 import io.saltload.input.time.TimeReader;
 import io.saltload.testing.Sample;
 import java.io.ByteArrayOutputStream;

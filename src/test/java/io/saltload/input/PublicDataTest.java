@@ -6,6 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.cli.LocalBuild;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.input.text.HeaderFinder;
 import io.saltload.job.Json;
 import java.io.File;
@@ -111,9 +119,9 @@ class PublicDataTest {
       InputOptions options = new InputOptions();
       SourceFile file = new InputFiles(LocalBuild.conf(), List.of(csv.toString())).files().get(0);
       SourceOpener opener = new SourceOpener(LocalBuild.conf(), options, ColumnChoice.ALL);
-      FileHead head = HeaderFinder.find(opener, file);
+      InputHead head = HeaderFinder.find(opener, file);
       JsonArray records = new JsonArray();
-      try (SliceReader reader = head.source.open(opener, FileSlice.whole(file, head))) {
+      try (SliceReader reader = head.source.open(opener, InputSlice.whole(file, head))) {
         while (reader.next()) {
           JsonObject record = new JsonObject();
           for (int i = 0; i < reader.fields().count(); i++) {

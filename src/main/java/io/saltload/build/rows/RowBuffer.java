@@ -2,8 +2,8 @@ package io.saltload.build.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Fields;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.CellFormat;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package io.saltload.build.rows;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Fields;
-import io.saltload.input.Limits;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Limits;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.RowId;

@@ -3,14 +3,14 @@ package io.saltload.build.rows;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.ColumnChoice;
-import io.saltload.input.InputOptions;
 import io.saltload.input.InputSample;
-import io.saltload.input.Limits;
-import io.saltload.input.Names;
-import io.saltload.input.OwnColumns;
-import io.saltload.input.RecordSource;
-import io.saltload.input.SourceFile;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.Limits;
+import io.saltload.input.record.Names;
+import io.saltload.input.record.OwnColumns;
+import io.saltload.input.source.RecordSource;
 import io.saltload.input.time.TimeInference;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
@@ -80,12 +80,12 @@ public final class RowRules {
     }
     SortedSet<Column> stored = new TreeSet<>();
     Set<List<Object>> checked = new HashSet<>();
-    for (SourceFile file : sample.heads.files()) {
-      RecordSource source = sample.heads.of(file).source;
-      if (checked.add(List.of(source, sample.heads.opener.foldersOf(file).keySet()))) {
-        List<String> names = sample.heads.namesOf(file, sample.looseNames());
+    for (Input listed : sample.heads.inputs()) {
+      RecordSource source = sample.heads.of(listed).source;
+      if (checked.add(List.of(source, sample.heads.opener.foldersOf(listed).keySet()))) {
+        List<String> names = sample.heads.namesOf(listed, sample.looseNames());
         if (!source.names().orElse(sample.looseNames()).isEmpty()) {
-          requireNames(file, names, source.names().isEmpty() || source.types().isPresent());
+          requireNames(listed, names, source.names().isEmpty() || source.types().isPresent());
         }
         List<Column> own = List.copyOf(columnsFor(names).keySet());
         own.forEach(column -> plannedColumns.add(column.toString()));
@@ -99,13 +99,13 @@ public final class RowRules {
             : input.timeFormats;
   }
 
-  private void requireNames(SourceFile file, List<String> names, boolean sampled) {
-    requireNames(file, names, "--time", input.timeColumns);
-    requireNames(file, names, "--id", keys.idColumns());
+  private void requireNames(Input listed, List<String> names, boolean sampled) {
+    requireNames(listed, names, "--time", input.timeColumns);
+    requireNames(listed, names, "--id", keys.idColumns());
     // A JSON field may be rare enough to miss the sample, and a schema may have grown.
     if (!sampled) {
       requireNames(
-          file,
+          listed,
           names,
           "--columns",
           options.picks.stream().map(pick -> pick.name).collect(toList()));
@@ -113,12 +113,12 @@ public final class RowRules {
   }
 
   private static void requireNames(
-      SourceFile file, List<String> names, String option, List<String> wanted) {
+      Input listed, List<String> names, String option, List<String> wanted) {
     for (String name : wanted) {
       if (Names.find(names, name) < 0) {
         throw badOptions(
             "%s has no column %s, which %s needs; its columns are %s",
-            file.shownPath(), Printable.quote(name), option, Names.show(names));
+            listed.shownName(), Printable.quote(name), option, Names.show(names));
       }
     }
   }

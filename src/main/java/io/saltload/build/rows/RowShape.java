@@ -1,8 +1,8 @@
 package io.saltload.build.rows;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Names;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Names;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ContentId;

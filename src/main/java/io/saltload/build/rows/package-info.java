@@ -1,4 +1,4 @@
-/** A record to a row: its window, key and cells. */
+/** Turns a record into a row: its window, key and cells. */
 @NullMarked
 package io.saltload.build.rows;
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.TableLayout;

@@ -1,7 +1,7 @@
 package io.saltload.input.columnar;
 
-import io.saltload.input.FileSlice;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.source.InputSlice;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -56,7 +56,7 @@ final class AvroContainer implements Container {
   }
 
   @Override
-  public void start(FileSlice slice, List<Integer> wanted) throws IOException {
+  public void start(InputSlice slice, List<Integer> wanted) throws IOException {
     columns = wanted;
     end = Math.min(slice.end, length);
     if (slice.start > 0) {

@@ -2,16 +2,17 @@ package io.saltload.input.columnar;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
-import io.saltload.input.Format;
-import io.saltload.input.RecordSource;
-import io.saltload.input.RejectFile;
-import io.saltload.input.RejectLines;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Format;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.RejectFile;
+import io.saltload.input.source.RejectLines;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.ValueType;
 import java.io.EOFException;
@@ -48,12 +49,12 @@ public final class ColumnarSource implements RecordSource {
     shapes.forEach(shape -> shape.addTypes("", types));
   }
 
-  public static FileHead headOf(SourceOpener opener, SourceFile file, Format format)
+  public static InputHead headOf(SourceOpener opener, SourceFile file, Format format)
       throws IOException {
     try (Container container = open(format, opener.conf, file)) {
       ColumnarSource source = new ColumnarSource(format, container.shapes());
       OptionalLong records = container.records();
-      return new FileHead(
+      return new InputHead(
           source,
           0,
           0,
@@ -115,20 +116,20 @@ public final class ColumnarSource implements RecordSource {
   }
 
   @Override
-  public boolean isSplittable(SourceOpener opener, SourceFile file) {
+  public boolean isSplittable(SourceOpener opener, Input input) {
     return true;
   }
 
   @Override
-  public SliceReader open(SourceOpener opener, FileSlice slice) {
+  public SliceReader open(SourceOpener opener, InputSlice slice) {
     return new ColumnarReader(format, opener, slice);
   }
 
   @Override
   public RejectFile keepRejects(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
-    OutputStream out = folder.create(file.path().getName() + ".jsonl");
+    OutputStream out = folder.create(((SourceFile) input).path().getName() + ".jsonl");
     // Options for the text files of the same load will apply to this one.
     for (int line = 0; line < opener.options.skipLines; line++) {
       out.write('\n');
@@ -137,8 +138,8 @@ public final class ColumnarSource implements RecordSource {
   }
 
   @Override
-  public String place(SourceFile file, long record) {
-    return file.shownPath() + ", record " + record;
+  public String place(Input input, long record) {
+    return input.shownName() + ", record " + record;
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.saltload.input.columnar;
 
-import io.saltload.input.FileSlice;
+import io.saltload.input.source.InputSlice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -16,7 +16,7 @@ interface Container extends Closeable {
   OptionalLong records();
 
   /** Prepares to read these of the top-level columns, from the records that fall to a slice. */
-  void start(FileSlice slice, List<Integer> columns) throws IOException;
+  void start(InputSlice slice, List<Integer> columns) throws IOException;
 
   /**
    * Returns the next record's values, or null at the slice's end. Each is null, a byte array for

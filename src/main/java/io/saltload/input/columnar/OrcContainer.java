@@ -3,8 +3,8 @@ package io.saltload.input.columnar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.FileSlice;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.source.InputSlice;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
 import java.math.RoundingMode;
@@ -111,7 +111,7 @@ final class OrcContainer implements Container {
   }
 
   @Override
-  public void start(FileSlice slice, List<Integer> wanted) throws IOException {
+  public void start(InputSlice slice, List<Integer> wanted) throws IOException {
     columns = wanted;
     long first = Container.recordAt(slice.start, length, file.getNumberOfRows());
     left = Container.recordAt(slice.end, length, file.getNumberOfRows()) - first;

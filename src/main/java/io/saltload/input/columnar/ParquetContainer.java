@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.input.FileSlice;
 import io.saltload.input.ParquetCodecs;
 import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.source.InputSlice;
+import io.saltload.job.ParquetCodecs;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -63,7 +66,7 @@ final class ParquetContainer implements Container {
   }
 
   @Override
-  public void start(FileSlice slice, List<Integer> columns) {
+  public void start(InputSlice slice, List<Integer> columns) {
     projection =
         new MessageType(schema.getName(), columns.stream().map(schema::getType).collect(toList()));
     file.setRequestedSchema(projection);

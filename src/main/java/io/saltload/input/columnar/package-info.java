@@ -1,4 +1,4 @@
-/** Parquet, ORC and Avro, through Apache's readers. */
+/** Reads Parquet, ORC and Avro as records, through Apache's readers. */
 @NullMarked
 package io.saltload.input.columnar;
 

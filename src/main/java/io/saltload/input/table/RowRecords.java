@@ -3,8 +3,8 @@ package io.saltload.input.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.Limits;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.Limits;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.layout.Column;
 import java.util.ArrayList;

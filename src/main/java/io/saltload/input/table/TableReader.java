@@ -2,14 +2,14 @@ package io.saltload.input.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Fields;
-import io.saltload.input.FileSlice;
-import io.saltload.input.GuardedPattern;
-import io.saltload.input.NamedValues;
-import io.saltload.input.OwnColumns;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.GuardedPattern;
+import io.saltload.input.record.NamedValues;
+import io.saltload.input.record.OwnColumns;
+import io.saltload.input.source.CountingReader;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.client.RawTable;
@@ -32,9 +32,9 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads some regions of a table as they are now, each row as one record. */
-final class TableReader implements SliceReader {
+final class TableReader extends CountingReader {
   private final TableSource source;
-  private final FileSlice slice;
+
   private final RowRecords records;
   private final @Nullable GuardedPattern pattern;
   private final Fields groups = new Fields(null);
@@ -44,12 +44,11 @@ final class TableReader implements SliceReader {
   private final Iterator<DecodedRow> rows;
   private byte[] key = {};
   private @Nullable BadRecordException reject;
-  private long before = -1;
-  private boolean ended;
 
-  TableReader(TableSource source, SourceOpener opener, FileSlice slice) throws IOException {
+  TableReader(TableSource source, SourceOpener opener, InputSlice slice) throws IOException {
+    super(slice);
     this.source = source;
-    this.slice = slice;
+
     records =
         new RowRecords(source.family, source.keys == null ? List.of() : source.keys.idColumns());
     pattern =
@@ -91,17 +90,16 @@ final class TableReader implements SliceReader {
   }
 
   @Override
-  public boolean next() throws IOException {
-    before++;
+  protected boolean advance() throws IOException {
     try {
-      ended = !rows.hasNext();
+      if (!rows.hasNext()) {
+        return false;
+      }
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    if (!ended) {
-      read(rows.next());
-    }
-    return !ended;
+    read(rows.next());
+    return true;
   }
 
   private void read(DecodedRow row) {
@@ -151,31 +149,6 @@ final class TableReader implements SliceReader {
   @Override
   public String hint() {
     return reject != null ? "" : ". Its key is " + Printable.quote(ByteText.print(key));
-  }
-
-  @Override
-  public long linesBefore() {
-    return Math.max(0, before);
-  }
-
-  @Override
-  public int linesInRecord() {
-    return 1;
-  }
-
-  @Override
-  public long firstOffset() {
-    return slice.start;
-  }
-
-  @Override
-  public long offset() {
-    return ended && slice.end != Long.MAX_VALUE ? slice.end : slice.start;
-  }
-
-  @Override
-  public FileSlice slice() {
-    return slice;
   }
 
   @Override

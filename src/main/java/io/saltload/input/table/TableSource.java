@@ -2,15 +2,15 @@ package io.saltload.input.table;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
-import io.saltload.input.OwnColumns;
-import io.saltload.input.RecordSource;
-import io.saltload.input.RejectFile;
-import io.saltload.input.RejectLines;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.OwnColumns;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.RejectFile;
+import io.saltload.input.source.RejectLines;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.KeyLayout;
@@ -38,7 +38,7 @@ import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a table. It stands in a load as one file, whose offsets count its regions. */
+/** The rows of a table. The offsets of its slices count its regions. */
 public final class TableSource implements RecordSource {
   private static final long LEAST_REGION_BYTES = 1 << 20;
 
@@ -70,11 +70,11 @@ public final class TableSource implements RecordSource {
     types = new TreeMap<>(layout.map(stored -> stored.cells().types().typed()).orElse(Map.of()));
   }
 
-  public static FileHead headOf(SourceOpener opener, SourceFile file) throws IOException {
+  public static InputHead headOf(SourceOpener opener, ListedTable table) throws IOException {
     try (Connection connection = ConnectionFactory.createConnection(opener.conf)) {
-      TableName name = file.table().orElseThrow();
+      TableName name = TableName.valueOf(table.name);
       Regions regions = Regions.of(connection, name);
-      return new FileHead(
+      return new InputHead(
           new TableSource(TableAdmin.require(connection, name), regions, opener),
           0,
           0,
@@ -108,9 +108,9 @@ public final class TableSource implements RecordSource {
   /**
    * Returns a slice's keys, if it has any. The table may have had other regions when it was listed.
    */
-  Optional<KeyRange> rangeOf(FileSlice slice) {
-    int first = regionAt(slice.start, slice.file);
-    int past = regionAt(slice.end, slice.file);
+  Optional<KeyRange> rangeOf(InputSlice slice) {
+    int first = regionAt(slice.start, slice.input);
+    int past = regionAt(slice.end, slice.input);
     return first == past
         ? Optional.empty()
         : Optional.of(
@@ -118,8 +118,8 @@ public final class TableSource implements RecordSource {
                 regions.plan().range(first).start(), regions.plan().range(past - 1).end()));
   }
 
-  private int regionAt(long offset, SourceFile file) {
-    return (int) (Math.min(offset, file.length) * regions.plan().regions() / file.length);
+  private int regionAt(long offset, Input input) {
+    return (int) (Math.min(offset, input.extent()) * regions.plan().regions() / input.extent());
   }
 
   @Override
@@ -133,30 +133,30 @@ public final class TableSource implements RecordSource {
   }
 
   @Override
-  public boolean isSplittable(SourceOpener opener, SourceFile file) {
+  public boolean isSplittable(SourceOpener opener, Input input) {
     return true;
   }
 
   @Override
-  public String[] hostsOf(Configuration conf, FileSlice slice) {
+  public String[] hostsOf(Configuration conf, InputSlice slice) {
     return rangeOf(slice).map(range -> regions.hostsAt(range.start())).orElse(new String[0]);
   }
 
   @Override
-  public SliceReader open(SourceOpener opener, FileSlice slice) throws IOException {
+  public SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
     return new TableReader(this, opener, slice);
   }
 
   @Override
   public RejectFile keepRejects(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
     return new RejectLines(folder.create("rows.jsonl"), 0);
   }
 
   @Override
-  public String place(SourceFile file, long row) {
-    return file.shownPath() + ", row " + row;
+  public String place(Input input, long row) {
+    return input.shownName() + ", row " + row;
   }
 
   @Override

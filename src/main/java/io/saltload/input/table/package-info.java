@@ -1,4 +1,4 @@
-/** A table as the input of a load. */
+/** Reads a table's rows as the records of a load. */
 @NullMarked
 package io.saltload.input.table;
 

@@ -2,12 +2,12 @@ package io.saltload.input.text;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.Fields;
-import io.saltload.input.InputOptions;
-import io.saltload.input.Limits;
-import io.saltload.input.Names;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.Limits;
+import io.saltload.input.record.Names;
 import io.saltload.internal.Printable;
 import java.nio.CharBuffer;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.saltload.input.text;
 
-import io.saltload.input.ExportDialect;
-import io.saltload.input.InputOptions;
+import io.saltload.input.record.ExportDialect;
+import io.saltload.input.record.InputOptions;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package io.saltload.input.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.input.Fields;
-import io.saltload.input.Limits;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Limits;
 import java.io.ByteArrayOutputStream;
 import java.nio.CharBuffer;
 import java.util.regex.Matcher;

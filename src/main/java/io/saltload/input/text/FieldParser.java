@@ -1,8 +1,8 @@
 package io.saltload.input.text;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.Fields;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Fields;
 import java.nio.CharBuffer;
 
 /** Cuts one framed and decoded record into fields. */

@@ -1,6 +1,6 @@
 package io.saltload.input.text;
 
-import io.saltload.input.Fields;
+import io.saltload.input.record.Fields;
 import java.nio.CharBuffer;
 
 /** Cuts one framed delimited record into values. */

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.FileHead;
-import io.saltload.input.Format;
-import io.saltload.input.InputOptions;
-import io.saltload.input.Limits;
-import io.saltload.input.Magic;
-import io.saltload.input.Names;
-import io.saltload.input.RecordSource;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.Magic;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Format;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.Limits;
+import io.saltload.input.record.Names;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -61,7 +61,7 @@ public final class HeaderFinder {
   }
 
   /** Returns the file's head, or null if the file holds nothing but blank lines. */
-  public static @Nullable FileHead find(SourceOpener opener, SourceFile file) throws IOException {
+  public static @Nullable InputHead find(SourceOpener opener, SourceFile file) throws IOException {
     if (file.length == 0 && !opener.isCompressed(file)) {
       return null;
     }
@@ -78,7 +78,7 @@ public final class HeaderFinder {
     }
   }
 
-  private static @Nullable FileHead find(
+  private static @Nullable InputHead find(
       SourceOpener opener, SourceFile file, List<String> timeColumns) throws IOException {
     HeaderFinder finder = new HeaderFinder(opener, file, timeColumns);
     try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
@@ -88,7 +88,7 @@ public final class HeaderFinder {
     }
   }
 
-  private @Nullable FileHead find(RecordFramer framer) throws IOException {
+  private @Nullable InputHead find(RecordFramer framer) throws IOException {
     requireText(framer);
     String firstLine = null;
     for (; titles <= Limits.LINES_ABOVE_HEADER; lines++) {
@@ -109,7 +109,7 @@ public final class HeaderFinder {
         if (separator.matches() && separator.group(1).charAt(0) != '"') {
           delimiters = options.delimiter == null ? separator.group(1).substring(0, 1) : delimiters;
         } else {
-          FileHead found = headAt(framer, line, firstLine == null);
+          InputHead found = headAt(framer, line, firstLine == null);
           if (found != null) {
             return found;
           }
@@ -167,7 +167,7 @@ public final class HeaderFinder {
             || JSON_START.matcher(start).lookingAt());
   }
 
-  private @Nullable FileHead headAt(RecordFramer framer, String line, boolean isFirst)
+  private @Nullable InputHead headAt(RecordFramer framer, String line, boolean isFirst)
       throws IOException {
     if (options.linePattern != null || (isFirst && isJson(line))) {
       if (line.indexOf(0) >= 0) {
@@ -198,8 +198,8 @@ public final class HeaderFinder {
     }
   }
 
-  private FileHead head(RecordSource source, long offset) {
-    return new FileHead(
+  private InputHead head(RecordSource source, long offset) {
+    return new InputHead(
         source,
         offset,
         lines,

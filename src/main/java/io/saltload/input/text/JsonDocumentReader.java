@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import io.saltload.input.BadRecordException;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.Fields;
-import io.saltload.input.FileSlice;
-import io.saltload.input.Limits;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Limits;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
 import java.io.CharArrayWriter;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class JsonDocumentReader implements SliceReader {
                   .build())
           .build();
 
-  private final FileSlice slice;
+  private final InputSlice slice;
   private final Charset charset;
   private final JsonParser json;
   private final CharArrayWriter line = new CharArrayWriter();
@@ -43,13 +43,13 @@ final class JsonDocumentReader implements SliceReader {
   private @Nullable BadRecordException reject;
   private long linesBefore;
 
-  JsonDocumentReader(SourceOpener opener, FileSlice slice) throws IOException {
+  JsonDocumentReader(SourceOpener opener, InputSlice slice) throws IOException {
     this.slice = slice;
     charset = opener.streamCharset();
     json =
         JSON.createParser(
             new InputStreamReader(
-                WithoutFooter.open(opener, slice.file, slice.start), charset.newDecoder()));
+                WithoutFooter.open(opener, slice.file(), slice.start), charset.newDecoder()));
     fields = new Fields(opener.options.nullText);
   }
 
@@ -140,7 +140,7 @@ final class JsonDocumentReader implements SliceReader {
   }
 
   @Override
-  public FileSlice slice() {
+  public InputSlice slice() {
     return slice;
   }
 

@@ -1,12 +1,12 @@
 package io.saltload.input.text;
 
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
-import io.saltload.input.RecordSource;
-import io.saltload.input.RejectFile;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.Input;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.RejectFile;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -21,20 +21,20 @@ final class JsonDocumentSource implements RecordSource {
 
   /** Nothing marks where an object begins. */
   @Override
-  public boolean isSplittable(SourceOpener opener, SourceFile file) {
+  public boolean isSplittable(SourceOpener opener, Input input) {
     return false;
   }
 
   @Override
-  public SliceReader open(SourceOpener opener, FileSlice slice) throws IOException {
+  public SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
     return new JsonDocumentReader(opener, slice);
   }
 
   @Override
   public RejectFile keepRejects(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
-    return TextSource.underHead(opener, file, head, folder);
+    return TextSource.underHead(opener, input, head, folder);
   }
 
   @Override

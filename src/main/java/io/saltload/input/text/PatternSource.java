@@ -1,7 +1,7 @@
 package io.saltload.input.text;
 
-import io.saltload.input.GuardedPattern;
-import io.saltload.input.InputOptions;
+import io.saltload.input.record.GuardedPattern;
+import io.saltload.input.record.InputOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.saltload.input.text;
 
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.Limits;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.saltload.input.text;
 
-import io.saltload.input.BadRecordException;
+import io.saltload.input.record.BadRecordException;
 import io.saltload.internal.Printable;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

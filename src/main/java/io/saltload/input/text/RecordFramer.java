@@ -1,8 +1,8 @@
 package io.saltload.input.text;
 
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.InputOptions;
-import io.saltload.input.Limits;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

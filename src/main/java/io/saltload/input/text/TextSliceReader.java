@@ -1,12 +1,12 @@
 package io.saltload.input.text;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.Fields;
-import io.saltload.input.FileSlice;
-import io.saltload.input.InputOptions;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class TextSliceReader implements SliceReader {
   private static final int BUFFER_BYTES = 128 << 10;
 
-  private final FileSlice slice;
+  private final InputSlice slice;
   private final RecordFramer framer;
   private final RecordDecoder decoder;
   private final FieldParser parser;
@@ -39,13 +39,14 @@ final class TextSliceReader implements SliceReader {
   private int linesInRecord;
   private @Nullable BadRecordException reject;
 
-  TextSliceReader(SourceOpener opener, TextSource source, FileSlice slice) throws IOException {
+  TextSliceReader(SourceOpener opener, TextSource source, InputSlice slice) throws IOException {
     this.slice = slice;
     // One byte early, to see whether a line starts exactly at the slice's start.
     long offset = slice.first ? slice.start : slice.start - 1;
     int bufferBytes =
-        (int) Math.min(BUFFER_BYTES, 4096 + Math.min(slice.end - offset, slice.file.length));
-    framer = new RecordFramer(WithoutFooter.open(opener, slice.file, offset), offset, bufferBytes);
+        (int) Math.min(BUFFER_BYTES, 4096 + Math.min(slice.end - offset, slice.file().length));
+    framer =
+        new RecordFramer(WithoutFooter.open(opener, slice.file(), offset), offset, bufferBytes);
     source.prepare(framer, opener.streamCharset());
     decoder = new RecordDecoder(opener.streamCharset());
     parser = source.parser(opener.options);
@@ -150,7 +151,7 @@ final class TextSliceReader implements SliceReader {
   }
 
   @Override
-  public FileSlice slice() {
+  public InputSlice slice() {
     return slice;
   }
 

@@ -1,14 +1,15 @@
 package io.saltload.input.text;
 
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
-import io.saltload.input.InputOptions;
-import io.saltload.input.RecordSource;
-import io.saltload.input.RejectFile;
-import io.saltload.input.RejectLines;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.RecordSource;
+import io.saltload.input.source.RejectFile;
+import io.saltload.input.source.RejectLines;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,26 +25,27 @@ abstract class TextSource implements RecordSource {
   abstract FieldParser parser(InputOptions options);
 
   @Override
-  public final boolean isSplittable(SourceOpener opener, SourceFile file) {
-    return opener.isSplittable(file);
+  public final boolean isSplittable(SourceOpener opener, Input input) {
+    return opener.isSplittable((SourceFile) input);
   }
 
   @Override
-  public final SliceReader open(SourceOpener opener, FileSlice slice) throws IOException {
+  public final SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
     return new TextSliceReader(opener, this, slice);
   }
 
   /** Keeps records as they were written, under their file's own head. */
   @Override
   public final RejectFile keepRejects(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
-    return underHead(opener, file, head, folder);
+    return underHead(opener, input, head, folder);
   }
 
   static RejectFile underHead(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+      SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
+    SourceFile file = (SourceFile) input;
     OutputStream out = opener.inSourceEncoding(folder.create(opener.plainName(file)));
     try (InputStream source = opener.open(file, 0)) {
       IOUtils.copyLarge(source, out, 0, head.bytes);

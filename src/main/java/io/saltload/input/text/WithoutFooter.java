@@ -1,8 +1,8 @@
 package io.saltload.input.text;
 
-import io.saltload.input.DamagedFileException;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.source.SourceOpener;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.io.IOUtils;

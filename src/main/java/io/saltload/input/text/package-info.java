@@ -1,4 +1,4 @@
-/** Delimited text and JSON Lines. */
+/** Reads delimited text, JSON and log lines as records. */
 @NullMarked
 package io.saltload.input.text;
 

@@ -2,7 +2,7 @@ package io.saltload.input.time;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.input.BadRecordException;
+import io.saltload.input.record.BadRecordException;
 import io.saltload.internal.Printable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

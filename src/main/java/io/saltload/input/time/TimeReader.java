@@ -2,8 +2,8 @@ package io.saltload.input.time;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.BadRecordException;
-import io.saltload.input.Fields;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.KeyTime;
 import java.time.ZoneId;

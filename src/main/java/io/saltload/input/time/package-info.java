@@ -1,4 +1,4 @@
-/** The ways of writing a time. */
+/** Reads times in each way of writing them, and infers which way an input uses. */
 @NullMarked
 package io.saltload.input.time;
 

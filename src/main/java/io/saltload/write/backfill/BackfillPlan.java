@@ -3,7 +3,7 @@ package io.saltload.write.backfill;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.HBaseCluster;
 import io.saltload.ledger.Ledgers;

@@ -6,7 +6,7 @@ import io.saltload.SaltloadException;
 import io.saltload.build.WindowCensus;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.Futures;
 import io.saltload.job.Cluster;
 import io.saltload.job.Failures;

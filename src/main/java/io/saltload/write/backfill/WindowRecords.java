@@ -2,7 +2,7 @@ package io.saltload.write.backfill;
 
 import io.saltload.SaltloadException;
 import io.saltload.input.InputSample;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.Ledgers;
 import io.saltload.write.Load;
@@ -60,6 +60,6 @@ final class WindowRecords implements Load.Siblings {
     }
     InputSample sample = Reading.sample(conf, window.options, window.delivery, layout);
     return sample.hasRecords()
-        || (window.options.mayEmptyWindow() && !sample.heads.files().isEmpty());
+        || (window.options.mayEmptyWindow() && !sample.heads.inputs().isEmpty());
   }
 }

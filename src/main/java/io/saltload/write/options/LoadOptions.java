@@ -4,7 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowOptions;
-import io.saltload.input.InputOptions;
+import io.saltload.input.record.InputOptions;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.proof.Proof;

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.InputFiles;
-import io.saltload.input.OpenFiles;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.OpenFiles;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.table.ListedTable;
 import io.saltload.job.HBaseCluster;
 import io.saltload.ledger.Ledger;
 import io.saltload.write.Advice;
@@ -26,6 +28,9 @@ public final class Delivery {
   public final List<String> inputs;
   private final InputFiles listed;
 
+  /** The table that is read instead of files. */
+  private final @Nullable ListedTable table;
+
   /** The listed files that this load takes. */
   final List<SourceFile> own;
 
@@ -41,11 +46,13 @@ public final class Delivery {
   private Delivery(
       List<String> inputs,
       InputFiles listed,
+      @Nullable ListedTable table,
       @Nullable List<SourceFile> picked,
       List<SourceFile> late,
       @Nullable String resumes) {
     this.inputs = inputs;
     this.listed = listed;
+    this.table = table;
     this.picked = picked != null;
     own = picked != null ? picked : listed.files();
     this.late = late;
@@ -53,7 +60,7 @@ public final class Delivery {
   }
 
   public static Delivery list(Configuration conf, List<String> inputs) throws IOException {
-    return new Delivery(inputs, new InputFiles(conf, inputs), null, List.of(), null);
+    return new Delivery(inputs, new InputFiles(conf, inputs), null, null, List.of(), null);
   }
 
   /** Lists the inputs, or the table that a load reads instead. */
@@ -64,31 +71,38 @@ public final class Delivery {
     }
     return new Delivery(
         List.of("table " + options.sourceTable),
-        new InputFiles(cluster.connection, options.sourceTable),
+        new InputFiles(cluster.conf, List.of()),
+        new ListedTable(cluster.connection, options.sourceTable),
         null,
         List.of(),
         null);
   }
 
-  private boolean isTable() {
-    return own.stream().anyMatch(file -> file.table().isPresent());
+  /** Returns what the load's id is made from: the table, or else its own files. */
+  List<Input> ownInputs() {
+    return table != null ? List.of(table) : List.copyOf(own);
+  }
+
+  /** Returns all that the load reads: the table, or else its own and its late files. */
+  public List<Input> taken() {
+    return table != null ? List.of(table) : List.copyOf(files());
   }
 
   public Delivery withLateFiles(List<SourceFile> files) {
-    return new Delivery(inputs, listed, null, byPath(files.stream()), null);
+    return new Delivery(inputs, listed, table, null, byPath(files.stream()), null);
   }
 
   Delivery only(List<SourceFile> files) {
-    return new Delivery(inputs, listed, files, List.of(), null);
+    return new Delivery(inputs, listed, table, files, List.of(), null);
   }
 
   Delivery resuming(String loadId) {
-    return new Delivery(inputs, listed, own, List.of(), Ledger.nameOf(loadId));
+    return new Delivery(inputs, listed, table, own, List.of(), Ledger.nameOf(loadId));
   }
 
   /** Returns how many files the input holds, taken or not. */
   public int listedFiles() {
-    return listed.files().size() + late.size();
+    return table != null ? 1 : listed.files().size() + late.size();
   }
 
   public List<SourceFile> files() {
@@ -104,6 +118,9 @@ public final class Delivery {
    * delete the rows of the part that is missing.
    */
   public void requireWhole(LoadOptions options) {
+    if (table != null) {
+      return;
+    }
     if (options.replace && !listed.beingCopied().isEmpty()) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,
@@ -157,7 +174,7 @@ public final class Delivery {
   }
 
   public void requireClosed(Configuration conf) throws IOException {
-    Optional<SourceFile> open = isTable() ? Optional.empty() : OpenFiles.firstAmong(conf, files());
+    Optional<SourceFile> open = OpenFiles.firstAmong(conf, files());
     if (open.isPresent()) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,
@@ -168,7 +185,7 @@ public final class Delivery {
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {
-    if (isTable()) {
+    if (table != null) {
       return;
     }
     List<String> paths = new ArrayList<>(picked ? List.of() : inputs);

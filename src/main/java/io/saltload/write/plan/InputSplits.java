@@ -4,9 +4,10 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowRules;
-import io.saltload.input.BadRecordException;
 import io.saltload.input.InputSample;
 import io.saltload.input.WideSample;
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.table.ListedTable;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.write.options.TableOptions;
@@ -32,7 +33,7 @@ final class InputSplits {
     int buckets = rules.keys.buckets();
     // A table shows only the first rows of its regions, which are no guide to cuts inside a bucket.
     int most =
-        sample.heads.files().stream().anyMatch(file -> file.table().isPresent())
+        sample.heads.inputs().stream().anyMatch(ListedTable.class::isInstance)
             ? buckets
             : SplitPlan.MAX_REGIONS;
     int count =

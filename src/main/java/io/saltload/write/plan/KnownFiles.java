@@ -3,7 +3,7 @@ package io.saltload.write.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.FileIndex;

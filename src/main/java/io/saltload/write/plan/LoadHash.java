@@ -3,7 +3,7 @@ package io.saltload.write.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.write.options.LoadOptions;
 import java.security.MessageDigest;

@@ -4,7 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.SourceFile;
+import io.saltload.input.record.Input;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;
@@ -32,7 +32,9 @@ public final class LoadName {
     this.layout = layout;
     hash =
         LoadHash.of(
-            layout, delivery.own.stream().map(SourceFile::fingerprint).collect(toList()), options);
+            layout,
+            delivery.ownInputs().stream().map(Input::fingerprint).collect(toList()),
+            options);
     lateFiles = delivery.late.isEmpty() ? "" : LoadHash.ofFiles(delivery.late);
     name =
         delivery.resumes != null
@@ -90,8 +92,8 @@ public final class LoadName {
             : name + "~" + (generations.size() + 1);
     plan.hash = hash;
     plan.lateFiles = lateFiles;
-    plan.files = delivery.files().size();
-    plan.firstFile = (delivery.own.isEmpty() ? delivery.late : delivery.own).get(0).shownPath();
+    plan.files = delivery.taken().size();
+    plan.firstFile = (delivery.own.isEmpty() ? delivery.taken() : delivery.own).get(0).shownName();
     plan.kind = options.replace ? WriteKind.REPLACE : WriteKind.LOAD;
     plan.removes = options.removes(layout);
     plan.range = options.rows.range;

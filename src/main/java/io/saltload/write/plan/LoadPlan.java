@@ -40,9 +40,9 @@ public final class LoadPlan {
     delivery.warnings().forEach(steps::warn);
     delivery.requireWhole(options);
     delivery.requireClosed(cluster.conf);
-    finished = delivery.files().isEmpty() ? Optional.empty() : finishedRun(found, ledgers);
+    finished = delivery.taken().isEmpty() ? Optional.empty() : finishedRun(found, ledgers);
     reading =
-        delivery.files().isEmpty() || (finished.isPresent() && options.sourceTable == null)
+        delivery.taken().isEmpty() || (finished.isPresent() && options.sourceTable == null)
             ? Optional.empty()
             : read(cluster, found, ledgers, steps);
     target = reading.map(read -> read.target).orElse(found);
@@ -72,14 +72,14 @@ public final class LoadPlan {
             new Precedents(cluster.connection, options, target.ledgerIn(ledgers), target.exists));
     new Preflight(cluster.conf, options, read.target).check(work).forEach(steps::warn);
     if (read.sample.hasRecords()) {
-      new Slips(read, options, steps).announce(delivery.files().size());
+      new Slips(read, options, steps).announce(delivery.taken().size());
       if (!options.replace && !options.force && options.sourceTable == null) {
         new KnownFiles(delivery, options, target, ledgers).warnOfRepeats(steps);
       }
       return Optional.of(read);
     }
     // A header alone can still say that a window is now empty.
-    if (options.mayEmptyWindow() && target.exists && !read.sample.heads.files().isEmpty()) {
+    if (options.mayEmptyWindow() && target.exists && !read.sample.heads.inputs().isEmpty()) {
       return Optional.of(read);
     }
     if (!options.mayFindNothing()) {

@@ -3,7 +3,7 @@ package io.saltload.write.plan;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.Names;
+import io.saltload.input.record.Names;
 import io.saltload.internal.client.RawTable;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LoadRecord;

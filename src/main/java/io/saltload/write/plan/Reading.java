@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
 import io.saltload.build.rows.RowRules;
-import io.saltload.input.ColumnChoice;
 import io.saltload.input.InputSample;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
@@ -81,7 +81,7 @@ public final class Reading {
                 needsAll ? null : named,
                 layout.takesFolders() ? null : named,
                 options.rows.window)),
-        delivery.files());
+        delivery.taken());
   }
 
   public CheckedBuild build(

@@ -1,7 +1,7 @@
 package io.saltload.write.plan;
 
 import io.saltload.build.rows.RowOptions;
-import io.saltload.input.InputOptions;
+import io.saltload.input.record.InputOptions;
 import io.saltload.internal.layout.ColumnTypes;
 import io.saltload.job.Json;
 import io.saltload.write.options.LoadOptions;

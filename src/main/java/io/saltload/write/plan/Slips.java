@@ -4,11 +4,11 @@ import io.saltload.SaltloadException;
 import io.saltload.build.BuildResult;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
-import io.saltload.input.Folders;
 import io.saltload.input.InputHeads;
 import io.saltload.input.InputSample;
-import io.saltload.input.Names;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.files.Folders;
+import io.saltload.input.record.Names;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Imbalance;
 import io.saltload.internal.Printable;
@@ -140,7 +140,7 @@ final class Slips {
   private void inColumns() {
     Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     Set<List<String>> lists = new HashSet<>();
-    sample.heads.files().stream()
+    sample.heads.inputs().stream()
         .map(file -> sample.heads.namesOf(file, sample.looseNames()))
         .filter(lists::add)
         .forEach(
@@ -173,12 +173,12 @@ final class Slips {
 
   private void unknown(String name, String option) {
     if (sample.heads.sources().stream().allMatch(source -> source.names().isPresent())
-        && !sample.heads.files().isEmpty()) {
+        && !sample.heads.inputs().isEmpty()) {
       throw SaltloadException.badOptions(
           "No file has the column %s, which %s names; the columns of the first are %s",
           Printable.quote(name),
           option,
-          Names.show(sample.heads.namesOf(sample.heads.files().get(0), List.of())));
+          Names.show(sample.heads.namesOf(sample.heads.inputs().get(0), List.of())));
     }
     steps.warn(
         "None of the first records has the field "

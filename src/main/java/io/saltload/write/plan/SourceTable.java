@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowOptions;
-import io.saltload.input.InputOptions;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;

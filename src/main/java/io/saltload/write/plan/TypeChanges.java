@@ -7,7 +7,7 @@ import com.google.gson.JsonPrimitive;
 import io.saltload.SaltloadException;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.input.InputHeads;
-import io.saltload.input.OwnColumns;
+import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;

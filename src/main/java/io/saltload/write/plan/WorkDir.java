@@ -3,8 +3,8 @@ package io.saltload.write.plan;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toSet;
 
-import io.saltload.input.InputFiles;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.SourceFile;
 import io.saltload.job.Settings;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerEntry;

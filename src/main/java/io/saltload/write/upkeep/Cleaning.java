@@ -3,7 +3,7 @@ package io.saltload.write.upkeep;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Progress;
 import io.saltload.ledger.History;

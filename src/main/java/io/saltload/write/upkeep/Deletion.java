@@ -3,7 +3,7 @@ package io.saltload.write.upkeep;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;

@@ -1,7 +1,7 @@
 package io.saltload.write.upkeep;
 
 import io.saltload.input.RejectsFolder;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.ledger.LoadRecord;
 import io.saltload.retract.SavedCells;
 import io.saltload.write.plan.WorkDir;

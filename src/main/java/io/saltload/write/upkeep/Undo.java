@@ -3,7 +3,7 @@ package io.saltload.write.upkeep;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.Names;
+import io.saltload.input.record.Names;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Progress;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
-import io.saltload.input.SourceFile;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.ColumnTypes;
 import io.saltload.ledger.History;
 import io.saltload.ledger.LedgerEntry;

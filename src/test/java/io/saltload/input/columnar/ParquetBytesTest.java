@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.cli.LocalBuild;
-import io.saltload.input.ColumnChoice;
-import io.saltload.input.Fields;
-import io.saltload.input.FileHead;
-import io.saltload.input.FileSlice;
-import io.saltload.input.Format;
-import io.saltload.input.InputFiles;
-import io.saltload.input.InputOptions;
-import io.saltload.input.SliceReader;
-import io.saltload.input.SourceFile;
-import io.saltload.input.SourceOpener;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Format;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.InputHead;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
 import io.saltload.testing.Columnar;
 import java.io.File;
 import java.io.IOException;
@@ -95,7 +95,7 @@ class ParquetBytesTest {
     Configuration conf = LocalBuild.conf();
     SourceOpener opener = new SourceOpener(conf, new InputOptions(), ColumnChoice.ALL);
     SourceFile source = new InputFiles(conf, List.of(file.toString())).files().get(0);
-    FileHead head = ColumnarSource.headOf(opener, source, Format.PARQUET);
-    return opener.read(head.source, FileSlice.whole(source, head));
+    InputHead head = ColumnarSource.headOf(opener, source, Format.PARQUET);
+    return opener.read(head.source, InputSlice.whole(source, head));
   }
 }

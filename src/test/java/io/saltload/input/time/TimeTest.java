@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.LocalBuild;
-import io.saltload.input.BadRecordException;
+import io.saltload.input.record.BadRecordException;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.testing.Sample;
 import java.io.File;

@@ -1,9 +1,10 @@
-package io.saltload.input;
+package io.saltload.input.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.zstd.ZstdInputStream;
+import io.saltload.input.record.DamagedFileException;
 import io.saltload.internal.Printable;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -27,7 +28,7 @@ import org.tukaani.xz.XZInputStream;
  * The compressions that need no native Hadoop library, by their suffixes. Others are left to
  * Hadoop.
  */
-enum Packing {
+public enum Packing {
   /** Hadoop's own decoder passes over a damaged block's marker, and stops quietly at a cut. */
   BZIP2(".bz2"),
   ZSTD(".zst", ".zstd"),
@@ -46,7 +47,7 @@ enum Packing {
     this.suffixes = List.of(suffixes);
   }
 
-  static Optional<Packing> of(String fileName) {
+  public static Optional<Packing> of(String fileName) {
     return Arrays.stream(values())
         .filter(
             packing ->
@@ -55,7 +56,7 @@ enum Packing {
   }
 
   /** Hadoop and the lz4 and snappy commands write different formats under one suffix. */
-  InputStream unpack(InputStream stored, Configuration conf) throws IOException {
+  public InputStream unpack(InputStream stored, Configuration conf) throws IOException {
     BufferedInputStream in = new BufferedInputStream(stored, 64 << 10);
     in.mark(Magic.LENGTH);
     Magic magic = Magic.of(in.readNBytes(Magic.LENGTH)).orElse(null);

@@ -1,7 +1,10 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
+import io.saltload.input.record.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +103,7 @@ final class FolderReader implements SliceReader {
   }
 
   @Override
-  public FileSlice slice() {
+  public InputSlice slice() {
     return file.slice();
   }
 

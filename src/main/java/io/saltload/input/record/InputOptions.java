@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ public final class InputOptions {
                 : dialect == ExportDialect.HIVE && format != Format.TSV ? HIVE_DELIMITER : '\t');
   }
 
-  boolean isSurelyText() {
+  public boolean isSurelyText() {
     return format != null && !format.isColumnar();
   }
 }

@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 import static java.util.stream.Collectors.joining;
 

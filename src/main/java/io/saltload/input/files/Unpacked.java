@@ -1,7 +1,8 @@
-package io.saltload.input;
+package io.saltload.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.input.record.DamagedFileException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -15,16 +16,16 @@ import org.jspecify.annotations.Nullable;
  * A compressed or transcoded file. Tells a file system's failure, which a retry may cure, from
  * damage.
  */
-final class Unpacked extends ProxyInputStream {
+public final class Unpacked extends ProxyInputStream {
   /** Wraps a stream in a decompressor. */
-  interface Unpacker {
+  public interface Unpacker {
     InputStream unpack(InputStream stored) throws IOException;
   }
 
   private final @Nullable Charset transcodeFrom;
   private boolean storeFailed;
 
-  Unpacked(InputStream stored, Unpacker unpacker, @Nullable Charset transcodeFrom)
+  public Unpacked(InputStream stored, Unpacker unpacker, @Nullable Charset transcodeFrom)
       throws IOException {
     super(stored);
     this.transcodeFrom = transcodeFrom;

@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
 import java.io.Closeable;
 import java.io.IOException;

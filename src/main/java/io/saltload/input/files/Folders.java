@@ -1,7 +1,8 @@
-package io.saltload.input;
+package io.saltload.input.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.input.record.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,12 @@ public final class Folders {
   private Folders() {}
 
   /** Returns them as they are spelled, the outermost first. */
-  static List<String> on(SourceFile file) {
-    if (EXPORTED.matcher(file.path().getName()).matches()) {
+  static List<String> on(Path file) {
+    if (EXPORTED.matcher(file.getName()).matches()) {
       return List.of();
     }
     List<String> found = new ArrayList<>();
-    for (Path folder = file.path().getParent();
+    for (Path folder = file.getParent();
         folder != null && !REJECTS.matcher(folder.getName()).matches();
         folder = folder.getParent()) {
       if (folder.getName().indexOf('=') > 0) {
@@ -41,9 +42,9 @@ public final class Folders {
   }
 
   /** Returns each one's value by its name. Of two with one name, the inner counts. */
-  public static Map<String, Optional<String>> of(SourceFile file) {
+  public static Map<String, Optional<String>> of(Input input) {
     Map<String, Optional<String>> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (String folder : on(file)) {
+    for (String folder : input.folders()) {
       String[] parts = folder.split("=", 2);
       columns.put(
           decoded(parts[0]).strip(),

@@ -1,7 +1,7 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
-/** What stands above a file's first record, and what it says of the records. */
-public final class FileHead {
+/** What stands above an input's first record, and what it says of the records. */
+public final class InputHead {
   public final RecordSource source;
 
   /** The offset of the first record, in the decompressed stream. */
@@ -12,10 +12,10 @@ public final class FileHead {
   /** How many of those lines were taken for titles. */
   public final int titles;
 
-  /** About how many bytes of text the file holds. It sizes tasks, and decides no row. */
+  /** About how many bytes of text the input holds. It sizes tasks, and decides no row. */
   public final long textBytes;
 
-  public FileHead(RecordSource source, long bytes, long lines, int titles, long textBytes) {
+  public InputHead(RecordSource source, long bytes, long lines, int titles, long textBytes) {
     this.textBytes = textBytes;
     this.source = source;
     this.bytes = bytes;

@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 import io.saltload.internal.key.TimeWindow;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class ColumnChoice {
     this.folders = folders;
   }
 
-  ColumnChoice needing(List<String> only) {
+  public ColumnChoice needing(List<String> only) {
     return new ColumnChoice(only, folders, window);
   }
 

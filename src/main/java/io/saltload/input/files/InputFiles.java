@@ -1,9 +1,8 @@
-package io.saltload.input;
+package io.saltload.input.files;
 
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.internal.Printable;
-import io.saltload.internal.layout.Regions;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +17,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Connection;
 
 /** Expands files, folders and globs to a list of files, ordered by path. */
 public final class InputFiles {
@@ -59,12 +56,6 @@ public final class InputFiles {
         hollow.add(input);
       }
     }
-  }
-
-  /** Lists a table as the one file. */
-  public InputFiles(Connection connection, TableName table) throws IOException {
-    SourceFile file = new SourceFile(table, Regions.of(connection, table).plan().regions());
-    files.put(file.uri, file);
   }
 
   /**

@@ -1,8 +1,16 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.input.files.Folders;
+import io.saltload.input.files.Packing;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.files.Unpacked;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.DamagedFileException;
+import io.saltload.input.record.Input;
+import io.saltload.input.record.InputOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,7 +20,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.WriterOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
@@ -50,7 +60,7 @@ public final class SourceOpener {
   public OutputStream inSourceEncoding(OutputStream out) throws IOException {
     return !transcoded
         ? out
-        : org.apache.commons.io.output.WriterOutputStream.builder()
+        : WriterOutputStream.builder()
             .setWriter(new OutputStreamWriter(out, encoding))
             .setCharset(UTF_8)
             .get();
@@ -68,24 +78,24 @@ public final class SourceOpener {
   /** Returns the file's name without its compression suffix. */
   public String plainName(SourceFile file) {
     String name = file.path().getName();
-    return isCompressed(file) ? org.apache.commons.io.FilenameUtils.removeExtension(name) : name;
+    return isCompressed(file) ? FilenameUtils.removeExtension(name) : name;
   }
 
   /** Returns an opener that may leave out all columns but these. */
-  SourceOpener needing(List<String> columns) {
+  public SourceOpener needing(List<String> columns) {
     return new SourceOpener(conf, options, choice.needing(columns));
   }
 
-  /** Returns the values of those folders on a file's path that are columns. */
-  public Map<String, Optional<String>> foldersOf(SourceFile file) {
-    Map<String, Optional<String>> folders = Folders.of(file);
+  /** Returns the values of those folders on an input's path that are columns. */
+  public Map<String, Optional<String>> foldersOf(Input input) {
+    Map<String, Optional<String>> folders = Folders.of(input);
     folders.keySet().removeIf(name -> !choice.takesFolder(name));
     return folders;
   }
 
   /** Reads a slice's records, with its folders as columns. */
-  public SliceReader read(RecordSource source, FileSlice slice) throws IOException {
-    Map<String, Optional<String>> folders = foldersOf(slice.file);
+  public SliceReader read(RecordSource source, InputSlice slice) throws IOException {
+    Map<String, Optional<String>> folders = foldersOf(slice.input);
     SliceReader own = source.open(this, slice);
     return folders.isEmpty() ? own : new FolderReader(own, folders);
   }

@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 /** A file format. */
 public enum Format {

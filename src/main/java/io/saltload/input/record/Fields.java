@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -138,7 +138,7 @@ public final class Fields {
   }
 
   /** Returns the named values joined, or nothing if the record lacks one. */
-  Optional<String> joined(List<String> wanted) {
+  public Optional<String> joined(List<String> wanted) {
     return Optional.ofNullable(Names.findAll(names, wanted)).map(this::joined);
   }
 

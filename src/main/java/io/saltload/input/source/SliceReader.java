@@ -1,10 +1,12 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
+import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Reads the records of one slice of a file, good and bad. */
+/** Reads the records of one slice of an input, good and bad. */
 public interface SliceReader extends Closeable {
   /** Moves to the next record. Returns false at the end of the slice. */
   boolean next() throws IOException;
@@ -39,5 +41,5 @@ public interface SliceReader extends Closeable {
   /** Returns where the current record starts; at the end, where the next slice's first must. */
   long offset();
 
-  FileSlice slice();
+  InputSlice slice();
 }

@@ -1,5 +1,6 @@
-package io.saltload.input;
+package io.saltload.input.source;
 
+import io.saltload.input.record.Input;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
 import java.util.List;
@@ -7,17 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.Path;
 
 /**
- * How the records of one file are split, read, placed and kept when rejected. It is plain data that
- * travels to the tasks, and files that agree share one, so it needs {@code equals}.
+ * How the records of one input are split, read, placed and kept when rejected. It is plain data
+ * that travels to the tasks, and files that agree share one, so it needs {@code equals}.
  */
 public interface RecordSource {
   /** Returns the names that every record has, or nothing if each has its own. */
   Optional<List<String>> names();
 
-  /** Returns whether a reader can begin at any offset of this file. */
-  boolean isSplittable(SourceOpener opener, SourceFile file);
+  /** Returns whether a reader can begin at any offset of this input. */
+  boolean isSplittable(SourceOpener opener, Input input);
 
   /**
    * Returns the columns' types, if a schema states them. Such a file may lack a column that others
@@ -28,26 +30,21 @@ public interface RecordSource {
   }
 
   /** Returns the hosts on which a slice is read fastest. */
-  default String[] hostsOf(Configuration conf, FileSlice slice) throws IOException {
-    BlockLocation[] blocks =
-        slice
-            .file
-            .path()
-            .getFileSystem(conf)
-            .getFileBlockLocations(slice.file.path(), slice.start, 1);
+  default String[] hostsOf(Configuration conf, InputSlice slice) throws IOException {
+    Path path = slice.file().path();
+    BlockLocation[] blocks = path.getFileSystem(conf).getFileBlockLocations(path, slice.start, 1);
     return blocks.length > 0 ? blocks[0].getHosts() : new String[0];
   }
 
-  SliceReader open(SourceOpener opener, FileSlice slice) throws IOException;
+  SliceReader open(SourceOpener opener, InputSlice slice) throws IOException;
 
   /** Begins a file for rejected records that loads with the same options once it is mended. */
-  RejectFile keepRejects(
-      SourceOpener opener, SourceFile file, FileHead head, RejectFile.Folder folder)
+  RejectFile keepRejects(SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException;
 
   /** Returns where a record came from, for a message. Lines count from 1. */
-  default String place(SourceFile file, long line) {
-    return file.shownPath() + ":" + line;
+  default String place(Input input, long line) {
+    return input.shownName() + ":" + line;
   }
 
   /** Returns whether a space at the start of a value is more likely layout than data. */

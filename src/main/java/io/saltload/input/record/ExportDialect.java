@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 /** The tools whose way of writing delimited text is known. */
 public enum ExportDialect {

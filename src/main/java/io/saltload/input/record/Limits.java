@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.record;
 
 /** The bounds that keep memory flat whatever a file holds. The manual's input page states them. */
 public final class Limits {

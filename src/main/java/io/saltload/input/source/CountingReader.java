@@ -1,0 +1,49 @@
+package io.saltload.input.source;
+
+import java.io.IOException;
+
+/** Reads records that have no lines or offsets of their own, and so are placed by their count. */
+public abstract class CountingReader implements SliceReader {
+  private final InputSlice slice;
+  private long before = -1;
+  private boolean ended;
+
+  protected CountingReader(InputSlice slice) {
+    this.slice = slice;
+  }
+
+  /** Moves to the next record. Returns false at the end of the slice. */
+  protected abstract boolean advance() throws IOException;
+
+  @Override
+  public final boolean next() throws IOException {
+    before++;
+    ended = !advance();
+    return !ended;
+  }
+
+  @Override
+  public final long linesBefore() {
+    return Math.max(0, before);
+  }
+
+  @Override
+  public final int linesInRecord() {
+    return 1;
+  }
+
+  @Override
+  public final long firstOffset() {
+    return slice.start;
+  }
+
+  @Override
+  public final long offset() {
+    return ended && slice.end != Long.MAX_VALUE ? slice.end : slice.start;
+  }
+
+  @Override
+  public final InputSlice slice() {
+    return slice;
+  }
+}
