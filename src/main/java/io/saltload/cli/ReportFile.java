@@ -4,7 +4,6 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.input.InputFiles;
 import io.saltload.input.files.InputFiles;
 import io.saltload.job.Progress;
 import java.io.File;

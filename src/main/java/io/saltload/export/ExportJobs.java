@@ -2,35 +2,23 @@ package io.saltload.export;
 
 import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.input.InputFiles;
-import io.saltload.input.Limits;
-import io.saltload.input.SourceFile;
 import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Limits;
-import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
-import io.saltload.internal.mapreduce.JobQuery;
 import io.saltload.job.Assignment;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Job;
-import io.saltload.job.Jobs;
-import io.saltload.job.Json;
-import io.saltload.job.TaskFiles;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
-import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /** Runs the jobs of one export. */
 final class ExportJobs {

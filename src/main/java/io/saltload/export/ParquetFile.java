@@ -1,12 +1,10 @@
 package io.saltload.export;
 
-import io.saltload.input.OwnColumns;
 import io.saltload.input.ParquetCodecs;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.JsonBytes;
 import io.saltload.internal.client.DecodedRow;
-import io.saltload.job.ParquetCodecs;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Map;

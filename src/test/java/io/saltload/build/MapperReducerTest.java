@@ -20,6 +20,7 @@ import io.saltload.input.record.InputOptions;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.HFileCells;
@@ -83,7 +84,7 @@ class MapperReducerTest {
             conf,
             input,
             options,
-            TableLayout.create(new KeyLayout(100, List.of("id"))),
+            TableLayout.create(new KeyLayout(100, List.of("id")), CellFormat.COLUMNS),
             Set.of("d"),
             sample);
     SplitPlan regions = SplitPlan.bySalts(100, 10);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
   /** What HBase counts in a cell beside its key, column and value: lengths, timestamp and type. */
-  static final int CELL_OVERHEAD = 24;
+  private static final int CELL_OVERHEAD = 24;
 
   private final boolean skipsEmpty;
   private final int maxCellBytes;

@@ -3,12 +3,9 @@ package io.saltload.input.columnar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.FileSlice;
 import io.saltload.input.ParquetCodecs;
-import io.saltload.input.SourceFile;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.source.InputSlice;
-import io.saltload.job.ParquetCodecs;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableLayout {
   /** The format of a table with time-first keys and a text cell for each column. */
-  public static final int FORMAT = 1;
+  private static final int FORMAT = 1;
 
   private static final int LATEST_FORMAT = 2;
   private static final String ORDER_KEY = "saltload.key.order";
@@ -64,11 +64,6 @@ public final class TableLayout {
     this.keys = keys;
     this.tableId = tableId;
     this.stored = stored;
-  }
-
-  /** Returns the layout for a new table, with a new random id. */
-  public static TableLayout create(KeyLayout keys) {
-    return create(keys, CellFormat.COLUMNS);
   }
 
   /** Returns the layout for a new table with this cell format, and a new random id. */

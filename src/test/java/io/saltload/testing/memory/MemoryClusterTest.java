@@ -13,6 +13,7 @@ import io.saltload.input.record.ColumnChoice;
 import io.saltload.input.record.InputOptions;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Progress;
@@ -56,7 +57,7 @@ class MemoryClusterTest {
         new InputSample(
             new SourceOpener(conf, input, ColumnChoice.ALL),
             new InputFiles(conf, List.of("in")).files());
-    TableLayout layout = TableLayout.create(new KeyLayout(100, List.of("id")));
+    TableLayout layout = TableLayout.create(new KeyLayout(100, List.of("id")), CellFormat.COLUMNS);
     RowRules rules = new RowRules(conf, input, new RowOptions(), layout, Set.of("d"), sample);
     table.create(TABLE, REGIONS);
     BuildResult built =
