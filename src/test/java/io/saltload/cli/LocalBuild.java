@@ -54,6 +54,7 @@ public final class LocalBuild {
   public final BuildResult built;
   public final List<String> timeFormats;
   public final File rejects;
+  public final int mapTasks;
 
   /** Each HFile's keys, in the order that it holds them. */
   public final List<List<String>> files = new ArrayList<>();
@@ -84,9 +85,10 @@ public final class LocalBuild {
         TableDescriptorBuilder.newBuilder(options.table.name)
             .setColumnFamily(FamilySettings.parse("d", Map.of()))
             .build();
+    WithoutHBase cluster = new WithoutHBase(conf);
     built =
         new BuildJob(
-                new WithoutHBase(conf),
+                cluster,
                 sample.heads,
                 rules,
                 table,
@@ -94,6 +96,7 @@ public final class LocalBuild {
                 1)
             .run(new Path(new File(work, "attempt").toURI()), Progress.SILENT);
     counts = built.counts;
+    mapTasks = cluster.mapTasks();
     FileSystem fs = FileSystem.getLocal(conf);
     rejects = new File(work, "rejects");
     built.writeRejects(fs, new Path(rejects.toURI()), Long.MAX_VALUE);

@@ -102,9 +102,7 @@ class ColumnarTest {
               folder, file, OPTIONS + " -D %", FileInputFormat.SPLIT_MAXSIZE + "=" + size);
       assertThat(build.counts.read).isEqualTo(3000);
       assertThat(build.rows).isEqualTo(Sample.minutes(0, 3000, "").rows);
-      assertThat(new File(build.built.digest.hfiles().toUri().getPath(), ".tasks").list())
-          .filteredOn(name -> name.startsWith("map-"))
-          .hasSizeGreaterThan(1);
+      assertThat(build.mapTasks).isGreaterThan(1);
     }
   }
 

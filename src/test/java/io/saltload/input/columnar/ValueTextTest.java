@@ -16,7 +16,15 @@ class ValueTextTest {
   @Test
   void aDoubleHasTheSameTextOnEveryJvm() {
     assertThat(
-            Stream.of(0.0, -0.0, 1e-3, 1e-4, 9_999_999.999_999, 1e7, 2e23, Double.NaN)
+            Stream.of(
+                    0.0,
+                    -0.0,
+                    1e-3,
+                    1e-4,
+                    9_999_999.999_999,
+                    1e7,
+                    Double.parseDouble("2e23"),
+                    Double.NaN)
                 .map(ValueText::string))
         .containsExactly(
             "0.0", "-0.0", "0.001", "1.0E-4", "9999999.999999", "1.0E7", "2.0E23", "NaN");
