@@ -40,12 +40,17 @@ final class CheckedPages implements PageReadStore {
 
       @Override
       public @Nullable DataPage readPage() {
-        DataPage page = pages.readPage();
-        if (page != null && column.getMaxRepetitionLevel() == 0 && !fitsIndex(page)) {
-          throw new ParquetDecodingException(
-              "the pages of " + column + " are not where their index says");
+        for (DataPage page = pages.readPage(); page != null; page = pages.readPage()) {
+          if (column.getMaxRepetitionLevel() == 0 && !fitsIndex(page)) {
+            throw new ParquetDecodingException(
+                "the pages of " + column + " are not where their index says");
+          }
+          // An empty page is legal, but Parquet's reader would take a value from it.
+          if (page.getValueCount() > 0) {
+            return page;
+          }
         }
-        return page;
+        return null;
       }
     };
   }

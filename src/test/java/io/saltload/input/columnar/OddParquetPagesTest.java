@@ -46,6 +46,17 @@ class OddParquetPagesTest {
   }
 
   @Test
+  void anEmptyPageIsPassedOver() {
+    DataPage empty =
+        new DataPageV1(BytesInput.empty(), 0, 0, null, Encoding.RLE, Encoding.RLE, Encoding.PLAIN);
+    ParquetGroup group =
+        new ListedPages(null, List.of(empty, page(0, "a"), empty, page(0, "b")), 2)
+            .asGroup(SCHEMA, WRITER);
+    assertThat(ValueText.string(group.read()[0])).isEqualTo("a");
+    assertThat(ValueText.string(group.read()[0])).isEqualTo("b");
+  }
+
+  @Test
   void aColumnWithTooFewValuesIsDamage() {
     ListedPages pages = new ListedPages(null, List.of(page(0, "only")), 2);
     assertThatThrownBy(() -> pages.asGroup(SCHEMA, WRITER))
