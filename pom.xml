@@ -372,14 +372,15 @@
               </compileSourceRoots>
             </configuration>
           </execution>
-          <!-- A folder of its own keeps the benchmark out of the jars. -->
+          <!-- A folder of its own keeps the benchmark out of the jars. The compile goal would make that folder the artifact. -->
           <execution>
             <id>bench</id>
             <phase>compile</phase>
             <goals>
-              <goal>compile</goal>
+              <goal>testCompile</goal>
             </goals>
             <configuration>
+              <skip>false</skip>
               <compileSourceRoots>
                 <compileSourceRoot>${project.basedir}/src/bench/java</compileSourceRoot>
               </compileSourceRoots>

@@ -45,11 +45,13 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A Parquet record must give the row, or the reject, that the text of its values gives. */
+@Tag("slow")
 class ParquetRowsTest {
   private enum Choice {
     ID_FIRST,

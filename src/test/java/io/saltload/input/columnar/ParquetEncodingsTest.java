@@ -32,6 +32,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.LocalInputFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * However a writer has paged and encoded its columns, a load finds the values that it was given.
  */
+@Tag("slow")
 class ParquetEncodingsTest {
   private static final String TIME = "required int64 t (TIMESTAMP(MILLIS,true));";
   private static final int RECORDS = 4000;
