@@ -141,7 +141,7 @@ class ChaosIT {
           table,
           input,
           options,
-          options.contains("replace") && random.nextBoolean() ? "before replace" : moment,
+          options.contains("replace") && random.nextBoolean() ? "before clear" : moment,
           random.nextInt(600));
     }
     At harm = new At(moment, () -> inflict(fault, table, moment, random, sample));

@@ -9,10 +9,13 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.filefilter.FalseFileFilter;
+import org.apache.commons.io.filefilter.TrueFileFilter;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -24,10 +27,9 @@ class ArchitectureTest {
           "mapreduce",
           "job",
           "input",
+          "ledger",
           "proof",
           "build",
-          "retract",
-          "ledger",
           "write",
           "export",
           "cli",
@@ -52,6 +54,66 @@ class ArchitectureTest {
           .resideInAnyPackage(below)
           .check(MAIN);
     }
+  }
+
+  @Test
+  void noPackagesDependOnEachOtherInACircle() {
+    SlicesRuleDefinition.slices().matching("io.(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void eachPackageSaysWhatItIsFor() {
+    assertThat(
+            FileUtils.listFilesAndDirs(
+                new File("src/main/java/io/saltload"),
+                FalseFileFilter.INSTANCE,
+                TrueFileFilter.INSTANCE))
+        .allSatisfy(
+            folder ->
+                assertThat(new File(folder, "package-info.java"))
+                    .content(UTF_8)
+                    .containsPattern("\\A/\\*\\*[\\s*]+[A-Z][^.]{15,}\\."));
+  }
+
+  @Test
+  void onlyTheRunnerAndTheBuildsOwnTasksKnowMapReduce() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "io.saltload.proof..",
+            "io.saltload.write..",
+            "io.saltload.ledger..",
+            "io.saltload.export..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.hadoop.mapreduce..")
+        .check(MAIN);
+  }
+
+  @Test
+  void noCommandCallsAnother() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.saltload.cli")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "it runs a command",
+                call ->
+                    call.getTarget().getName().equals("run")
+                        && !call.getOriginOwner().equals(call.getTargetOwner())
+                        && List.of(
+                                "Load",
+                                "Backfill",
+                                "Deletion",
+                                "Undo",
+                                "Verification",
+                                "Cleaning",
+                                "Creation",
+                                "Export",
+                                "PeriodCount")
+                            .contains(call.getTargetOwner().getSimpleName())))
+        .check(MAIN);
   }
 
   @Test

@@ -2,7 +2,7 @@ package io.saltload.bench;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
-import io.saltload.write.options.TableOptions;
+import io.saltload.write.TableOptions;
 import java.io.IOException;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

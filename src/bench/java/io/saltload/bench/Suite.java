@@ -3,7 +3,7 @@ package io.saltload.bench;
 import com.google.gson.JsonObject;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.layout.CellFormat;
-import io.saltload.write.options.TableOptions;
+import io.saltload.write.TableOptions;
 import java.io.File;
 import java.io.IOException;
 import java.util.EnumSet;

@@ -35,7 +35,7 @@ final class DeleteOrder extends Order {
 
   @Override
   List<String> steps() {
-    return List.of("plan", "save", "delete", "verify");
+    return List.of("plan", "save", "clear", "verify");
   }
 
   @Override

@@ -46,8 +46,8 @@ abstract class Order {
         "commit",
         "commit",
         "verify",
-        "retract",
-        "replace");
+        "clear",
+        "clear");
   }
 
   boolean loads() {

@@ -26,8 +26,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Put;
@@ -70,6 +68,8 @@ final class Play {
 
   /** The commands whose drivers stand still in the middle while other things happen. */
   private final Set<Order> paused = new HashSet<>();
+
+  private boolean racing;
 
   Play(long seed, File folder) {
     // Neighbouring seeds would otherwise begin alike.
@@ -295,6 +295,12 @@ final class Play {
       judgeRefusal(order, run.text("error"));
       return;
     }
+    if (run.exit == 4) {
+      // Only another write that has yet to clear, or to be taken back, may fail a proof here.
+      assertThat(run.text("error"))
+          .containsPattern(racing ? "unfinished writes|from before it" : "unfinished writes");
+      return;
+    }
     assertThat(run.ok().text("verified")).isEqualTo("true");
     order.requireAllPlanned();
     if (order instanceof UndoOrder) {
@@ -313,13 +319,10 @@ final class Play {
    * Only an undo makes a command exit 2 here, and each refusal must have the cause that it names.
    */
   private void judgeRefusal(Order order, String error) {
-    Matcher displaced = Pattern.compile("Load (\\S+) cannot keep its place").matcher(error);
-    if (displaced.find()) {
+    if (error.contains("cannot keep its place")) {
       assertThat(orders).anyMatch(UndoOrder.class::isInstance);
-      Mini.run("undo --table % --load-id %", table, displaced.group(1)).ok();
-      discover();
     } else if (!error.contains("Cannot undo")) {
-      assertThat(error).contains("was undone or cancelled");
+      assertThat(error).containsPattern("was undone or cancelled|failed while it ran");
       assertThat(order.undone || order instanceof UndoOrder).isTrue();
     } else {
       Model.Write target = byId.get(((UndoOrder) order).target);
@@ -355,8 +358,10 @@ final class Play {
     CompletableFuture<Optional<Run>> beside =
         CompletableFuture.supplyAsync(other, work -> new Thread(work).start());
     Optional<Run> own = one.get();
+    racing = true;
     conclude(second, beside.join());
     conclude(first, own);
+    racing = false;
     observe(Set.of());
   }
 
@@ -393,14 +398,18 @@ final class Play {
     Model.Write write = order.writeFor(load);
     order.planned.add(write);
     model.plan(write, packed);
-    byId.put(load.get("loadId").getAsString(), write);
     ids.put(write, load.get("loadId").getAsString());
     return write;
   }
 
   private void follow(Order order, Model.Write write, JsonObject load) {
     String state = load.get("state").getAsString();
-    if (state.matches("undone|cancelled")) {
+    if (state.equals("failed")) {
+      byId.remove(load.get("loadId").getAsString(), write);
+    } else {
+      byId.put(load.get("loadId").getAsString(), write);
+    }
+    if (state.matches("undone|cancelled|failed")) {
       order.undone = true;
       taken.add(write);
       model.beginUndo(write);

@@ -21,7 +21,7 @@ final class UndoOrder extends Order {
 
   @Override
   List<String> steps() {
-    return List.of("plan", "record", "restore", "verify");
+    return List.of("plan", "build", "save", "commit", "verify", "clear");
   }
 
   @Override

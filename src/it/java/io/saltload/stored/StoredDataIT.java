@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.hbase.TableName;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -260,7 +259,6 @@ class StoredDataIT {
     }
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @EnumSource
   void damagedReceiptsMakeAnUndoRefuse(Damage damage) throws IOException {

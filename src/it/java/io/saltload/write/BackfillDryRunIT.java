@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,7 +17,6 @@ class BackfillDryRunIT {
     table = new SmallTable(folder);
   }
 
-  @Disabled("until the new driver")
   @Test
   void rowsWouldBeRemovedEvenIfAWindowFails(@TempDir File days) throws IOException {
     table.create("");

@@ -11,7 +11,6 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,7 +23,6 @@ class DroppedTableIT {
     table = new SmallTable(folder);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void cleanRemovesItsFilesByTheirAge(boolean createdAgain) throws IOException {

@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,7 +60,6 @@ class FailedWritesIT {
     return table.run("status").json().getAsJsonObject("layout").getAsJsonObject("types").keySet();
   }
 
-  @Disabled("until the new driver")
   @Test
   void everyRefusalIsShownAsFailedAndBlocksNoUndo() throws IOException {
     table.create("");
@@ -84,7 +82,6 @@ class FailedWritesIT {
     assertCleanLeavesNothing();
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aRefusedLoadHoldsNoPlaceInTheOrder(boolean replaced) throws IOException {
@@ -98,7 +95,6 @@ class FailedWritesIT {
     assertThat(table.values()).containsExactly("a=1", "b=1");
   }
 
-  @Disabled("until the new driver")
   @Test
   void aLoadWhoseFileGrowsHasFailed() throws IOException {
     table.create("");
@@ -113,7 +109,6 @@ class FailedWritesIT {
     assertCleanLeavesNothing();
   }
 
-  @Disabled("until the new driver")
   @Test
   void aKilledLoadFailsOnceItsChangedFileIsLoaded() throws IOException {
     table.create("");
@@ -131,7 +126,6 @@ class FailedWritesIT {
     assertCleanLeavesNothing();
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aRefusedLoadLeavesNoTypes(boolean makesTheTable) throws IOException {
@@ -148,7 +142,6 @@ class FailedWritesIT {
     assertThat(table.values()).containsExactly("a=00420");
   }
 
-  @Disabled("until the new driver")
   @Test
   void typesArriveWithTheCommitAndGoWithTheUndo() throws IOException {
     table.create("");
@@ -173,7 +166,6 @@ class FailedWritesIT {
     assertThat(table.values()).containsExactly("b=8");
   }
 
-  @Disabled("until the new driver")
   @Test
   void anotherDaysFileEmptiesNoWindow() throws IOException {
     table.create("");

@@ -14,7 +14,6 @@ import io.saltload.testing.Run;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.hbase.client.Delete;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +28,6 @@ class LostRowsIT {
     table = new SmallTable(folder);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anUndoneWriteAccountsForNothing(boolean replaced) throws IOException {
@@ -46,7 +44,6 @@ class LostRowsIT {
     table.run(load).exits(4);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(strings = {"--verify full", "--verify files"})
   void aRerunFindsOneLostCell(String proof) throws IOException {
@@ -58,7 +55,6 @@ class LostRowsIT {
     table.run(load).exits(4);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void onlyNewNoticesThatItsFilesRowsAreGone(boolean restored) throws IOException {
@@ -94,7 +90,6 @@ class LostRowsIT {
     assertThat(table.run(onlyNew).ok().number("loaded")).isEqualTo(1);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @CsvSource({"--cells columns, 6", "--cells packed --key-order id-first, 2"})
   void verifyCountsWhatHasExpired(String layout, int cells) throws Exception {
@@ -108,7 +103,6 @@ class LostRowsIT {
     table.run(load).ok();
   }
 
-  @Disabled("until the new driver")
   @Test
   void oneFamilysTtlAccountsForNoCellOfAnother() throws Exception {
     table.create("--family d --family m:ttl=1d");
@@ -122,7 +116,6 @@ class LostRowsIT {
     table.verify(loadId).exits(4);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theHeadlineLeavesOutRowsThatLaterWritesHide(boolean replaced) throws IOException {

@@ -182,10 +182,10 @@ class RerunIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"before replace", "in replace", "after replace"})
+  @ValueSource(strings = {"before clear", "in clear", "after clear"})
   void aCorrectionThatStopsIsResumed(String moment) throws IOException {
     load(null).ok();
-    if (moment.equals("in replace")) {
+    if (moment.equals("in clear")) {
       Faults.failAfter(table, Faults.Operation.DELETE, 100);
       Mini.load(table, corrected, WINDOW).exits(1);
       assertThat(Mini.contents(table).size()).isBetween(181, 299);
@@ -213,8 +213,7 @@ class RerunIT {
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
     Sample newer = Sample.minutes(200, 201, "newer");
     At meanwhile =
-        new At(
-            "before replace", () -> Mini.load(table, newer.writeTo(folder, "newer.csv"), "").ok());
+        new At("before clear", () -> Mini.load(table, newer.writeTo(folder, "newer.csv"), "").ok());
     assertThat(
             Mini.load(meanwhile, table, corrected, WINDOW + " --columns v").ok().number("removed"))
         .isEqualTo(119);

@@ -21,7 +21,6 @@ import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Delete;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +41,6 @@ class UndoLimitsIT {
     table.put(key, "v", timestamp, value);
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @CsvSource({"--cells columns, false", "--cells packed --key-order id-first, true"})
   void aRowThatAnotherClientDeletedStaysGone(String layout, boolean compacted) throws IOException {
@@ -57,7 +55,6 @@ class UndoLimitsIT {
     assertThat(table.values()).containsExactly("b=1");
   }
 
-  @Disabled("until the new driver")
   @Test
   void aCellThatAnotherClientDeletedStaysGone() throws IOException {
     table.create("");
@@ -68,7 +65,6 @@ class UndoLimitsIT {
     assertThat(table.values()).containsExactly("a=", "b=1");
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aCellWhoseTtlHasPassedStaysGone(boolean deleted) throws IOException {
@@ -82,7 +78,6 @@ class UndoLimitsIT {
     assertThat(table.values()).containsExactly("b=young");
   }
 
-  @Disabled("until the new driver")
   @Test
   void aRestoredCellExpiresWhenTheOriginalWouldHave() throws Exception {
     table.create("--ttl 1h --versions 3");
@@ -104,7 +99,6 @@ class UndoLimitsIT {
     assertThat(table.values()).isEmpty();
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(strings = {".*/receipts/\\d+", ".*/saved-[^/]*/\\d+", ".*/saved-[^/]*/index.json"})
   void aDamagedFileRefusesTheUndo(String path) throws IOException {
@@ -119,6 +113,9 @@ class UndoLimitsIT {
 
     for (byte[] damaged :
         List.of(flipped, Arrays.copyOf(whole, whole.length / 2), new byte[0], anothers)) {
+      if (Arrays.equals(damaged, whole)) {
+        continue;
+      }
       write(file, damaged);
       assertThat(table.undo(last).exits(2).text("error"))
           .contains("damaged")
@@ -153,7 +150,6 @@ class UndoLimitsIT {
     }
   }
 
-  @Disabled("until the new driver")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anUndoFinishesWithoutADroppedFamily(boolean replaced) throws IOException {

@@ -104,7 +104,7 @@ class UpkeepIT {
   @Test
   void aResumedDeleteSaysThatItsPlanIsOld() throws IOException {
     load(first, "").ok();
-    assertThatThrownBy(() -> Mini.run(At.dies("before delete"), "delete --table % " + HOUR, table))
+    assertThatThrownBy(() -> Mini.run(At.dies("before clear"), "delete --table % " + HOUR, table))
         .isInstanceOf(At.Death.class);
     load(Sample.minutes(0, 2, "late"), "").ok();
     assertThat(run("delete " + HOUR).ok().text("warnings")).contains("Rows written since stay");
@@ -153,7 +153,7 @@ class UpkeepIT {
     first.add(Instant.now().toEpochMilli(), "s1", "young");
     load(first, "").ok();
     Sample late = Sample.minutes(0, 2, "late");
-    At meanwhile = new At("before delete", () -> load(late, "").ok());
+    At meanwhile = new At("before clear", () -> load(late, "").ok());
     Mini.run(meanwhile, "delete --table % --older-than 30d", table).ok();
     assertThat(Mini.values(table)).containsExactly("s0=late0", "s1=late1", "s1=young");
     assertThat(counts(run("delete --older-than 30d"), "removed")).containsExactly(2L);

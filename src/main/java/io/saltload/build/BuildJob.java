@@ -8,7 +8,6 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
-import io.saltload.proof.Manifest;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;

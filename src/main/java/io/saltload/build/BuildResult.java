@@ -2,7 +2,6 @@ package io.saltload.build;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.input.InputHeads;
 import io.saltload.input.RejectedRecord;
@@ -14,7 +13,8 @@ import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Sink;
-import io.saltload.proof.LoadDigest;
+import io.saltload.ledger.Counts;
+import io.saltload.ledger.LoadDigest;
 import io.saltload.proof.Tally;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;

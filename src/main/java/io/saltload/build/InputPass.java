@@ -7,7 +7,7 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.job.Progress;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.StopJobException;
-import io.saltload.proof.LoadDigest;
+import io.saltload.ledger.LoadDigest;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

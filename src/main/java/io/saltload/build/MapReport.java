@@ -1,8 +1,8 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.input.source.SliceReader;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.ledger.Counts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,9 +1,9 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.Column;
+import io.saltload.ledger.Counts;
 import io.saltload.proof.Tally;
 import java.util.Map;
 import java.util.TreeMap;

@@ -3,7 +3,7 @@ package io.saltload.build;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.layout.Column;
-import io.saltload.proof.Digests;
+import io.saltload.proof.receipt.Digests;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowOptions;
@@ -11,6 +10,7 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
+import io.saltload.ledger.Counts;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;

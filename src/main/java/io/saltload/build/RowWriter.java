@@ -5,9 +5,8 @@ import io.saltload.build.rows.RowRules;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.CellMaker;
 import io.saltload.job.Task;
-import io.saltload.proof.Manifest;
-import io.saltload.proof.Receipts;
 import io.saltload.proof.Tally;
+import io.saltload.proof.receipt.Receipts;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.fs.FileSystem;
@@ -40,7 +39,10 @@ final class RowWriter implements Closeable {
     folder = task.folder();
     fs = folder.getFileSystem(task.conf());
     receipts =
-        new Receipts.Writer(fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + task.index())));
+        new Receipts.Writer(
+            fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + task.index())),
+            timestamp,
+            task.index());
     regionEnd = regions.range(0).end();
     digester = new RowDigester(rules);
     makers =

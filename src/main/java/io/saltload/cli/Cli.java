@@ -120,7 +120,7 @@ public final class Cli {
     if (args.has(Flag.VERBOSE)) {
       Logging.verbose();
     }
-    Invocation task = prepare(args);
+    Invocation<? super HBaseCluster> task = prepare(args);
     Login login = new Login(args);
     try (login) {
       platform.start(conf);
@@ -132,7 +132,8 @@ public final class Cli {
     }
   }
 
-  private Reply runWatched(Invocation task, HBaseCluster cluster, Arguments args)
+  private Reply runWatched(
+      Invocation<? super HBaseCluster> task, HBaseCluster cluster, Arguments args)
       throws IOException {
     boolean buildsReadHBase = args.command == Command.UNDO || args.has(Flag.SOURCE_TABLE);
     try (HBaseWatch watch = new HBaseWatch(conf, cluster.connection)) {
@@ -149,7 +150,7 @@ public final class Cli {
     return new Reply(new JsonObject(), text, null);
   }
 
-  private Invocation prepare(Arguments args) {
+  private Invocation<? super HBaseCluster> prepare(Arguments args) {
     switch (args.command) {
       case LOAD:
         return TableCommands.load(args);

@@ -6,13 +6,15 @@ import io.saltload.export.ExportOptions;
 import io.saltload.export.PeriodCount;
 import io.saltload.input.time.Periods;
 import io.saltload.internal.client.SaltedRows;
-import io.saltload.write.upkeep.UpkeepOptions;
+import io.saltload.job.Cluster;
+import io.saltload.job.HBaseCluster;
+import io.saltload.write.UpkeepOptions;
 
 /** The commands that read a table with a job. */
 final class ExportCommands {
   private ExportCommands() {}
 
-  static Invocation export(Arguments args) {
+  static Invocation<HBaseCluster> export(Arguments args) {
     ExportOptions options = new ExportOptions(OptionReader.table(args));
     args.require(Flag.OUT);
     options.out = args.text(Flag.OUT, "");
@@ -31,7 +33,7 @@ final class ExportCommands {
     };
   }
 
-  static Invocation count(Arguments args) {
+  static Invocation<Cluster> count(Arguments args) {
     UpkeepOptions options = new UpkeepOptions(OptionReader.table(args));
     options.workDir = args.text(Flag.WORK_DIR);
     options.window = args.window();

@@ -137,7 +137,7 @@ enum Flag {
   ID_VALUE(
       "VALUE...",
       "The id: one value for each id column. Several ids may follow each other. With --replace,"
-          + " only those are corrected."),
+          + " only those are replaced."),
   LIMIT("N", "The rows in a page, or the writes that status shows. Default for status: 20."),
   AFTER("KEY", "The last key of the page before, as it was printed."),
   REVERSE("", "In the opposite order of keys."),

@@ -15,14 +15,14 @@ import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.ValueType;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
 import io.saltload.job.SplitAlgorithms;
-import io.saltload.proof.Proof;
-import io.saltload.write.options.Allowance;
-import io.saltload.write.options.LoadOptions;
-import io.saltload.write.options.Safeguards;
-import io.saltload.write.options.TableOptions;
-import io.saltload.write.plan.SourceTable;
+import io.saltload.proof.Verdict;
+import io.saltload.write.Allowance;
+import io.saltload.write.Safeguards;
+import io.saltload.write.TableOptions;
+import io.saltload.write.load.plan.LoadOptions;
+import io.saltload.write.load.plan.SourceTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -155,12 +155,12 @@ final class OptionReader {
   /**
    * Returns a maker of fresh options, which the table that they read has completed if there is one.
    */
-  static Supplier<LoadOptions> loadOn(HBaseCluster cluster, Arguments args) throws IOException {
+  static Supplier<LoadOptions> loadOn(Cluster cluster, Arguments args) throws IOException {
     LoadOptions stated = load(args);
     if (stated.sourceTable == null) {
       return () -> load(args);
     }
-    SourceTable source = new SourceTable(cluster.connection, stated.sourceTable, stated.table.name);
+    SourceTable source = new SourceTable(cluster, stated.sourceTable, stated.table.name);
     // To name one of the source's families is to change its settings, not to move columns into it.
     String family =
         statedFamily(args)
@@ -197,7 +197,7 @@ final class OptionReader {
     load.minAge = args.duration(Flag.MIN_AGE);
     load.strictColumns = args.has(Flag.STRICT_COLUMNS);
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
-    load.proof = args.choice(Flag.VERIFY, Proof.Kind.class).orElse(Proof.Kind.FULL);
+    load.proof = args.choice(Flag.VERIFY, Verdict.Method.class).orElse(Verdict.Method.FULL);
     load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
     load.allowEmpty = args.has(Flag.ALLOW_EMPTY);
@@ -210,13 +210,13 @@ final class OptionReader {
           "Cannot use --load-id %s; use up to 200 letters, digits and _ . : + = @ -",
           Printable.quote(load.loadId));
     }
-    requireSoundCorrection(args);
+    requireSoundReplace(args);
     args.refuseTogether(Flag.ONLY_NEW, Flag.FORCE);
     return load;
   }
 
-  private static void requireSoundCorrection(Arguments args) {
-    // A correction would delete the rows of the files that were passed over.
+  private static void requireSoundReplace(Arguments args) {
+    // A replace would delete the rows of the files that were passed over.
     args.refuseTogether(Flag.REPLACE, Flag.ONLY_NEW);
     args.refuseTogether(Flag.REPLACE, Flag.MIN_AGE);
     if (args.has(Flag.REPLACE)

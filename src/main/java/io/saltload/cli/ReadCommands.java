@@ -17,7 +17,7 @@ import io.saltload.internal.key.RowId;
 import io.saltload.internal.layout.Regions;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Progress;
-import io.saltload.write.options.TableOptions;
+import io.saltload.write.TableOptions;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
@@ -50,7 +50,7 @@ final class ReadCommands {
     reader = new QueryReader(args, options);
   }
 
-  Invocation locate() {
+  Invocation<HBaseCluster> locate() {
     requireKey();
     return (cluster, progress) -> {
       RawTable.open(cluster.connection, name).close();
@@ -60,7 +60,7 @@ final class ReadCommands {
     };
   }
 
-  Invocation get() {
+  Invocation<HBaseCluster> get() {
     requireKey();
     return (cluster, progress) -> {
       byte[] key = key(cluster);
@@ -113,7 +113,7 @@ final class ReadCommands {
     return values;
   }
 
-  Invocation scan() {
+  Invocation<HBaseCluster> scan() {
     args.refuseTogether(Flag.RAW, Flag.ID_VALUE);
     args.refuseTogether(Flag.RAW, Flag.LATEST);
     Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);

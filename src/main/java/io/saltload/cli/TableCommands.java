@@ -5,14 +5,15 @@ import io.saltload.cli.report.HtmlReport;
 import io.saltload.cli.report.JsonResults;
 import io.saltload.cli.report.TextResults;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.write.Creation;
-import io.saltload.write.Load;
-import io.saltload.write.LoadResult;
-import io.saltload.write.TableStatus;
+import io.saltload.job.Cluster;
+import io.saltload.write.TableOptions;
 import io.saltload.write.backfill.Backfill;
 import io.saltload.write.backfill.BackfillResult;
 import io.saltload.write.backfill.Windows;
-import io.saltload.write.options.TableOptions;
+import io.saltload.write.load.Creation;
+import io.saltload.write.load.Load;
+import io.saltload.write.load.LoadResult;
+import io.saltload.write.upkeep.TableStatus;
 import io.saltload.write.upkeep.Verification;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +26,7 @@ final class TableCommands {
 
   private TableCommands() {}
 
-  static Invocation load(Arguments args) {
+  static Invocation<Cluster> load(Arguments args) {
     // Refuses bad options before anything connects.
     OptionReader.load(args);
     ReportFile report = new ReportFile(args);
@@ -36,7 +37,7 @@ final class TableCommands {
     };
   }
 
-  static Invocation backfill(Arguments args) {
+  static Invocation<Cluster> backfill(Arguments args) {
     args.require(Flag.FROM, Flag.TO);
     List<TimeWindow> windows =
         Windows.cut(OptionReader.load(args).rows.window, args.text(Flag.EVERY, "1d"), args.zone);
@@ -51,7 +52,7 @@ final class TableCommands {
     };
   }
 
-  static Invocation verify(Arguments args) {
+  static Invocation<Cluster> verify(Arguments args) {
     TableOptions table = OptionReader.table(args);
     ReportFile report = new ReportFile(args);
     return (cluster, progress) -> {
@@ -63,7 +64,7 @@ final class TableCommands {
     };
   }
 
-  static Invocation create(Arguments args) {
+  static Invocation<Cluster> create(Arguments args) {
     TableOptions table = OptionReader.table(args);
     return (cluster, progress) -> {
       Creation result = Creation.run(cluster, table, args.has(Flag.DRY_RUN), progress);
@@ -71,7 +72,7 @@ final class TableCommands {
     };
   }
 
-  static Invocation status(Arguments args) {
+  static Invocation<Cluster> status(Arguments args) {
     int shown =
         Objects.requireNonNullElse(args.number(Flag.LIMIT, 1, Integer.MAX_VALUE), SHOWN_WRITES);
     TableOptions table = OptionReader.table(args);

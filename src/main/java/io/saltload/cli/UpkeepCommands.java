@@ -3,11 +3,12 @@ package io.saltload.cli;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.cli.report.UpkeepResults;
-import io.saltload.write.upkeep.Change;
+import io.saltload.job.Cluster;
+import io.saltload.write.Change;
+import io.saltload.write.UpkeepOptions;
+import io.saltload.write.delete.Deletion;
+import io.saltload.write.undo.Undo;
 import io.saltload.write.upkeep.Cleaning;
-import io.saltload.write.upkeep.Deletion;
-import io.saltload.write.upkeep.Undo;
-import io.saltload.write.upkeep.UpkeepOptions;
 import java.util.stream.Stream;
 
 /** The commands that delete rows, take writes back and clean up. */
@@ -22,7 +23,7 @@ final class UpkeepCommands {
     return options;
   }
 
-  static Invocation delete(Arguments args) {
+  static Invocation<Cluster> delete(Arguments args) {
     UpkeepOptions options = options(args);
     if (Stream.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.OLDER_THAN).noneMatch(args::has)) {
       throw badOptions(
@@ -36,7 +37,7 @@ final class UpkeepCommands {
     return (cluster, progress) -> reply(Deletion.run(cluster, options, progress));
   }
 
-  static Invocation undo(Arguments args) {
+  static Invocation<Cluster> undo(Arguments args) {
     UpkeepOptions options = options(args);
     args.require(Flag.LOAD_ID);
     options.loadId = args.text(Flag.LOAD_ID, "");
@@ -47,7 +48,7 @@ final class UpkeepCommands {
     return new Reply(UpkeepResults.json(change), UpkeepResults.text(change), change.failure);
   }
 
-  static Invocation clean(Arguments args) {
+  static Invocation<Cluster> clean(Arguments args) {
     UpkeepOptions options = options(args);
     args.require(Flag.OLDER_THAN);
     return (cluster, progress) -> {

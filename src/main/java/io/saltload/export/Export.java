@@ -3,8 +3,8 @@ package io.saltload.export;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Progress;
 import io.saltload.proof.Spread;
-import io.saltload.write.Ending;
 import io.saltload.write.Outcome;
+import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import java.util.List;
 
@@ -19,8 +19,8 @@ public final class Export extends Outcome {
   /** The options that load the files as the same rows. */
   public final List<String> loadOptions;
 
-  private Export(ExportOptions options, Ending ending, Steps steps, ExportJobs job) {
-    super(options.table.name, ending, steps, Spread.NONE);
+  private Export(ExportOptions options, Status status, Steps steps, ExportJobs job) {
+    super(options.table.name, status, steps, Spread.NONE);
     rows = job.rows;
     out = job.shown;
     loadOptions = job.loadOptions;
@@ -29,6 +29,6 @@ public final class Export extends Outcome {
   public static Export run(HBaseCluster cluster, ExportOptions options, Progress progress) {
     Steps steps = new Steps(progress);
     ExportJobs job = new ExportJobs(cluster, options, steps);
-    return new Export(options, Ending.of(job::run), steps, job);
+    return new Export(options, steps.attempt(job::run), steps, job);
   }
 }

@@ -1,7 +1,7 @@
 package io.saltload.export;
 
 import io.saltload.internal.client.ScanQuery;
-import io.saltload.write.options.TableOptions;
+import io.saltload.write.TableOptions;
 
 /** What the user said about an export. */
 public final class ExportOptions {

@@ -2,20 +2,18 @@ package io.saltload.export;
 
 import io.saltload.input.time.Periods;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
 import io.saltload.job.Progress;
-import io.saltload.proof.ScanJobs;
 import io.saltload.proof.Spread;
-import io.saltload.write.Ending;
+import io.saltload.proof.scan.TableJobs;
+import io.saltload.write.IdValues;
 import io.saltload.write.Outcome;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
-import io.saltload.write.options.IdValues;
-import io.saltload.write.upkeep.UpkeepOptions;
+import io.saltload.write.UpkeepOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -29,8 +27,8 @@ public final class PeriodCount extends Outcome {
   public final NavigableMap<Instant, Long> periods;
 
   private PeriodCount(
-      TableName table, Ending ending, Steps steps, NavigableMap<Instant, Long> periods) {
-    super(table, ending, steps, Spread.NONE);
+      TableName table, Status status, Steps steps, NavigableMap<Instant, Long> periods) {
+    super(table, status, steps, Spread.NONE);
     this.periods = periods;
   }
 
@@ -39,11 +37,11 @@ public final class PeriodCount extends Outcome {
   }
 
   public static PeriodCount run(
-      HBaseCluster cluster, UpkeepOptions options, Periods periods, Progress progress) {
+      Cluster cluster, UpkeepOptions options, Periods periods, Progress progress) {
     Steps steps = new Steps(progress);
     NavigableMap<Instant, Long> byStart = new TreeMap<>();
-    Ending ending =
-        Ending.of(
+    Status status =
+        steps.attempt(
             () ->
                 steps.call(
                     "count",
@@ -61,7 +59,7 @@ public final class PeriodCount extends Outcome {
                                       found.getOrDefault(periods.indexOf(period.from()), 0L)));
                       return Status.COUNTED;
                     }));
-    return new PeriodCount(options.table.name, ending, steps, byStart);
+    return new PeriodCount(options.table.name, status, steps, byStart);
   }
 
   private static NavigableMap<Long, Long> count(
@@ -71,18 +69,12 @@ public final class PeriodCount extends Outcome {
         new RowScope(options.window, IdValues.asIds(options.idValues, layout, options.table.name));
     return work.folders.withScratch(
         scratch -> {
-          ScanJobs scans = work.scans(scratch);
-          Regions regions = scans.regions();
-          NavigableMap<Long, Long> found = new TreeMap<>();
-          scans.run(
-              "count",
-              PeriodMapper.class,
-              new PeriodMapper.Spec(scans.format, scope, periods),
-              scans.byRegion(regions, scope.ranges(layout.keys()), regions.plan().regions()),
-              PeriodMapper.Report.class,
-              report -> report.rows.forEach((period, rows) -> found.merge(period, rows, Long::sum)),
-              null);
-          return found;
+          TableJobs jobs = work.jobs(scratch);
+          return jobs.run(
+                  "count",
+                  new PeriodJob(scope, periods),
+                  jobs.byRegion(scope.ranges(layout.keys())))
+              .rows;
         });
   }
 

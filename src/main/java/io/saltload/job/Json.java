@@ -49,6 +49,10 @@ public final class Json {
     return GSON.fromJson(json, type);
   }
 
+  public static <T> T read(JsonElement json, Class<T> type) {
+    return GSON.fromJson(json, type);
+  }
+
   public static void write(FileSystem fs, Path file, Object value) throws IOException {
     try (Writer out = new BufferedWriter(new OutputStreamWriter(fs.create(file), UTF_8))) {
       out.write(write(value));

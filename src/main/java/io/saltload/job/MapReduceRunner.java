@@ -77,7 +77,7 @@ public final class MapReduceRunner implements Runner {
     return reports;
   }
 
-  Job create(String name, JobNeeds work, Path output) throws IOException {
+  private Job create(String name, JobNeeds work, Path output) throws IOException {
     Job job = Job.getInstance(base, "saltload " + name);
     Configuration conf = job.getConfiguration();
     LocalRunner.share(conf);

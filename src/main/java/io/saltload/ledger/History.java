@@ -1,32 +1,46 @@
 package io.saltload.ledger;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.RowScope;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A table's writes at one moment, in the order of their timestamps. */
+/**
+ * A table's writes at one moment, in the order of their timestamps, and the rules of that order.
+ */
 public final class History {
-  public final List<LoadRecord> writes;
+  public final List<WriteRecord> writes;
 
-  History(List<LoadRecord> writes) {
+  History(List<WriteRecord> writes) {
     this.writes =
         writes.stream()
             .sorted(Comparator.comparingLong(write -> write.timestamp))
             .collect(toList());
   }
 
+  public Optional<WriteRecord> at(long timestamp) {
+    return writes.stream().filter(write -> write.timestamp == timestamp).findFirst();
+  }
+
+  public long lastTimestamp() {
+    return writes.isEmpty() ? 0 : writes.get(writes.size() - 1).timestamp;
+  }
+
   /**
    * Returns the ids of the later writes, still in force, that have changed rows among this one's.
    */
-  public List<String> laterWrites(LoadRecord write) {
+  public List<String> laterWrites(WriteRecord write) {
     return after(write, WriteState.COMMITTING)
-        .filter(LoadRecord::stands)
+        .filter(WriteRecord::stands)
         .map(later -> later.id)
         .collect(toList());
   }
@@ -35,7 +49,7 @@ public final class History {
    * Returns the later writes that its command would meet, were it run anew: for a backfill, in any
    * window.
    */
-  public List<String> overwrittenIfRepeated(LoadRecord write) {
+  public List<String> overwrittenIfRepeated(WriteRecord write) {
     TimeWindow range = write.range;
     Stream<String> inOtherWindows =
         writes.stream()
@@ -52,24 +66,60 @@ public final class History {
   }
 
   /**
-   * Returns the scopes in which later writes have begun to delete, and so have withdrawn this one's
-   * rows. One that has not begun will find those rows itself.
+   * Returns the later writes, still in force, that have begun to clear among this one's rows. One
+   * that has not begun will find those rows itself.
    */
-  public List<RowScope> withdrawals(LoadRecord write) {
+  public List<WriteRecord> laterClears(WriteRecord write) {
     return after(write, WriteState.REPLACING)
-        .flatMap(later -> Stream.ofNullable(later.removes))
-        .filter(scope -> write.span != null && scope.window().overlaps(write.span))
-        .distinct()
+        .filter(
+            later ->
+                later.stands()
+                    && later.clears != null
+                    && write.span != null
+                    && later.clears.window().overlaps(write.span))
         .collect(toList());
   }
 
-  /** Returns whether a later undo may have written over this write's cells. */
-  public boolean hasLaterUndo(LoadRecord write) {
+  /**
+   * Returns the timestamps of the later writes that have been undone, and so account for nothing.
+   */
+  public Set<Long> undoneAfter(WriteRecord write) {
+    return after(write, WriteState.COMMITTING)
+        .filter(later -> later.undone)
+        .map(later -> later.timestamp)
+        .collect(toSet());
+  }
+
+  /** Returns the undos that may have put cells, by their timestamps. */
+  public Map<Long, WriteRecord> undos() {
+    return writes.stream()
+        .filter(write -> write.kind == WriteKind.UNDO && write.hasReached(WriteState.COMMITTING))
+        .collect(Collectors.toMap(undo -> undo.timestamp, undo -> undo));
+  }
+
+  /**
+   * Returns whether it is too late to fail a write. An undo has begun once it has marked its
+   * target.
+   */
+  public boolean hasBegun(WriteRecord write) {
+    return write.hasReached(WriteState.COMMITTING)
+        || at(write.undoes).filter(target -> target.undone).isPresent();
+  }
+
+  /**
+   * Returns whether an undo has come since a write's plan, whose cells would hide those that it has
+   * yet to put.
+   */
+  public boolean isDisplaced(WriteRecord write) {
+    return !hasBegun(write) && hasLaterUndo(write);
+  }
+
+  public boolean hasLaterUndo(WriteRecord write) {
     return after(write, WriteState.PLANNED)
         .anyMatch(later -> later.kind == WriteKind.UNDO && !later.undone);
   }
 
-  private Stream<LoadRecord> after(LoadRecord write, WriteState reached) {
+  private Stream<WriteRecord> after(WriteRecord write, WriteState reached) {
     return writes.stream()
         .filter(
             later ->
@@ -78,19 +128,15 @@ public final class History {
                     && meet(write, later));
   }
 
-  private static boolean meet(LoadRecord one, LoadRecord other) {
+  private static boolean meet(WriteRecord one, WriteRecord other) {
     return one.extent().filter(other::touches).isPresent();
-  }
-
-  public Optional<LoadRecord> at(long timestamp) {
-    return writes.stream().filter(write -> write.timestamp == timestamp).findFirst();
   }
 
   /**
    * Returns whether a write has nothing left to do. An undone one has not until its undo is done.
    */
-  public boolean isFinished(LoadRecord write) {
-    if (!write.undone) {
+  public boolean isFinished(WriteRecord write) {
+    if (write.isInForce()) {
       return write.state == WriteState.DONE;
     }
     return !write.hasReached(WriteState.COMMITTING)
@@ -102,13 +148,14 @@ public final class History {
    * Returns the writes that forbid undoing this one, should they have touched its cells: later
    * ones, and earlier ones whose cells it may have hidden without saving them.
    */
-  public List<LoadRecord> rivalsOf(LoadRecord write) {
+  public List<WriteRecord> rivalsOf(WriteRecord write) {
     long savedAt = write.savings == null ? 0 : write.savings.at;
     return writes.stream()
         .filter(
             other ->
                 other.timestamp != write.timestamp
-                    && other.hasReached(WriteState.BUILT)
+                    && other.hasReached(
+                        other.kind == WriteKind.UNDO ? WriteState.COMMITTING : WriteState.BUILT)
                     && meet(write, other))
         .filter(
             other ->
@@ -119,7 +166,7 @@ public final class History {
   }
 
   /** Returns what rules an undo out for good, as far as the record shows. */
-  public static Optional<String> whyNoUndo(LoadRecord write) {
+  public static Optional<String> whyNoUndo(WriteRecord write) {
     if (write.kind == WriteKind.UNDO) {
       return Optional.of("it is an undo");
     }

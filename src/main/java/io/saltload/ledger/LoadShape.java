@@ -1,33 +1,33 @@
 package io.saltload.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
-import com.google.gson.JsonObject;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.Column;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The columns and zone of a load, which later ones are compared with. A cell beside its record. */
+/** The columns and zone of a load. Stored as JSON in a cell beside its record. */
 public final class LoadShape {
-  /** Each as {@code family:qualifier}. */
-  public final List<String> columns;
+  /** Each as {@code family:qualifier}, in print. */
+  public List<String> columns = List.of();
 
-  public final @Nullable String zone;
+  public @Nullable String zone;
+
+  /** For JSON, in which an empty list of columns may be left out. */
+  LoadShape() {}
 
   public LoadShape(Collection<String> columns, @Nullable String zone) {
     this.columns = List.copyOf(columns);
     this.zone = zone;
   }
 
-  byte[] encode() {
-    JsonObject json = new JsonObject();
-    StoredJson.putTexts(json, "columns", columns);
-    StoredJson.putText(json, "zone", zone);
-    return json.toString().getBytes(UTF_8);
-  }
-
-  static LoadShape decode(byte[] stored) {
-    JsonObject json = StoredJson.parse(stored);
-    return new LoadShape(StoredJson.texts(json, "columns"), StoredJson.text(json, "zone"));
+  public List<Column> parsedColumns() {
+    return columns.stream()
+        .map(name -> name.split(":", 2))
+        .map(parts -> new Column(ByteText.parse(parts[0]), ByteText.parse(parts[1])))
+        .sorted()
+        .collect(toList());
   }
 }

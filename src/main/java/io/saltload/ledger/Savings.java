@@ -5,20 +5,36 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** What a write set aside for an undo, before it changed any row. */
+/** What a write set aside for an undo, before it changed any row. Stored in its record. */
 public final class Savings {
   /** HBase's time before the table was read. */
   public final long at;
 
-  /** The folder of saved cells as a URI, unless the write displaced none. */
-  final @Nullable String uri;
-
   public final long overwritten;
 
-  public Savings(long at, @Nullable String uri, long overwritten) {
+  /** The folder of saved cells as a URI, unless the write displaced none. */
+  private final @Nullable String uri;
+
+  /** What that folder must hold. Release 0.1 recorded neither. */
+  public final @Nullable Long cells;
+
+  public final @Nullable Long indexChecksum;
+
+  /** For a write that displaced no cell. */
+  public Savings(long at) {
     this.at = at;
-    this.uri = uri;
+    overwritten = 0;
+    uri = null;
+    cells = null;
+    indexChecksum = null;
+  }
+
+  public Savings(long at, long overwritten, Path folder, long cells, long indexChecksum) {
+    this.at = at;
     this.overwritten = overwritten;
+    uri = folder.toUri().toString();
+    this.cells = cells;
+    this.indexChecksum = indexChecksum;
   }
 
   public Optional<Path> folder() {

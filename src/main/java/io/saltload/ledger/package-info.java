@@ -1,4 +1,4 @@
-/** Internal. The stored records of a table's writes, their codecs, and their order. */
+/** The stored record of each write, and the rules of their order. */
 @NullMarked
 package io.saltload.ledger;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.Futures;
 import io.saltload.job.Settings;
-import io.saltload.write.plan.WorkDir;
+import io.saltload.write.WorkDir;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.TimeWindow;
+import io.saltload.ledger.BucketSum;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,10 @@ public final class Tally {
   /** Returns the times from the first row to the last, which are none if there is no row. */
   public TimeWindow span() {
     return new TimeWindow(earliest, latest + 1);
+  }
+
+  public long cells() {
+    return buckets.stream().mapToLong(bucket -> bucket.cells).sum();
   }
 
   public long rowsIn(int region) {

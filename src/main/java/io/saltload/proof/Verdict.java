@@ -1,39 +1,73 @@
 package io.saltload.proof;
 
 import io.saltload.internal.layout.Regions;
+import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of reading a table back, by the regions that it had then. */
+/** What reading a write back has shown. */
 public final class Verdict {
-  public final Proof.Kind proof;
-  public final Regions regions;
-  public final Findings findings;
+  /** How a write's cells were read back, as options and results name it. */
+  public enum Method {
+    FULL,
+    FILES;
 
-  /** How the table differs from what it should hold; null if it does not. */
-  public final @Nullable String mismatch;
-
-  Verdict(Regions regions, Findings findings, @Nullable String mismatch) {
-    this(Proof.Kind.FULL, regions, findings, mismatch);
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
-  Verdict(Proof.Kind proof, Regions regions, Findings findings, @Nullable String mismatch) {
-    this.proof = proof;
-    this.regions = regions;
-    this.findings = findings;
-    this.mismatch = mismatch;
+  /** Why a write is not verified. */
+  public enum Fault {
+    /** A cell is missing or wrong, or one is left that should be gone. */
+    MISMATCH,
+    /** A cell that no write can come after is in the way. */
+    FUTURE_CELL,
+    /**
+     * Only the receipts could tell whether later writes explain a difference, and they are gone.
+     */
+    UNDECIDED
   }
 
-  /** Returns the verdict on a write that was found right, and has no row of its own. */
-  public static Verdict ofNoRows(Regions regions) {
-    return new Verdict(regions, new Findings(), null);
+  /** Of a write that puts no cell. */
+  public static final Verdict NO_CELLS =
+      new Verdict(Method.FULL, Spread.NONE, Hidden.NONE, null, "");
+
+  public final Method method;
+
+  /** The write's rows that a reader sees. */
+  public final Spread spread;
+
+  public final Hidden hidden;
+
+  /** Null if the write is verified. */
+  public final @Nullable Fault fault;
+
+  public final String why;
+
+  Verdict(Method method, Regions regions, Findings found) {
+    this(
+        method,
+        Spread.of(regions, found.tally),
+        new Hidden(found.hiddenRows, found.superseded, found.expired),
+        null,
+        "");
   }
 
-  public Spread spread() {
-    return Spread.of(regions, findings.tally);
+  private Verdict(Method method, Spread spread, Hidden hidden, @Nullable Fault fault, String why) {
+    this.method = method;
+    this.spread = spread;
+    this.hidden = hidden;
+    this.fault = fault;
+    this.why = why;
   }
 
-  /** Returns the same findings with another account of what is wrong. */
-  public Verdict failing(String why) {
-    return new Verdict(proof, regions, findings, why);
+  public boolean holds() {
+    return fault == null;
+  }
+
+  /** Returns the same findings with this fault, if there is one. */
+  Verdict failing(Fault kind, Optional<String> reason) {
+    return reason.map(text -> new Verdict(method, spread, hidden, kind, text)).orElse(this);
   }
 }

@@ -1,4 +1,4 @@
-/** Digests, receipts, and the jobs that compare them with a table. */
+/** Shows that a write's cells are in the table and its scope is clear. */
 @NullMarked
 package io.saltload.proof;
 

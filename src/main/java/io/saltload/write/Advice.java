@@ -1,10 +1,16 @@
 package io.saltload.write;
 
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.SaltloadException;
-import io.saltload.build.rows.Counts;
+import io.saltload.ledger.Counts;
 import io.saltload.ledger.History;
-import io.saltload.ledger.LoadRecord;
-import io.saltload.write.options.LoadOptions;
+import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.proof.Verdict;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,32 +18,88 @@ import java.util.Locale;
 /** Messages whose remedy depends on what it would do to the rows in the table. */
 public final class Advice {
   private static final int MOST_NAMED = 10;
+  private static final String FUTURE_CELL =
+      "No write can come after that. Delete it in the HBase shell, run major_compact on the table,"
+          + " and then run the same command again";
 
   private Advice() {}
 
-  /** To a correction, the options that allow for nothing would mean: delete the window. */
-  public static SaltloadException nothingThere(String why, LoadOptions options) {
+  /** Returns the failure of a write whose proof has found a fault. */
+  public static SaltloadException notVerified(WriteRecord write, Verdict verdict, History history) {
+    List<String> unfinished =
+        history.writes.stream()
+            .filter(
+                other ->
+                    other.timestamp != write.timestamp
+                        && other.timestamp != write.undoes
+                        && other.hasReached(WriteState.COMMITTING)
+                        && !history.isFinished(other))
+            .filter(other -> write.extent().filter(other::touches).isPresent())
+            .map(other -> other.id)
+            .collect(toList());
     return new SaltloadException(
-        SaltloadException.Kind.NOTHING_THERE,
-        options.replace
-            ? "%s; no row in the window was changed. Check the options and the delivery"
-            : "%s; check the options, or pass %s if that is fine",
-        why,
-        options.rows.range == null ? "--allow-empty" : "--allow-missing");
+        SaltloadException.Kind.MISMATCH,
+        "The table is not as %s %s should have left it: %s. %s",
+        write.kind.word(),
+        write.id,
+        verdict.why,
+        verdict.fault == Verdict.Fault.FUTURE_CELL
+            ? FUTURE_CELL
+            : (unfinished.isEmpty()
+                    ? ""
+                    : "The unfinished writes "
+                        + named(unfinished)
+                        + " may explain that, so finish those first. ")
+                + remedyFor(write, history));
+  }
+
+  private static String remedyFor(WriteRecord write, History history) {
+    if (write.kind == WriteKind.DELETE) {
+      return "Run the delete again";
+    }
+    if (write.kind == WriteKind.UNDO) {
+      return write.state == WriteState.DONE
+          ? "Look for a client that has deleted its rows"
+          : "Run the same undo again. If a client has deleted its rows since it began, run"
+              + " major_compact on the table first";
+    }
+    return (write.state == WriteState.DONE
+            ? ""
+            : "It is not finished: its command builds and commits it again, but cannot bring back"
+                + " rows that were deleted since it began. ")
+        + loadAgain(history, write);
   }
 
   /** Says how to put a load's rows back, without sending anyone to overwrite later writes. */
-  public static String loadAgain(History history, LoadRecord write) {
+  private static String loadAgain(History history, WriteRecord write) {
     List<String> later = history.overwrittenIfRepeated(write);
     if (!later.isEmpty()) {
       return "Loading all of it again would undo the later writes "
           + named(later)
           + ", so load only the rows concerned, or repeat those writes after it";
     }
-    return write.removes == null
+    return write.clears == null
         ? "Run its command with --force to load it again"
         : "If no other client has put rows in its window since, which would be deleted, run its"
             + " command with --force";
+  }
+
+  static SaltloadException futureCell(String what) {
+    return badOptions("No row was changed, as %s. %s", what, FUTURE_CELL);
+  }
+
+  static SaltloadException cannotKeepItsPlace(WriteRecord write, History history) {
+    return badOptions(
+        "%s cannot keep its place in the order of writes, as an undo has changed rows among its own"
+            + " since; no row was changed. Run it again only if it should come after the later"
+            + " writes %s",
+        write.id, named(history.laterWrites(write)));
+  }
+
+  static String aheadOfTheClock(WriteRecord write) {
+    return "An earlier load took its timestamp from a clock that was ahead, so this one has "
+        + Instant.ofEpochMilli(write.timestamp)
+        + " to come after it. Until then, its cells hide those that others put";
   }
 
   public static String overtaken(List<String> laterWrites) {

@@ -19,10 +19,10 @@ public abstract class Outcome {
 
   public final Spread spread;
 
-  public Outcome(TableName table, Ending ending, Steps steps, Spread spread) {
+  public Outcome(TableName table, Status status, Steps steps, Spread spread) {
     this.table = table.getNameAsString();
-    status = ending.status;
-    failure = ending.failure;
+    this.status = status;
+    failure = steps.failure();
     warnings = steps.warnings();
     seconds = steps.seconds();
     this.spread = spread;

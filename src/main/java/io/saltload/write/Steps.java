@@ -1,5 +1,7 @@
 package io.saltload.write;
 
+import io.saltload.SaltloadException;
+import io.saltload.job.Failures;
 import io.saltload.job.Progress;
 import java.io.IOException;
 import java.util.Collections;
@@ -8,8 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Announces and times an operation's steps, and keeps its warnings. */
+/** Announces and times a command's steps, and keeps its warnings and its failure. */
 public final class Steps {
   public interface Step<T> {
     T run() throws IOException;
@@ -22,6 +25,7 @@ public final class Steps {
   public final Progress progress;
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable SaltloadException failure;
 
   public Steps(Progress progress) {
     this.progress = progress;
@@ -52,10 +56,31 @@ public final class Steps {
         });
   }
 
+  /**
+   * Runs work to its status, or to its failure, which then goes in the result beside the figures so
+   * far.
+   */
+  public Status attempt(Step<Status> work) {
+    try {
+      return work.run();
+    } catch (Throwable e) {
+      return fail(e);
+    }
+  }
+
+  public Status fail(Throwable cause) {
+    failure = Failures.explain(cause);
+    return failure.kind() == SaltloadException.Kind.MISMATCH ? Status.MISMATCH : Status.FAILED;
+  }
+
   public void warn(String message) {
     if (warnings.add(message)) {
       progress.warn(message);
     }
+  }
+
+  public @Nullable SaltloadException failure() {
+    return failure;
   }
 
   List<String> warnings() {

@@ -1,37 +1,39 @@
 package io.saltload.write;
 
-import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.TableLayout;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
+import io.saltload.job.TableStore;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LedgerEntry;
-import io.saltload.ledger.LoadRecord;
+import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
-import io.saltload.proof.ScanJobs;
-import io.saltload.retract.Retraction;
-import io.saltload.write.options.TableOptions;
-import io.saltload.write.plan.WorkDir;
+import io.saltload.proof.Proof;
+import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** What every write to an existing table works with. */
+/** What every command on an existing table works with. */
 public final class TableWork {
-  public final HBaseCluster cluster;
+  public final Cluster cluster;
+  public final TableStore store;
   public final TableDescriptor descriptor;
   public final TableLayout layout;
   public final Ledger ledger;
   public final WorkDir folders;
   public final Steps steps;
 
-  TableWork(
-      HBaseCluster cluster,
+  public TableWork(
+      Cluster cluster,
       TableDescriptor descriptor,
       TableLayout layout,
       Ledger ledger,
@@ -43,13 +45,14 @@ public final class TableWork {
     this.ledger = ledger;
     this.folders = folders;
     this.steps = steps;
+    store = cluster.table(descriptor.getTableName());
   }
 
   /** A table without a layout is taken to have every bucket, unless their number is stated. */
   public static TableWork open(
-      HBaseCluster cluster, TableOptions table, @Nullable String workDir, Steps steps)
+      Cluster cluster, TableOptions table, @Nullable String workDir, Steps steps)
       throws IOException {
-    TableDescriptor descriptor = TableAdmin.require(cluster.connection, table.name);
+    TableDescriptor descriptor = cluster.table(table.name).require();
     TableLayout layout =
         TableLayout.of(
             descriptor,
@@ -61,61 +64,92 @@ public final class TableWork {
         cluster,
         descriptor,
         layout,
-        new Ledger(cluster.connection, table.name, layout.tableId()),
-        new WorkDir(cluster.conf, workDir, table.name),
+        new Ledgers(cluster).of(table.name, layout.tableId()),
+        new WorkDir(cluster.conf(), workDir, table.name),
         steps);
   }
 
-  public ScanJobs scans(Path scratch) {
-    return new ScanJobs(
-        cluster, descriptor.getTableName(), layout.keys().format(), scratch, steps.progress);
+  public TableJobs jobs(Path scratch) {
+    return new TableJobs(cluster, store.name(), layout.keys(), scratch, steps.progress);
   }
 
-  public ScanJobs scans(LoadRecord write) {
-    return scans(folders.scansFolder(write.id));
+  /** A write's jobs work outside its attempts, which other drivers tidy away. */
+  public TableJobs jobs(WriteRecord write) {
+    return jobs(folders.loadFolder(write.id));
   }
 
-  public Retraction retraction(LoadRecord write) {
-    return new Retraction(scans(write), layout.keys());
+  public Proof proof(TableJobs jobs) {
+    return new Proof(jobs, ledger, descriptor);
+  }
+
+  public Proof proof(WriteRecord write) {
+    return proof(jobs(write));
+  }
+
+  /** Takes a write out of the order as failed, unless it has begun to change rows. */
+  public void fail(WriteRecord write, String error, Consumer<WriteRecord> figures)
+      throws IOException {
+    retire(
+        write,
+        figures.andThen(
+            now -> {
+              now.state = WriteState.FAILED;
+              now.error = error;
+            }));
   }
 
   /**
    * Takes a write out of the order, unless it has begun to change rows. Returns whether it is out.
    */
-  public boolean cancel(LedgerEntry write) throws IOException {
-    LedgerEntry now = ledger.reread(write);
-    while (!now.record.undone && !now.record.hasReached(WriteState.COMMITTING)) {
-      ledger.tryChange(now, record -> record.undone = true, null);
-      now = ledger.reread(now);
+  public boolean cancel(WriteRecord write) throws IOException {
+    return retire(write, now -> now.undone = true);
+  }
+
+  private boolean retire(WriteRecord write, Consumer<WriteRecord> change) throws IOException {
+    History history = ledger.history();
+    ledger.changeIf(write, now -> now.isInForce() && !history.hasBegun(now), change);
+    WriteRecord now = ledger.reread(write);
+    boolean isOut = !now.isInForce() && !now.hasReached(WriteState.COMMITTING);
+    if (isOut) {
+      tidy(now);
     }
-    if (now.record.undone) {
-      dropHFiles(now);
-    }
-    return now.record.undone;
+    return isOut;
   }
 
   /** Leaves a driver that is still at this write nothing to commit. */
-  public void dropHFiles(LedgerEntry write) throws IOException {
-    List<Path> built =
-        write.record.commits.stream()
-            .map(uri -> new Path(URI.create(uri)))
-            .collect(Collectors.toCollection(ArrayList::new));
-    write.digest().ifPresent(digest -> built.add(digest.hfiles()));
-    for (Path hfiles : built) {
-      hfiles.getFileSystem(cluster.conf).delete(hfiles, true);
+  public void dropHFiles(WriteRecord write) throws IOException {
+    for (String hfiles : write.commits) {
+      folders.remove(new Path(URI.create(hfiles)));
+    }
+    Optional<LoadDigest> digest = ledger.digestOf(write);
+    if (digest.isPresent()) {
+      folders.remove(
+          write.hasReached(WriteState.COMMITTING) ? digest.get().hfiles() : digest.get().attempt());
     }
   }
 
-  /** Marks a write done. One that has just changed rows is settled only now. */
-  public LedgerEntry finish(LedgerEntry write, boolean changedRows) throws IOException {
-    long now = changedRows ? ledger.now() : 0;
-    return ledger.advance(
-        ledger.reread(write),
-        WriteState.DONE,
-        record -> {
-          record.commits = List.of();
-          record.settledAt = Math.max(record.settledAt, now);
-        },
-        null);
+  /** Removes what a write that is verified, or out of the order, no longer needs. Rejects stay. */
+  void tidy(WriteRecord write) throws IOException {
+    dropHFiles(write);
+    List<Path> attempts = folders.attemptsOf(write.id);
+    // Read after the listing, so that it has any write of the same name that has just made a
+    // folder.
+    for (WriteRecord namesake : ledger.namesakes(write.id)) {
+      if (namesake.timestamp != write.timestamp
+          && namesake.isInForce()
+          && !namesake.hasReached(WriteState.VERIFIED)) {
+        return;
+      }
+      if (namesake.hasReached(WriteState.COMMITTING)) {
+        Stream.concat(
+                ledger.digestOf(namesake).map(LoadDigest::attempt).stream(),
+                namesake.savedFolder().stream())
+            .forEach(
+                needed -> attempts.removeIf(attempt -> attempt.getName().equals(needed.getName())));
+      }
+    }
+    for (Path attempt : attempts) {
+      folders.remove(attempt);
+    }
   }
 }

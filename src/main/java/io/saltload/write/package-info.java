@@ -1,6 +1,4 @@
-/**
- * Internal. The operations behind the commands: plan, ledger, commit, the steps in order, backfill.
- */
+/** The one protocol by which every kind of write changes a table. */
 @NullMarked
 package io.saltload.write;
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
@@ -26,6 +25,7 @@ import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.HFileCells;
 import io.saltload.job.Json;
 import io.saltload.job.MapReduceTask;
+import io.saltload.ledger.Counts;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;

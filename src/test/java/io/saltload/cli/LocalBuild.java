@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonObject;
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
-import io.saltload.build.rows.Counts;
+import io.saltload.build.Manifest;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
 import io.saltload.internal.FamilySettings;
@@ -15,14 +15,14 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Json;
 import io.saltload.job.Progress;
+import io.saltload.ledger.Counts;
 import io.saltload.local.DiskFileSystem;
-import io.saltload.proof.Manifest;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import io.saltload.testing.WithoutHBase;
-import io.saltload.write.options.LoadOptions;
-import io.saltload.write.plan.Delivery;
-import io.saltload.write.plan.Reading;
+import io.saltload.write.load.plan.Delivery;
+import io.saltload.write.load.plan.LoadInput;
+import io.saltload.write.load.plan.LoadOptions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +78,8 @@ public final class LocalBuild {
                     Objects.requireNonNullElse(options.table.idColumns, List.of())),
                 Objects.requireNonNullElse(options.table.cells, CellFormat.COLUMNS))
             .withTypes(options.table.types);
-    InputSample sample = Reading.sample(conf, options, Delivery.list(conf, options.inputs), layout);
+    InputSample sample =
+        LoadInput.sample(conf, options, Delivery.list(conf, options.inputs), layout);
     RowRules rules = new RowRules(conf, options.input, options.rows, layout, Set.of("d"), sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
-import io.saltload.write.options.LoadOptions;
+import io.saltload.write.load.plan.LoadOptions;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;

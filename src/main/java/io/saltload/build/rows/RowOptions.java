@@ -39,7 +39,7 @@ public final class RowOptions {
   public OnConflict onConflict = OnConflict.FAIL;
   public TimeWindow window = TimeWindow.ALL;
 
-  /** For a correction of some ids only: their values, one id after another. */
+  /** For a replace of some ids only: their values, one id after another. */
   public List<String> idValues = List.of();
 
   /** The part of the window to take from each file that others share, by its URI. */

@@ -9,10 +9,10 @@ import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.TableLayout;
-import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
-import io.saltload.write.TableStatus;
+import io.saltload.write.upkeep.TableStatus;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -66,15 +66,16 @@ public final class HistoryResults {
     return layout;
   }
 
-  private static JsonObject json(LoadRecord write) {
+  private static JsonObject json(WriteRecord write) {
     JsonObject json = new JsonObject();
     json.addProperty("loadId", write.id);
     json.addProperty("kind", write.kind.word());
     json.addProperty("state", stateOf(write));
+    JsonResults.add(json, "error", write.error);
     json.addProperty("timestamp", write.timestamp);
-    if (write.removes != null) {
-      addWindow(json, write.removes.window());
-      JsonResults.add(json, "ids", write.removes.ids().isEmpty() ? null : write.removes.ids());
+    if (write.clears != null) {
+      addWindow(json, write.clears.window());
+      JsonResults.add(json, "ids", write.clears.ids().isEmpty() ? null : write.clears.ids());
     }
     if (hasRows(write)) {
       json.add("span", addWindow(new JsonObject(), requireNonNull(write.span)));
@@ -92,7 +93,7 @@ public final class HistoryResults {
     return json;
   }
 
-  private static boolean hasRows(LoadRecord write) {
+  private static boolean hasRows(WriteRecord write) {
     return write.span != null && write.span.from() < write.span.to();
   }
 
@@ -102,7 +103,7 @@ public final class HistoryResults {
     return json;
   }
 
-  private static String stateOf(LoadRecord write) {
+  private static String stateOf(WriteRecord write) {
     return !write.undone
         ? write.state.word()
         : write.hasReached(WriteState.COMMITTING) ? "undone" : "cancelled";
@@ -112,7 +113,7 @@ public final class HistoryResults {
     Grid grid =
         new Grid(List.of("LOAD", "KIND", "STATE", "PLANNED", "WINDOW", "ROWS", "UNDO", "INPUT"));
     for (TableStatus.Entry entry : status.latest) {
-      LoadRecord write = entry.write;
+      WriteRecord write = entry.write;
       grid.add(
           List.of(
               write.id,
@@ -138,6 +139,10 @@ public final class HistoryResults {
                     .map(ByteText::print)
                     .collect(joining(",")))
         + (status.loads.isEmpty() ? "No loads\n" : grid.toString())
+        + status.latest.stream()
+            .filter(entry -> entry.write.error != null)
+            .map(entry -> TextResults.line(entry.write.id + " failed: " + entry.write.error))
+            .collect(joining())
         + (hidden == 0
             ? ""
             : TextResults.line(
@@ -155,9 +160,9 @@ public final class HistoryResults {
   }
 
   /** A load's window is from its first row to its last. */
-  private static String windowOf(LoadRecord write) {
-    if (write.removes != null) {
-      return write.removes.toString();
+  private static String windowOf(WriteRecord write) {
+    if (write.clears != null) {
+      return write.clears.toString();
     }
     TimeWindow span = write.span;
     return span == null || !hasRows(write)
@@ -167,9 +172,9 @@ public final class HistoryResults {
             : new TimeWindow(span.from(), span.to() - 1).toString();
   }
 
-  private static String countsOf(LoadRecord write) {
+  private static String countsOf(WriteRecord write) {
     Map<String, Long> counts = new LinkedHashMap<>();
-    counts.put("loaded", write.counts.loaded);
+    counts.put("loaded", write.state == WriteState.FAILED ? 0 : write.counts.loaded);
     counts.put("rejected", write.counts.rejected);
     counts.put("overwritten", write.savings == null ? 0 : write.savings.overwritten);
     counts.put("restored", write.restored);

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.build.rows.Counts;
+import io.saltload.ledger.Counts;
 import io.saltload.proof.RegionRows;
-import io.saltload.write.LoadResult;
 import io.saltload.write.Outcome;
+import io.saltload.write.Status;
 import io.saltload.write.backfill.BackfillResult;
+import io.saltload.write.load.LoadResult;
 import io.saltload.write.upkeep.Verification;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +45,10 @@ public final class HtmlReport {
 
   public static String of(LoadResult load) {
     HtmlReport page = new HtmlReport(load, TextResults.headline(load));
-    Map<String, Long> counts = counts(load.figures.counts, load.verified ? "loaded" : "would load");
+    Map<String, Long> counts =
+        counts(
+            load.figures.counts,
+            load.failure == null && load.status != Status.DRY_RUN ? "loaded" : "would load");
     if (load.figures.overwritten != null && load.figures.overwritten > 0) {
       counts.put("overwritten", load.figures.overwritten);
     }
@@ -65,9 +69,9 @@ public final class HtmlReport {
                 "rows",
                 verification.spread.rows(),
                 "misplaced",
-                verification.misplaced,
+                verification.figures.misplaced,
                 "superseded cells",
-                verification.superseded)));
+                verification.figures.hidden.superseded)));
     page.spread();
     return page.finish();
   }

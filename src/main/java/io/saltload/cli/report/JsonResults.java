@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
-import io.saltload.build.rows.Counts;
 import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.internal.client.DecodedRow;
@@ -13,11 +12,13 @@ import io.saltload.internal.key.ByteText;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
 import io.saltload.job.Json;
-import io.saltload.proof.Proof;
-import io.saltload.write.Creation;
-import io.saltload.write.LoadResult;
+import io.saltload.ledger.Counts;
+import io.saltload.proof.Hidden;
+import io.saltload.proof.Verdict;
 import io.saltload.write.Outcome;
 import io.saltload.write.backfill.BackfillResult;
+import io.saltload.write.load.Creation;
+import io.saltload.write.load.LoadResult;
 import io.saltload.write.upkeep.Verification;
 import java.time.Instant;
 import java.util.List;
@@ -31,13 +32,13 @@ public final class JsonResults {
   public static JsonObject load(LoadResult load) {
     JsonObject json = head(load);
     add(json, "loadId", load.figures.loadId);
-    json.addProperty("files", load.files);
+    json.addProperty("files", load.figures.files);
     json.addProperty("filesSkipped", load.filesSkipped);
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
     json.addProperty("verified", load.verified);
     add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
-    json.addProperty("superseded", load.figures.superseded);
+    addHidden(json, load.figures.hidden);
     add(json, "laterWrites", load.laterWrites);
     add(json, "overwritten", load.figures.overwritten);
     add(json, "removed", load.figures.removed);
@@ -47,7 +48,7 @@ public final class JsonResults {
         json,
         "firstRejects",
         load.figures.firstRejects.isEmpty() ? null : load.figures.firstRejects);
-    add(json, "timeFormats", load.timeFormats.isEmpty() ? null : load.timeFormats);
+    add(json, "timeFormats", load.figures.timeFormats.isEmpty() ? null : load.figures.timeFormats);
     add(json, "sampleKeys", load.figures.sampleKeys.isEmpty() ? null : load.figures.sampleKeys);
     JsonObject seconds = withRegions(json, load).getAsJsonObject("seconds");
     // Scripts count on these, so those that did not run follow at zero.
@@ -60,12 +61,12 @@ public final class JsonResults {
   public static JsonObject verify(Verification verification) {
     JsonObject json = head(verification);
     json.addProperty("rows", verification.spread.rows());
-    json.addProperty("misplaced", verification.misplaced);
+    json.addProperty("misplaced", verification.figures.misplaced);
     if (verification.loadId != null) {
       json.addProperty("loadId", verification.loadId);
       json.addProperty("verified", verification.failure == null);
-      json.addProperty("proof", Proof.Kind.FULL.word());
-      json.addProperty("superseded", verification.superseded);
+      json.addProperty("proof", Verdict.Method.FULL.word());
+      addHidden(json, verification.figures.hidden);
     }
     return withRegions(json, verification);
   }
@@ -76,7 +77,7 @@ public final class JsonResults {
     addCounts(json, backfill.counts);
     json.addProperty("verified", backfill.verified);
     add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
-    json.addProperty("superseded", backfill.superseded);
+    addHidden(json, backfill.hidden);
     add(json, "laterWrites", backfill.laterWrites);
     json.addProperty("overwritten", backfill.overwritten);
     add(json, "removed", backfill.removed);
@@ -187,6 +188,12 @@ public final class JsonResults {
     json.addProperty("start", ByteText.print(range.start()));
     json.addProperty("end", ByteText.print(range.end()));
     return json;
+  }
+
+  private static void addHidden(JsonObject json, Hidden hidden) {
+    json.addProperty("superseded", hidden.superseded);
+    json.addProperty("hiddenRows", hidden.rows);
+    json.addProperty("expired", hidden.expired);
   }
 
   static void addCounts(JsonObject json, Counts counts) {

@@ -2,17 +2,17 @@ package io.saltload.cli.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
-import io.saltload.proof.Proof;
-import io.saltload.write.Creation;
-import io.saltload.write.LoadResult;
+import io.saltload.ledger.Counts;
+import io.saltload.proof.Hidden;
+import io.saltload.proof.Verdict;
 import io.saltload.write.Outcome;
-import io.saltload.write.Status;
 import io.saltload.write.backfill.BackfillResult;
+import io.saltload.write.load.Creation;
+import io.saltload.write.load.LoadResult;
 import io.saltload.write.upkeep.Verification;
 import java.time.Instant;
 import java.util.Arrays;
@@ -61,7 +61,7 @@ public final class TextResults {
               "Passed over "
                   + number(load.filesSkipped)
                   + " of "
-                  + number((long) load.files + load.filesSkipped)
+                  + number((long) load.figures.files + load.filesSkipped)
                   + " file(s)"));
     }
     if (load.figures.overwritten != null && load.figures.overwritten > 0) {
@@ -69,7 +69,7 @@ public final class TextResults {
           line(
               number(load.figures.overwritten)
                   + " row(s) "
-                  + (load.status == Status.DRY_RUN ? "would be" : "were")
+                  + (load.figures.loadId == null ? "would be" : "were")
                   + " overwritten with other values"));
     }
     text.append(saved(load.figures.saved));
@@ -78,7 +78,7 @@ public final class TextResults {
           line(
               number(load.figures.removed)
                   + " row(s) "
-                  + (load.verified ? "were" : "would be")
+                  + (load.figures.loadId == null ? "would be" : "were")
                   + " removed from the window"));
     }
     return text + (load.failure == null ? line(headline(load)) : "");
@@ -92,7 +92,8 @@ public final class TextResults {
   }
 
   static String headline(LoadResult load) {
-    String rows = number(load.figures.counts.loaded) + " rows";
+    String rows =
+        number(load.verified ? load.figures.visibleRows : load.figures.counts.loaded) + " rows";
     switch (load.status) {
       case LOADED:
         return "Loaded and verified "
@@ -101,9 +102,9 @@ public final class TextResults {
             + load.table
             + " (load "
             + load.figures.loadId
-            + (load.figures.proof == Proof.Kind.FILES ? ", proved by its files" : "")
+            + (load.figures.proof == Verdict.Method.FILES ? ", proved by its files" : "")
             + ")"
-            + superseded(load.figures.superseded);
+            + hidden(load.figures.hidden);
       case ALREADY_LOADED:
         return "Already loaded: "
             + rows
@@ -111,7 +112,8 @@ public final class TextResults {
             + load.table
             + " (load "
             + load.figures.loadId
-            + ")";
+            + ")"
+            + hidden(load.figures.hidden);
       case DRY_RUN:
         return "Dry run: " + rows + " would load into " + load.table + "; nothing was changed";
       case EMPTY:
@@ -134,7 +136,7 @@ public final class TextResults {
             + " rows in "
             + result.table
             + ", "
-            + number(result.misplaced)
+            + number(result.figures.misplaced)
             + " misplaced"
         : "Verified "
             + number(result.spread.rows())
@@ -142,11 +144,15 @@ public final class TextResults {
             + result.loadId
             + " in "
             + result.table
-            + superseded(result.superseded);
+            + hidden(result.figures.hidden);
   }
 
-  private static String superseded(long cells) {
-    return cells == 0 ? "" : "; later writes superseded " + number(cells) + " cell(s)";
+  private static String hidden(Hidden hidden) {
+    return (hidden.rows == 0 ? "" : "; later writes hide " + number(hidden.rows) + " more row(s)")
+        + (hidden.superseded == 0
+            ? ""
+            : "; later writes superseded " + number(hidden.superseded) + " cell(s)")
+        + (hidden.expired == 0 ? "" : "; " + number(hidden.expired) + " cell(s) have expired");
   }
 
   public static String backfill(BackfillResult backfill) {
@@ -159,7 +165,7 @@ public final class TextResults {
             : line(
                 number(backfill.removed)
                     + " row(s) "
-                    + (backfill.status == Status.DRY_RUN ? "would be" : "were")
+                    + (backfill.dryRun ? "would be" : "were")
                     + " removed from the range"))
         + line(headline(backfill));
   }
@@ -186,7 +192,8 @@ public final class TextResults {
         + ": "
         + statuses.entrySet().stream()
             .map(status -> status.getValue() + " " + status.getKey())
-            .collect(joining(", "));
+            .collect(joining(", "))
+        + hidden(backfill.hidden);
   }
 
   public static String create(Creation creation) {

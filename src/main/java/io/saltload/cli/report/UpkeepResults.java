@@ -2,8 +2,8 @@ package io.saltload.cli.report;
 
 import com.google.gson.JsonObject;
 import io.saltload.ledger.WriteKind;
+import io.saltload.write.Change;
 import io.saltload.write.Status;
-import io.saltload.write.upkeep.Change;
 import io.saltload.write.upkeep.Cleaning;
 
 /** The results of delete, undo and clean. */
@@ -12,11 +12,12 @@ public final class UpkeepResults {
 
   public static JsonObject json(Change change) {
     JsonObject json = JsonResults.head(change);
-    JsonResults.add(json, "loadId", change.loadId);
-    JsonResults.add(json, "restored", change.kind == WriteKind.UNDO ? change.restored : null);
-    json.addProperty("removed", change.removed);
-    JsonResults.add(json, "saved", change.saved);
-    json.addProperty("verified", change.isVerified());
+    JsonResults.add(json, "loadId", change.figures.loadId);
+    JsonResults.add(
+        json, "restored", change.kind == WriteKind.UNDO ? change.figures.restored : null);
+    json.addProperty("removed", change.figures.removed);
+    JsonResults.add(json, "saved", change.figures.saved);
+    json.addProperty("verified", change.figures.verified);
     JsonResults.add(json, "seconds", change.seconds);
     return json;
   }
@@ -25,11 +26,14 @@ public final class UpkeepResults {
     if (change.failure != null) {
       return "";
     }
-    String removed = TextResults.number(change.removed) + " row(s)";
+    String removed = TextResults.number(change.figures.removed) + " row(s)";
     String rows =
         change.kind == WriteKind.DELETE
             ? removed
-            : TextResults.number(change.restored) + " row(s) restored and " + removed + " removed";
+            : TextResults.number(change.figures.restored)
+                + " row(s) restored and "
+                + removed
+                + " removed";
     if (change.status == Status.DRY_RUN) {
       return TextResults.line(
           "Dry run of "
@@ -40,7 +44,7 @@ public final class UpkeepResults {
               + rows
               + "; nothing was changed");
     }
-    return TextResults.saved(change.saved)
+    return TextResults.saved(change.figures.saved)
         + TextResults.line(
             change.kind == WriteKind.DELETE
                 ? "Deleted and verified "
@@ -48,9 +52,14 @@ public final class UpkeepResults {
                     + " in "
                     + change.table
                     + " (load "
-                    + change.loadId
+                    + change.figures.loadId
                     + ")"
-                : "Undone and verified " + change.loadId + " in " + change.table + ": " + rows);
+                : (change.figures.verified ? "Undone and verified " : "Already undone: ")
+                    + change.figures.loadId
+                    + " in "
+                    + change.table
+                    + ": "
+                    + rows);
   }
 
   public static JsonObject json(Cleaning cleaning) {

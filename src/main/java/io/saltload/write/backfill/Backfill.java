@@ -7,18 +7,18 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.SaltloadException;
 import io.saltload.internal.Futures;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
 import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
 import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.WriteState;
 import io.saltload.proof.Spread;
 import io.saltload.write.Advice;
-import io.saltload.write.Ending;
-import io.saltload.write.Load;
-import io.saltload.write.LoadResult;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
-import io.saltload.write.options.LoadOptions;
+import io.saltload.write.load.Load;
+import io.saltload.write.load.LoadResult;
+import io.saltload.write.load.plan.LoadOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,13 +57,13 @@ public final class Backfill {
    * range.
    */
   public static BackfillResult run(
-      HBaseCluster cluster,
+      Cluster cluster,
       Supplier<LoadOptions> options,
       List<TimeWindow> spans,
       int parallel,
       Progress progress)
       throws IOException {
-    cluster.conf.setInt(LocalRunner.LOADS_AT_ONCE, Math.min(parallel, spans.size()));
+    cluster.conf().setInt(LocalRunner.LOADS_AT_ONCE, Math.min(parallel, spans.size()));
     ExecutorService threads =
         Executors.newFixedThreadPool(parallel, Futures.daemons("saltload-window"));
     try {
@@ -73,34 +73,40 @@ public final class Backfill {
     }
   }
 
-  private BackfillResult run(
-      HBaseCluster cluster, Supplier<LoadOptions> options, List<TimeWindow> spans)
+  private BackfillResult run(Cluster cluster, Supplier<LoadOptions> options, List<TimeWindow> spans)
       throws IOException {
-    Ledgers ledgers = new Ledgers(cluster.connection);
+    Ledgers ledgers = new Ledgers(cluster);
     BackfillPlan plan =
         steps.call(
             "plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads, steps));
-    WindowRecords records = new WindowRecords(cluster.conf, ledgers, plan.windows);
+    WindowRecords records = new WindowRecords(cluster.conf(), ledgers, plan.windows);
     plan.windows.forEach(
         window ->
             loads.add(
-                new Load(cluster, ledgers, window.options, steps.progress.ofWindow(), records)));
+                new Load(
+                    cluster,
+                    ledgers,
+                    window.options,
+                    steps.progress.ofWindow(),
+                    table -> records.of(window, table))));
     inParallel(
         "backfill",
         i -> deliver(plan, plan.windows.get(i), loads.get(i)),
         i -> note(spans.get(i), loads.get(i)));
-    if (plan.deletesTogether && !plan.refused && !options.get().dryRun) {
-      if (loads.stream().allMatch(load -> load.result(Set.of(), false).failure == null)) {
-        inParallel("replace", i -> loads.get(i).settle(), i -> {});
+    if (plan.clearsTogether && !plan.refused && !options.get().dryRun) {
+      if (loads.stream().allMatch(load -> load.result(Set.of()).failure == null)) {
+        inParallel("clear", i -> loads.get(i).finish(), i -> {});
       } else {
         steps.warn(
             "No row was deleted, as a failed window's files may hold records for any other. The"
-                + " same command finishes the correction");
+                + " same command finishes the replace");
       }
     }
     List<BackfillResult.Window> windows = new ArrayList<>();
     for (int i = 0; i < spans.size(); i++) {
-      windows.add(new BackfillResult.Window(spans.get(i), loads.get(i).result(loadIds, false)));
+      LoadResult result = loads.get(i).result(loadIds);
+      records.release(plan.windows.get(i), result);
+      windows.add(new BackfillResult.Window(spans.get(i), result));
     }
     Advice.onCounts(BackfillResult.sum(windows)).forEach(steps::warn);
     List<String> overtaking =
@@ -110,17 +116,15 @@ public final class Backfill {
       steps.warn(Advice.overtaken(overtaking));
     }
     return new BackfillResult(
-        options.get().table.name, ending(windows), steps, spread, windows, options.get().replace);
+        options.get().table.name, statusOf(windows), steps, spread, windows, options.get());
   }
 
   private static void deliver(BackfillPlan plan, WindowPlan window, Load load) {
     if (window.refusal != null) {
       load.fail(window.refusal);
     } else if (!plan.refused) {
-      load.deliver(() -> window.delivery);
-      if (!plan.deletesTogether) {
-        load.settle();
-      }
+      load.deliver(
+          () -> window.delivery, plan.clearsTogether ? WriteState.VERIFIED : WriteState.DONE);
     }
   }
 
@@ -141,14 +145,14 @@ public final class Backfill {
   }
 
   private void note(TimeWindow span, Load load) {
-    LoadResult result = load.result(Set.of(), false);
-    load.shed();
+    LoadResult result = load.result(Set.of());
+    Spread own = load.takeSpread();
     boolean isNew = result.figures.loadId == null || loadIds.add(result.figures.loadId);
     if (isNew && result.failure == null) {
-      spread = spread.plus(result.spread);
+      spread = spread.plus(own);
     }
-    if (!result.timeFormats.isEmpty() && !result.timeFormats.equals(timeFormats)) {
-      timeFormats = result.timeFormats;
+    if (!result.figures.timeFormats.isEmpty() && !result.figures.timeFormats.equals(timeFormats)) {
+      timeFormats = result.figures.timeFormats;
       steps.progress.note("Times read as " + String.join(" or ", timeFormats));
     }
     steps.progress.note(
@@ -161,15 +165,14 @@ public final class Backfill {
     result.warnings.forEach(steps::warn);
   }
 
-  private static Ending ending(List<BackfillResult.Window> windows) {
+  private Status statusOf(List<BackfillResult.Window> windows) {
     List<BackfillResult.Window> failed =
         windows.stream().filter(window -> window.result.failure != null).collect(toList());
     if (failed.isEmpty()) {
-      return Ending.as(
-          Stream.of(Status.LOADED, Status.DRY_RUN, Status.ALREADY_LOADED)
-              .filter(done -> windows.stream().anyMatch(window -> window.result.status == done))
-              .findFirst()
-              .orElse(Status.EMPTY));
+      return Stream.of(Status.LOADED, Status.DRY_RUN, Status.ALREADY_LOADED)
+          .filter(done -> windows.stream().anyMatch(window -> window.result.status == done))
+          .findFirst()
+          .orElse(Status.EMPTY);
     }
     SaltloadException earliest = requireNonNull(failed.get(0).result.failure);
     SaltloadException summary =
@@ -188,6 +191,6 @@ public final class Backfill {
                 : " The same command does only what is left.",
             earliest.getMessage());
     summary.initCause(earliest.getCause());
-    return Ending.by(summary);
+    return steps.fail(summary);
   }
 }

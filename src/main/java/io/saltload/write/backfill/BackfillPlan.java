@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.saltload.SaltloadException;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
 import io.saltload.ledger.Ledgers;
 import io.saltload.write.Steps;
-import io.saltload.write.options.LoadOptions;
-import io.saltload.write.plan.Delivery;
-import io.saltload.write.plan.KnownFiles;
-import io.saltload.write.plan.LoadName;
-import io.saltload.write.plan.TargetTable;
-import io.saltload.write.plan.WorkDir;
+import io.saltload.write.WorkDir;
+import io.saltload.write.load.plan.Delivery;
+import io.saltload.write.load.plan.KnownFiles;
+import io.saltload.write.load.plan.LoadName;
+import io.saltload.write.load.plan.LoadOptions;
+import io.saltload.write.load.plan.TargetTable;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -39,10 +39,10 @@ final class BackfillPlan {
 
   final List<WindowPlan> windows;
 
-  /** Whether the windows make one correction, which deletes nothing until all are verified. */
-  final boolean deletesTogether;
+  /** Whether the windows make one replace, which clears nothing until all are verified. */
+  final boolean clearsTogether;
 
-  /** Whether that correction lacks part of its delivery, so that no window may change a row. */
+  /** Whether that replace lacks part of its delivery, so that no window may change a row. */
   final boolean refused;
 
   private final Supplier<LoadOptions> given;
@@ -55,7 +55,7 @@ final class BackfillPlan {
 
   /** {@code given} makes a fresh copy of the user's options, whose window is the range. */
   BackfillPlan(
-      HBaseCluster cluster,
+      Cluster cluster,
       Ledgers ledgers,
       Supplier<LoadOptions> given,
       List<TimeWindow> spans,
@@ -67,21 +67,24 @@ final class BackfillPlan {
     whole = given.get();
     // Refuses once what would fail every window.
     TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
-    WorkDir work = new WorkDir(cluster.conf, whole.workDir, whole.table.name);
+    WorkDir work = new WorkDir(cluster.conf(), whole.workDir, whole.table.name);
     list(
         cluster,
         whole.picksFiles()
-            ? listed -> new KnownFiles(listed, whole, target, ledgers).due(steps)
+            ? listed ->
+                new KnownFiles(listed, whole, target.exists, target.work(ledgers, work, steps))
+                    .due()
             : listed -> listed);
-    deletesTogether = whole.replace && Windows.hasPattern(whole.inputs);
+    clearsTogether = whole.replace && Windows.hasPattern(whole.inputs);
     List<WindowPlan> planned = new ArrayList<>();
     for (int i = 0; i < spans.size(); i++) {
-      planned.add(whole.replace ? correcting(i) : loading(i, target, ledgers));
+      planned.add(whole.replace ? replacing(i) : loading(i, target, ledgers));
     }
-    refused = deletesTogether && planned.stream().anyMatch(window -> window.refusal != null);
+    refused = clearsTogether && planned.stream().anyMatch(window -> window.refusal != null);
     windows =
-        deletesTogether && !refused && spans.size() > 1
-            ? new LateRecords(cluster, target, work, planned).handOver(threads)
+        clearsTogether && !refused && spans.size() > 1
+            ? new LateRecords(cluster, target, work, planned, this::replacingOptions)
+                .handOver(threads)
             : planned;
   }
 
@@ -89,7 +92,7 @@ final class BackfillPlan {
     Delivery pick(Delivery listed) throws IOException;
   }
 
-  private void list(HBaseCluster cluster, Picker picker) throws IOException {
+  private void list(Cluster cluster, Picker picker) throws IOException {
     Map<List<String>, Delivery> listed = new HashMap<>();
     for (TimeWindow span : spans) {
       List<String> inputs = Windows.inputsFor(span, whole.inputs, ZoneId.of(whole.input.zone));
@@ -119,11 +122,16 @@ final class BackfillPlan {
     return options;
   }
 
-  /** A correcting window takes its own times, and those only. */
-  private WindowPlan correcting(int window) {
+  /** A replacing window takes its own times, and those only. */
+  private LoadOptions replacingOptions(int window) {
     LoadOptions options = optionsOf(window);
     options.rows.window = spans.get(window);
     options.sharesFiles = Windows.hasPattern(whole.inputs);
+    return options;
+  }
+
+  private WindowPlan replacing(int window) {
+    LoadOptions options = replacingOptions(window);
     SaltloadException refusal = null;
     try {
       deliveries.get(window).requireWhole(options);

@@ -2,15 +2,17 @@ package io.saltload.write.backfill;
 
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.rows.Counts;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.proof.Proof;
+import io.saltload.ledger.Counts;
+import io.saltload.proof.Hidden;
 import io.saltload.proof.Spread;
-import io.saltload.write.Ending;
-import io.saltload.write.LoadFigures;
-import io.saltload.write.LoadResult;
+import io.saltload.proof.Verdict;
 import io.saltload.write.Outcome;
+import io.saltload.write.Status;
 import io.saltload.write.Steps;
+import io.saltload.write.load.LoadFigures;
+import io.saltload.write.load.LoadResult;
+import io.saltload.write.load.plan.LoadOptions;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -42,24 +44,29 @@ public final class BackfillResult extends Outcome {
   public final @Nullable String loadId;
 
   /** The lesser proof, if any window had only that. */
-  public final Proof.@Nullable Kind proof;
+  public final Verdict.@Nullable Method proof;
 
-  public final long superseded;
+  public final Hidden hidden;
+  public final boolean dryRun;
   public final long overwritten;
   public final @Nullable Long removed;
   public final List<String> laterWrites;
 
   BackfillResult(
       TableName table,
-      Ending ending,
+      Status status,
       Steps steps,
       Spread spread,
       List<Window> windows,
-      boolean replace) {
-    super(table, ending, steps, spread);
+      LoadOptions options) {
+    super(table, status, steps, spread);
     this.windows = windows;
     counts = sum(windows);
-    verified = failure == null && windows.stream().anyMatch(window -> window.result.verified);
+    verified =
+        failure == null
+            && windows.stream().anyMatch(window -> window.result.verified)
+            && windows.stream()
+                .allMatch(window -> window.result.verified || window.result.figures.proof == null);
     List<String> ids =
         windows.stream()
             .flatMap(window -> Stream.ofNullable(window.result.figures.loadId))
@@ -71,11 +78,12 @@ public final class BackfillResult extends Outcome {
             .flatMap(load -> Stream.ofNullable(load.proof))
             .max(Comparator.naturalOrder())
             .orElse(null);
-    superseded = loads(windows).mapToLong(load -> load.superseded).sum();
+    hidden = loads(windows).map(load -> load.hidden).reduce(Hidden.NONE, Hidden::plus);
     overwritten =
         loads(windows).mapToLong(load -> load.overwritten == null ? 0 : load.overwritten).sum();
+    dryRun = options.dryRun;
     removed =
-        replace
+        options.replace
             ? Long.valueOf(
                 loads(windows).mapToLong(load -> load.removed == null ? 0 : load.removed).sum())
             : null;

@@ -10,13 +10,12 @@ import io.saltload.input.files.SourceFile;
 import io.saltload.internal.Futures;
 import io.saltload.job.Cluster;
 import io.saltload.job.Failures;
-import io.saltload.write.Advice;
-import io.saltload.write.options.LoadOptions;
-import io.saltload.write.plan.Delivery;
-import io.saltload.write.plan.Preflight;
-import io.saltload.write.plan.Reading;
-import io.saltload.write.plan.TargetTable;
-import io.saltload.write.plan.WorkDir;
+import io.saltload.write.WorkDir;
+import io.saltload.write.load.plan.Delivery;
+import io.saltload.write.load.plan.LoadInput;
+import io.saltload.write.load.plan.LoadOptions;
+import io.saltload.write.load.plan.Preflight;
+import io.saltload.write.load.plan.TargetTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,14 +27,14 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the records that a correction's files hold for other windows than their own, and gives
- * those windows the files too. Each window then makes its own times equal to all that was delivered
- * for them.
+ * Finds the records that a replace's files hold for other windows than their own, and gives those
+ * windows the files too. Each window then makes its own times equal to all that was delivered for
+ * them.
  */
 final class LateRecords {
   private final Cluster cluster;
@@ -44,7 +43,16 @@ final class LateRecords {
   private final WorkDir work;
   private final List<WindowPlan> windows;
 
-  LateRecords(Cluster cluster, TargetTable target, WorkDir work, List<WindowPlan> windows) {
+  /** Makes a window's options afresh. */
+  private final IntFunction<LoadOptions> optionsOf;
+
+  LateRecords(
+      Cluster cluster,
+      TargetTable target,
+      WorkDir work,
+      List<WindowPlan> windows,
+      IntFunction<LoadOptions> optionsOf) {
+    this.optionsOf = optionsOf;
     this.cluster = cluster;
     conf = cluster.conf();
     this.target = target;
@@ -82,7 +90,7 @@ final class LateRecords {
                                   .computeIfAbsent(i, unused -> new HashMap<>())
                                   .put(file.uri, file));
                     });
-          } catch (IOException | RuntimeException e) {
+          } catch (Throwable e) {
             unreadable.put(delivery, Failures.explain(e));
           }
         });
@@ -91,15 +99,17 @@ final class LateRecords {
       Map<String, SourceFile> late = new HashMap<>(filesFor.getOrDefault(handed.size(), Map.of()));
       window.delivery.files().forEach(own -> late.remove(own.uri));
       SaltloadException refusal = unreadable.get(window.delivery);
-      if (refusal == null && !withRecords.contains(window.delivery) && !late.isEmpty()) {
-        refusal = withoutOwnRecords(window);
-      }
-      handed.add(
+      WindowPlan withLate =
           new WindowPlan(
               window.span,
               window.options,
               window.delivery.withLateFiles(List.copyOf(late.values())),
-              refusal));
+              refusal);
+      handed.add(
+          refusal == null && !withRecords.contains(window.delivery) && !late.isEmpty()
+              ? withoutOwnRecords(
+                  withLate, optionsOf.apply(handed.size()), window.delivery.files().isEmpty())
+              : withLate);
     }
     return handed;
   }
@@ -107,20 +117,23 @@ final class LateRecords {
   /**
    * Late records alone are no evidence of what else the window should hold, so they delete nothing.
    */
-  private static @Nullable SaltloadException withoutOwnRecords(WindowPlan window) {
-    LoadOptions options = window.options;
-    if (!options.mayFindNothing()) {
-      return Advice.nothingThere(
-          "No record of the range in " + String.join(", ", window.delivery.inputs), options);
-    }
-    options.replace = options.allowEmpty && !window.delivery.files().isEmpty();
-    return null;
+  private static WindowPlan withoutOwnRecords(
+      WindowPlan window, LoadOptions own, boolean hasNoFile) {
+    own.replace = window.options.allowEmpty && !hasNoFile;
+    return new WindowPlan(
+        window.span,
+        own,
+        window.delivery,
+        window.options.mayFindNothing()
+            ? null
+            : window.options.nothingThere(
+                "No record of the range in " + String.join(", ", window.delivery.inputs)));
   }
 
   private Map<SourceFile, SortedSet<Integer>> count(
       WindowCensus census, WindowPlan window, Path folder) throws IOException {
     window.delivery.requireClosed(conf);
-    InputSample sample = Reading.sample(conf, window.options, window.delivery, target.layout);
+    InputSample sample = LoadInput.sample(conf, window.options, window.delivery, target.layout);
     if (!sample.hasRecords()) {
       return Map.of();
     }

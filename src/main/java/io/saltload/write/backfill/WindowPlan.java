@@ -2,8 +2,8 @@ package io.saltload.write.backfill;
 
 import io.saltload.SaltloadException;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.write.options.LoadOptions;
-import io.saltload.write.plan.Delivery;
+import io.saltload.write.load.plan.Delivery;
+import io.saltload.write.load.plan.LoadOptions;
 import org.jspecify.annotations.Nullable;
 
 /** One window of a backfill: its files, and the options of its load. */

@@ -2,29 +2,39 @@ package io.saltload.write.backfill;
 
 import io.saltload.SaltloadException;
 import io.saltload.input.InputSample;
-import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
-import io.saltload.write.Load;
-import io.saltload.write.plan.LoadName;
-import io.saltload.write.plan.Reading;
-import io.saltload.write.plan.TargetTable;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.write.Refusals;
+import io.saltload.write.load.LoadResult;
+import io.saltload.write.load.plan.LoadInput;
+import io.saltload.write.load.plan.LoadName;
+import io.saltload.write.load.plan.TargetTable;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts all of a backfill's windows in the ledger before the first is built. A window that a killed
- * run never reached then still comes before the corrections that were made since.
+ * run never reached then still comes before the replaces that were made since.
  */
-final class WindowRecords implements Load.Siblings {
+final class WindowRecords {
   /** Larger files hold more than a header. */
   private static final long SURELY_RECORDS_BYTES = 64 << 10;
 
   private final Configuration conf;
   private final Ledgers ledgers;
   private final List<WindowPlan> windows;
-  private boolean recorded;
+  private final Map<WindowPlan, WriteRecord> reserved = new HashMap<>();
+
+  /** Set once the table is there, and the windows are recorded. */
+  private @Nullable Ledger ledger;
 
   WindowRecords(Configuration conf, Ledgers ledgers, List<WindowPlan> windows) {
     this.conf = conf;
@@ -32,34 +42,60 @@ final class WindowRecords implements Load.Siblings {
     this.windows = windows;
   }
 
-  @Override
-  public synchronized void record(TargetTable table) throws IOException {
-    if (recorded || windows.size() == 1) {
-      return;
-    }
-    for (WindowPlan window : windows) {
-      try {
-        if (window.refusal == null && willWrite(window, table.layout)) {
-          new LoadName(table.layout, window.delivery, window.options)
-              .record(table.ledgerIn(ledgers));
-          // Its load is to take up this record, and not make another.
-          window.options.force = false;
+  synchronized Optional<WriteRecord> of(WindowPlan window, TargetTable table) throws IOException {
+    if (ledger == null && windows.size() > 1) {
+      for (WindowPlan each : windows) {
+        if (!reserved.containsKey(each)) {
+          reserve(each, table);
         }
-      } catch (SaltloadException refused) {
-        // The window's own load meets the same, and reports it.
       }
+      ledger = table.ledgerIn(ledgers);
     }
-    recorded = true;
+    return Optional.ofNullable(reserved.get(window));
+  }
+
+  private void reserve(WindowPlan window, TargetTable table) throws IOException {
+    try {
+      if (window.refusal == null && willWrite(window, table.layout)) {
+        reserved.put(
+            window,
+            new LoadName(table.layout, window.delivery, window.options)
+                .record(table.ledgerIn(ledgers), window.options.force));
+      }
+    } catch (SaltloadException refused) {
+      // The window's own load meets the same, and reports it.
+    }
   }
 
   private boolean willWrite(WindowPlan window, TableLayout layout) throws IOException {
     window.delivery.requireWhole(window.options);
-    List<SourceFile> files = window.delivery.files();
-    if (files.stream().anyMatch(file -> file.length > SURELY_RECORDS_BYTES)) {
+    if (window.delivery.files().stream().anyMatch(file -> file.length > SURELY_RECORDS_BYTES)) {
       return true;
     }
-    InputSample sample = Reading.sample(conf, window.options, window.delivery, layout);
+    InputSample sample = LoadInput.sample(conf, window.options, window.delivery, layout);
     return sample.hasRecords()
         || (window.options.mayEmptyWindow() && !sample.heads.inputs().isEmpty());
+  }
+
+  /**
+   * Gives up the place of a window whose load was refused, or found nothing, before it took that
+   * up.
+   */
+  synchronized void release(WindowPlan window, LoadResult result) throws IOException {
+    WriteRecord record = reserved.get(window);
+    SaltloadException failure = result.failure;
+    if (ledger == null
+        || record == null
+        || result.figures.loadId != null
+        || (failure != null && !Refusals.endsAWrite(failure))) {
+      return;
+    }
+    ledger.changeIf(
+        record,
+        now -> now.isInForce() && now.state == WriteState.PLANNED,
+        now -> {
+          now.state = WriteState.FAILED;
+          now.error = failure == null ? "It found no record" : failure.getMessage();
+        });
   }
 }

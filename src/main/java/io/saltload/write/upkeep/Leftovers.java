@@ -2,9 +2,9 @@ package io.saltload.write.upkeep;
 
 import io.saltload.input.RejectsFolder;
 import io.saltload.input.files.SourceFile;
-import io.saltload.ledger.LoadRecord;
-import io.saltload.retract.SavedCells;
-import io.saltload.write.plan.WorkDir;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.proof.receipt.SavedCells;
+import io.saltload.write.WorkDir;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +44,7 @@ final class Leftovers {
   }
 
   /** Rejects stay while an unfinished write is loading them. */
-  void remove(Set<Path> folders, List<LoadRecord> unfinished) throws IOException {
+  void remove(Set<Path> folders, List<WriteRecord> unfinished) throws IOException {
     for (Path folder : folders) {
       FileSystem fs = folder.getFileSystem(conf);
       if (OWN_FOLDER.matcher(folder.getName()).matches()

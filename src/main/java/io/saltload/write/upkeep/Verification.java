@@ -3,145 +3,116 @@ package io.saltload.write.upkeep;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
-import io.saltload.internal.TableAdmin;
-import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.layout.TableLayout;
-import io.saltload.job.HBaseCluster;
+import io.saltload.job.Cluster;
 import io.saltload.job.Progress;
-import io.saltload.ledger.History;
-import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LedgerEntry;
-import io.saltload.ledger.LoadRecord;
 import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
-import io.saltload.proof.FullProof;
+import io.saltload.proof.Hidden;
 import io.saltload.proof.RowCount;
-import io.saltload.proof.ScanJobs;
 import io.saltload.proof.Spread;
 import io.saltload.proof.Verdict;
-import io.saltload.retract.Retraction;
+import io.saltload.proof.scan.TableJobs;
 import io.saltload.write.Advice;
-import io.saltload.write.Ending;
 import io.saltload.write.Outcome;
-import io.saltload.write.ProofStep;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
+import io.saltload.write.TableOptions;
 import io.saltload.write.TableWork;
-import io.saltload.write.options.TableOptions;
-import io.saltload.write.plan.WorkDir;
 import java.io.IOException;
-import java.util.List;
-import java.util.Set;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** The verify command: counts a table's rows by region, or proves one load again. */
+/** The verify command: counts a table's rows by region, or proves one write again. */
 public final class Verification extends Outcome {
   public final @Nullable String loadId;
-  public final long misplaced;
-  public final long superseded;
+  public final Figures figures;
+
+  /** What has been found. */
+  public static final class Figures {
+    Spread spread = Spread.NONE;
+    public long misplaced;
+    public Hidden hidden = Hidden.NONE;
+  }
 
   private Verification(
-      TableName table,
-      @Nullable String loadId,
-      Ending ending,
-      Steps steps,
-      @Nullable Verdict verdict) {
-    super(table, ending, steps, verdict == null ? Spread.NONE : verdict.spread());
+      TableName table, @Nullable String loadId, Status status, Steps steps, Figures figures) {
+    super(table, status, steps, figures.spread);
     this.loadId = loadId;
-    misplaced = verdict == null ? 0 : verdict.findings.misplaced;
-    superseded = verdict == null ? 0 : verdict.findings.superseded;
+    this.figures = figures;
   }
 
   public static Verification run(
-      HBaseCluster cluster,
-      TableOptions table,
+      Cluster cluster,
+      TableOptions options,
       @Nullable String loadId,
       @Nullable String workDir,
       Progress progress) {
     Steps steps = new Steps(progress);
-    try {
-      TableDescriptor descriptor = TableAdmin.require(cluster.connection, table.name);
-      TableLayout layout =
-          table.buckets == null
-              ? TableLayout.storedIn(descriptor).orElse(null)
-              : TableLayout.of(descriptor, table.buckets, List.of());
-      KeyLayout keys =
-          layout != null ? layout.keys() : new KeyLayout(KeyLayout.MAX_BUCKETS, List.of());
-
-      Verdict verdict =
-          new WorkDir(cluster.conf, workDir, table.name)
-              .withScratch(
-                  scratch -> {
-                    ScanJobs scans =
-                        new ScanJobs(cluster, table.name, keys.format(), scratch, progress);
-                    return steps.call(
-                        "verify",
-                        () ->
-                            loadId == null
-                                ? RowCount.of(scans, layout)
-                                : prove(
-                                    TableWork.open(cluster, table, workDir, steps), scans, loadId));
-                  });
-      Ending ending =
-          verdict.mismatch != null
-              ? Ending.by(
-                  new SaltloadException(SaltloadException.Kind.MISMATCH, "%s", verdict.mismatch))
-              : Ending.as(loadId == null ? Status.COUNTED : Status.VERIFIED);
-      return new Verification(table.name, loadId, ending, steps, verdict);
-    } catch (IOException | RuntimeException e) {
-      return new Verification(table.name, loadId, Ending.by(e), steps, null);
-    }
+    Figures figures = new Figures();
+    Status status =
+        steps.attempt(
+            () -> {
+              TableWork table = TableWork.open(cluster, options, workDir, steps);
+              return table.folders.withScratch(
+                  scratch ->
+                      steps.call(
+                          "verify",
+                          () ->
+                              loadId == null
+                                  ? count(table, table.jobs(scratch), options, figures)
+                                  : prove(table, table.jobs(scratch), loadId, figures)));
+            });
+    return new Verification(options.name, loadId, status, steps, figures);
   }
 
-  private static Verdict prove(TableWork work, ScanJobs scans, String loadId) throws IOException {
-    Ledger ledger = work.ledger;
-    LedgerEntry entry = ledger.require(loadId);
-    LoadRecord write = entry.record;
+  /** Only a stored layout makes a misplaced row a mismatch. */
+  private static Status count(
+      TableWork table, TableJobs jobs, TableOptions options, Figures figures) throws IOException {
+    RowCount count =
+        new RowCount(
+            jobs, table.layout.isStored() || options.buckets != null ? table.layout.keys() : null);
+    figures.spread = count.spread;
+    figures.misplaced = count.misplaced;
+    if (count.misplaced > 0 && table.layout.isStored()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.MISMATCH,
+          "%d row(s) do not have the salt that their key should have; get cannot find them. Look"
+              + " for a writer that salts in another way",
+          count.misplaced);
+    }
+    return Status.COUNTED;
+  }
+
+  private static Status prove(TableWork table, TableJobs jobs, String loadId, Figures figures)
+      throws IOException {
+    WriteRecord write = table.ledger.require(loadId);
     if (write.undone) {
       throw badOptions(
           "%s has been undone or cancelled, so there is nothing to prove; status lists any undo of"
               + " it",
           loadId);
     }
-    if (write.kind == WriteKind.DELETE || write.kind == WriteKind.UNDO) {
-      Recheck.run(work, scans, write);
-      return Verdict.ofNoRows(scans.regions());
-    }
-    if (write.state == WriteState.PLANNED) {
+    if (!write.hasReached(WriteState.COMMITTING)) {
       throw new SaltloadException(
           SaltloadException.Kind.MISMATCH,
-          "Load %s never finished its build, so none of it is in the table; run its command again",
-          loadId);
+          "%s has changed no row. %s",
+          loadId,
+          write.error != null
+              ? "It failed: " + write.error
+              : "It is not finished; run its command again");
     }
-    Verdict verdict =
-        ProofStep.run(new FullProof(scans), ledger, write, entry.detail().digest, Set.of());
-    History history = ledger.history();
-    String remedy =
-        write.state == WriteState.DONE
-            ? Advice.loadAgain(history, write)
-            : "It is not finished; run its command again";
-    if (verdict.mismatch != null) {
-      return verdict.failing(
-          "The table does not hold what the load wrote: " + verdict.mismatch + ". " + remedy);
+    Verdict verdict = table.proof(jobs).of(write);
+    figures.spread = verdict.spread;
+    figures.hidden = verdict.hidden;
+    if (verdict.fault == Verdict.Fault.UNDECIDED
+        && write.kind == WriteKind.UNDO
+        && write.state == WriteState.DONE) {
+      throw badOptions("%s was proved when it ran, and cannot be again: %s", loadId, verdict.why);
     }
-    if (verdict.findings.withdrawn > 0) {
-      return verdict.failing(
-          verdict.findings.withdrawn
-              + " of its row(s) stand in a window that a later correction has replaced. Finish the"
-              + " writes that status shows as unfinished, or else verify that correction");
+    if (!verdict.holds()) {
+      throw Advice.notVerified(write, verdict, table.ledger.history());
     }
-    long older =
-        write.removes == null
-            ? 0
-            : new Retraction(scans, work.layout.keys()).countOlder(write.removes, write.timestamp);
-    return older == 0
-        ? verdict
-        : verdict.failing(
-            older
-                + " row(s) in its window hold cells from before it. Finish the writes that status"
-                + " shows as unfinished. If there are none: "
-                + remedy);
+    return Status.VERIFIED;
   }
 }

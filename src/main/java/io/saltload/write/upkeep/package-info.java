@@ -1,4 +1,4 @@
-/** The commands that delete rows, take writes back and clean the work folder. */
+/** The commands that look after writes that have run: status, verify and clean. */
 @NullMarked
 package io.saltload.write.upkeep;
 

@@ -12,33 +12,40 @@ final class Effects {
     void run() throws IOException;
   }
 
-  private EffectHook hook = EffectHook.NONE;
-  private boolean inHook;
+  private volatile EffectHook hook = EffectHook.NONE;
+  private final ThreadLocal<Boolean> inHook = ThreadLocal.withInitial(() -> false);
 
-  synchronized void setHook(EffectHook hook) {
+  void setHook(EffectHook hook) {
     this.hook = hook;
   }
 
-  synchronized <T> T call(String effect, Change<T> change) throws IOException {
+  /** The hook runs outside the lock, so that it can run a whole command. */
+  <T> T call(String effect, Change<T> change) throws IOException {
     announce(EffectHook.Moment.BEFORE, effect);
-    T result = change.make();
+    T result;
+    synchronized (this) {
+      result = change.make();
+    }
     announce(EffectHook.Moment.AFTER, effect);
     return result;
   }
 
-  synchronized void run(String effect, Action action) throws IOException {
-    announce(EffectHook.Moment.BEFORE, effect);
-    action.run();
-    announce(EffectHook.Moment.AFTER, effect);
+  void run(String effect, Action action) throws IOException {
+    call(
+        effect,
+        () -> {
+          action.run();
+          return true;
+        });
   }
 
   private void announce(EffectHook.Moment moment, String effect) throws IOException {
-    if (!inHook) {
-      inHook = true;
+    if (!inHook.get()) {
+      inHook.set(true);
       try {
         hook.at(moment, effect);
       } finally {
-        inHook = false;
+        inHook.set(false);
       }
     }
   }

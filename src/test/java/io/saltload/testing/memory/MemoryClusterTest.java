@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
+import io.saltload.build.Manifest;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
@@ -17,7 +18,6 @@ import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Progress;
-import io.saltload.proof.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,109 @@
+package io.saltload.proof;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.internal.TableAdmin;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.proof.scan.TableJob;
+import io.saltload.proof.scan.TableJobs;
+import io.saltload.proof.scan.TablePart;
+import io.saltload.proof.scan.TableTask;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.hbase.client.Delete;
+
+/** The cells of some rows that are older than the write that clears those rows. */
+final class OlderCells implements Scope {
+  private final RowScope rows;
+
+  /** Narrows those rows to the ones in any of these, if there are any. */
+  private final List<RowScope> within;
+
+  private final long oldest;
+  private final long before;
+
+  private OlderCells(RowScope rows, List<RowScope> within, long oldest, long before) {
+    this.rows = rows;
+    this.within = within;
+    this.oldest = oldest;
+    this.before = before;
+  }
+
+  /** Returns what a replace or a delete clears. */
+  static OlderCells than(WriteRecord write) {
+    return new OlderCells(requireNonNull(write.clears), List.of(), 0, write.timestamp);
+  }
+
+  /**
+   * Returns a write's own cells where later ones have cleared. Each of those says so in the ledger
+   * before it clears, and a write looks there after it has put its cells. So whichever of the two
+   * comes second removes them.
+   */
+  static OlderCells of(WriteRecord write, List<WriteRecord> laterClears) {
+    return new OlderCells(
+        RowScope.of(requireNonNull(write.span)),
+        laterClears.stream()
+            .map(later -> requireNonNull(later.clears))
+            .distinct()
+            .collect(toList()),
+        write.timestamp,
+        write.timestamp + 1);
+  }
+
+  @Override
+  public void clear(TableJobs jobs) throws IOException {
+    jobs.run("clear", new Search(this, true), jobs.byRegion(rows.ranges(jobs.keys)));
+  }
+
+  @Override
+  public Optional<String> findLeft(TableJobs jobs) throws IOException {
+    long left =
+        jobs.run("verify", new Search(this, false), jobs.byRegion(rows.ranges(jobs.keys))).count;
+    String what =
+        within.isEmpty()
+            ? "its window still holds %,d row(s) with cells from before it"
+            : "%,d of its row(s) stand where a later write has cleared";
+    return left == 0 ? Optional.empty() : Optional.of(String.format(Locale.ROOT, what, left));
+  }
+
+  private static final class Search extends TableJob<TableJob.Rows> {
+    private final OlderCells cells;
+    private final boolean deletes;
+
+    Search(OlderCells cells, boolean deletes) {
+      this.cells = cells;
+      this.deletes = deletes;
+    }
+
+    @Override
+    protected Rows newReport() {
+      return new Rows();
+    }
+
+    @Override
+    protected void process(TablePart part, TableTask task, Rows found) throws IOException {
+      task.scan(
+          part,
+          scan ->
+              cells.rows.open(
+                  task.table(),
+                  scan.setTimeRange(cells.oldest, cells.before).setFilter(TableAdmin.keysOnly()),
+                  task.format),
+          row -> {
+            if (cells.within.isEmpty()
+                || cells.within.stream()
+                    .anyMatch(scope -> scope.contains(task.format, row.getRow()))) {
+              found.count++;
+              if (deletes) {
+                // The marker covers what is older than the write, and nothing written since.
+                task.send(new Delete(row.getRow(), cells.before - 1));
+              }
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.saltload.proof;
+
+import io.saltload.proof.receipt.Digests;
+import io.saltload.proof.scan.TableJob;
+import io.saltload.proof.scan.TablePart;
+import io.saltload.proof.scan.TableTask;
+import java.io.IOException;
+import org.apache.hadoop.hbase.Cell;
+
+/** Sums the cells that carry a write's timestamp, as the write summed them when it staged them. */
+final class SumJob extends TableJob<Findings> {
+  private final long timestamp;
+
+  SumJob(long timestamp) {
+    this.timestamp = timestamp;
+  }
+
+  @Override
+  protected Findings newReport() {
+    return new Findings();
+  }
+
+  @Override
+  protected void process(TablePart region, TableTask task, Findings found) throws IOException {
+    task.scan(
+        region,
+        scan -> task.table().open(scan.setTimeRange(timestamp, Long.MAX_VALUE)),
+        row -> {
+          byte[] key = row.getRow();
+          long keyHash = Digests.of(key, 0, key.length);
+          long digest = 0;
+          int cells = 0;
+          for (Cell cell : row.rawCells()) {
+            if (cell.getTimestamp() == timestamp) {
+              digest += Digests.cell(keyHash, Digests.column(cell), Digests.value(cell));
+              cells++;
+            }
+          }
+          found.newerCells += row.size() - cells;
+          if (cells > 0) {
+            found.tally.addRow(task.format, key, region.index, cells, digest);
+          }
+        });
+  }
+}

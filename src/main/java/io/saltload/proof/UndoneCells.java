@@ -1,0 +1,174 @@
+package io.saltload.proof;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.saltload.internal.SeekingScanner;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.ledger.History;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.proof.receipt.Digests;
+import io.saltload.proof.receipt.RowCursor;
+import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.scan.TableJob;
+import io.saltload.proof.scan.TableJobs;
+import io.saltload.proof.scan.TablePart;
+import io.saltload.proof.scan.TableTask;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Result;
+
+/**
+ * The cells that an undo's target has put. They are deleted version by version, so that other
+ * clients' stay, and none comes back when a restored cell expires.
+ */
+public final class UndoneCells implements Scope {
+  public final RowFiles receipts;
+  private final long timestamp;
+  private final long undoneAt;
+
+  /** The undos between the target and this one, which may have put its cells anew. */
+  private final Set<Long> undos;
+
+  /** Whether a driver of the target may still be putting its cells. */
+  private final boolean mayStillArrive;
+
+  public UndoneCells(WriteRecord target, RowFiles receipts, long undoneAt, History history) {
+    this.receipts = receipts;
+    this.undoneAt = undoneAt;
+    timestamp = target.timestamp;
+    undos =
+        history.undos().keySet().stream()
+            .filter(at -> at > timestamp && at < undoneAt)
+            .filter(
+                at ->
+                    history.at(at).flatMap(WriteRecord::extent).filter(target::touches).isPresent())
+            .collect(toSet());
+    mayStillArrive = !target.hasReached(WriteState.VERIFIED);
+  }
+
+  /** Returns whether a cell of the row that the receipts stand at is one of these. */
+  public boolean contains(RowCursor row, Cell cell) {
+    int written = row.indexOf(Digests.column(cell));
+    return written >= 0
+        && (cell.getTimestamp() == timestamp
+            || (undos.contains(cell.getTimestamp()) && row.hasValue(written, Digests.value(cell))));
+  }
+
+  @Override
+  public void clear(TableJobs jobs) throws IOException {
+    search(jobs, "clear", true);
+  }
+
+  @Override
+  public Optional<String> findLeft(TableJobs jobs) throws IOException {
+    long left = search(jobs, "verify", false);
+    return left == 0
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT, "%,d row(s) still have cells of the write that it takes back", left));
+  }
+
+  private long search(TableJobs jobs, String name, boolean deletes) throws IOException {
+    Found found =
+        jobs.run(
+            name, new Search(this, deletes), jobs.byParts(receipts.parts, List.of(KeyRange.ALL)));
+    receipts.requireCount(found.cellsInReceipts);
+    return found.rows;
+  }
+
+  private static final class Found extends TableJob.Report<Found> {
+    long rows;
+    long cellsInReceipts;
+
+    @Override
+    protected void add(Found other) {
+      rows += other.rows;
+      cellsInReceipts += other.cellsInReceipts;
+    }
+  }
+
+  private static final class Search extends TableJob<Found> {
+    private final UndoneCells cells;
+    private final boolean deletes;
+
+    Search(UndoneCells cells, boolean deletes) {
+      this.cells = cells;
+      this.deletes = deletes;
+    }
+
+    @Override
+    protected Found newReport() {
+      return new Found();
+    }
+
+    @Override
+    protected void process(TablePart part, TableTask task, Found found) throws IOException {
+      if (deletes && cells.mayStillArrive) {
+        mask(part, task);
+      }
+      try (RowCursor written = cells.receipts.open(task.conf, part.bounds)) {
+        if (!written.ended()) {
+          task.scan(
+              part,
+              scan ->
+                  SeekingScanner.open(
+                      task.table(),
+                      scan.withStartRow(written.key())
+                          .setTimeRange(cells.timestamp, cells.undoneAt)
+                          .readVersions(deletes ? Integer.MAX_VALUE : 1),
+                      written::leapFrom),
+              row -> meet(row, written, task, found));
+        }
+        for (; !written.ended(); written.advance()) {
+          task.heartbeat();
+        }
+        found.cellsInReceipts += written.cellsPassed();
+      }
+    }
+
+    private void meet(Result row, RowCursor written, TableTask task, Found found)
+        throws IOException {
+      found.rows +=
+          row.listCells().stream().anyMatch(cell -> cells.contains(written, cell)) ? 1 : 0;
+      Delete delete = new Delete(row.getRow());
+      for (Cell cell : row.rawCells()) {
+        if (deletes && written.indexOf(Digests.column(cell)) >= 0) {
+          // A scan shows no more versions than the family keeps, but until a compaction the others
+          // would take their place.
+          long newest = cells.contains(written, cell) ? cell.getTimestamp() : cells.timestamp;
+          Stream.concat(Stream.of(cells.timestamp), cells.undos.stream())
+              .filter(version -> version <= newest)
+              .forEach(
+                  version ->
+                      delete.addColumn(
+                          CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell), version));
+        }
+      }
+      // A delete that names no cell would take the whole row.
+      if (!delete.isEmpty()) {
+        task.send(delete);
+      }
+    }
+
+    private void mask(TablePart part, TableTask task) throws IOException {
+      Set<byte[]> families = task.table().require().getColumnFamilyNames();
+      try (RowCursor written = cells.receipts.open(task.conf, part.bounds)) {
+        for (; !written.ended(); written.advance()) {
+          task.heartbeat();
+          Delete delete = new Delete(written.key());
+          families.forEach(family -> delete.addFamilyVersion(family, cells.timestamp));
+          task.send(delete);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package io.saltload.write;
+
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.proof.receipt.DamageException;
+import io.saltload.proof.receipt.Digests;
+import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.receipt.SavedRows;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.HConstants;
+
+/**
+ * Finds the time from which a cell's TTL counts. That is its timestamp, unless an undo has put it
+ * back: HBase shows no client the shorter life that it was given then, but the undo's receipts do.
+ */
+final class Births {
+  /**
+   * By the timestamps of undos: their receipts, and their targets' timestamps, before which their
+   * cells were born.
+   */
+  private final Map<Long, RowFiles> receipts = new HashMap<>();
+
+  private final Map<Long, Long> targets = new HashMap<>();
+
+  /** For the cells that a write displaces. */
+  Births(TableWork table, WriteRecord write) throws IOException {
+    if (Arrays.stream(table.descriptor.getColumnFamilies())
+        .allMatch(family -> family.getTimeToLive() == HConstants.FOREVER)) {
+      return;
+    }
+    for (WriteRecord undo : table.ledger.history().undos().values()) {
+      if (write.extent().filter(undo::touches).isPresent()) {
+        targets.put(undo.timestamp, undo.undoes);
+        table
+            .ledger
+            .digestOf(undo)
+            .ifPresent(digest -> receipts.put(undo.timestamp, RowFiles.receiptsOf(undo, digest)));
+      }
+    }
+  }
+
+  Finder in(Configuration conf, KeyRange range) {
+    return new Finder(conf, range);
+  }
+
+  /** To be asked in key order. */
+  final class Finder implements Closeable {
+    private final Configuration conf;
+    private final KeyRange range;
+    private final Map<Long, RowFiles> unopened = new HashMap<>(receipts);
+    private final Map<Long, SavedRows.Reader> open = new HashMap<>();
+
+    private Finder(Configuration conf, KeyRange range) {
+      this.conf = conf;
+      this.range = range;
+    }
+
+    long of(byte[] key, Cell cell) throws IOException {
+      long timestamp = cell.getTimestamp();
+      Long atTheLatest = targets.isEmpty() ? null : targets.get(timestamp);
+      if (atTheLatest == null) {
+        return timestamp;
+      }
+      try {
+        RowFiles files = unopened.remove(timestamp);
+        if (files != null) {
+          open.put(timestamp, files.openValues(conf, range));
+        }
+        SavedRows.Reader restored = open.get(timestamp);
+        int index =
+            restored != null && restored.seek(key) ? restored.indexOf(Digests.column(cell)) : -1;
+        return restored == null || index < 0 ? atTheLatest : restored.cell(index, atTheLatest).born;
+      } catch (DamageException cleanedSince) {
+        IOUtils.close(open.remove(timestamp));
+        return atTheLatest;
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      IOUtils.close(open.values().toArray(Closeable[]::new));
+    }
+  }
+}

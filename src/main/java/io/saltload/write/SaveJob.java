@@ -1,0 +1,127 @@
+package io.saltload.write;
+
+import io.saltload.internal.SeekingScanner;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.proof.receipt.Digests;
+import io.saltload.proof.receipt.RowCursor;
+import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.receipt.SavedRows;
+import io.saltload.proof.scan.TableJob;
+import io.saltload.proof.scan.TablePart;
+import io.saltload.proof.scan.TableTask;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the table against a write, and counts and may save the older cells that it displaces. */
+final class SaveJob extends TableJob<Loss> {
+  private final long timestamp;
+  private final RowFiles receipts;
+  private final @Nullable RowScope clears;
+
+  /** Null if the cells are only counted. */
+  private final @Nullable Births births;
+
+  SaveJob(long timestamp, RowFiles receipts, @Nullable RowScope clears, @Nullable Births births) {
+    this.timestamp = timestamp;
+    this.receipts = receipts;
+    this.clears = clears;
+    this.births = births;
+  }
+
+  @Override
+  protected Loss newReport() {
+    return new Loss();
+  }
+
+  @Override
+  protected void process(TablePart part, TableTask task, Loss loss) throws IOException {
+    try (RowCursor own = receipts.open(task.conf, part.bounds);
+        Keeper keeper =
+            births == null
+                ? null
+                : new Keeper(part, task, births.in(task.conf, part.bounds), loss)) {
+      task.scan(
+          part,
+          scan -> {
+            scan.setFilter(keeper == null && receipts.isEmpty() ? new KeyOnlyFilter() : null);
+            return clears != null
+                ? clears.open(task.table(), scan, task.format)
+                : SeekingScanner.open(task.table(), scan, own::leapFrom);
+          },
+          row -> {
+            List<Cell> lost = meet(row, own, loss);
+            if (keeper != null && !lost.isEmpty()) {
+              keeper.keep(row.getRow(), lost);
+            }
+          });
+    }
+  }
+
+  /** Returns the cells that the row will lose. */
+  private List<Cell> meet(Result row, RowCursor own, Loss loss) throws IOException {
+    boolean delivered = own.seek(row.getRow());
+    boolean stays = delivered;
+    boolean changes = false;
+    List<Cell> lost = new ArrayList<>(row.size());
+    for (Cell cell : row.rawCells()) {
+      int written = delivered ? own.indexOf(Digests.column(cell)) : -1;
+      if (cell.getTimestamp() >= timestamp) {
+        stays = true;
+      } else if (written >= 0 || clears != null) {
+        lost.add(cell);
+        changes = changes || written < 0 || !own.hasValue(written, Digests.value(cell));
+      }
+    }
+    loss.met++;
+    loss.removed += stays ? 0 : 1;
+    loss.overwritten += stays && changes ? 1 : 0;
+    return lost;
+  }
+
+  /** Writes a part's saved rows, to a file that it creates only if there is one. */
+  private final class Keeper implements Closeable {
+    private final TablePart part;
+    private final TableTask task;
+    private final Births.Finder finder;
+    private final Loss loss;
+    private SavedRows.@Nullable Writer file;
+
+    Keeper(TablePart part, TableTask task, Births.Finder finder, Loss loss) {
+      this.part = part;
+      this.task = task;
+      this.finder = finder;
+      this.loss = loss;
+    }
+
+    void keep(byte[] key, List<Cell> lost) throws IOException {
+      if (file == null) {
+        file = new SavedRows.Writer(task.create(part), timestamp, part.index);
+        loss.filled.add(part.index);
+      }
+      List<SavedRows.SavedCell> cells = new ArrayList<>(lost.size());
+      for (Cell cell : lost) {
+        Column column = new Column(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell));
+        cells.add(new SavedRows.SavedCell(column, CellUtil.cloneValue(cell), finder.of(key, cell)));
+      }
+      file.add(key, cells);
+      loss.savedCells += cells.size();
+    }
+
+    @Override
+    public void close() throws IOException {
+      try (finder) {
+        if (file != null) {
+          file.close();
+        }
+      }
+    }
+  }
+}

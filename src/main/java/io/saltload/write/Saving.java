@@ -1,0 +1,151 @@
+package io.saltload.write;
+
+import static io.saltload.SaltloadException.badData;
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.Savings;
+import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.proof.receipt.DamageException;
+import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.receipt.SavedCells;
+import io.saltload.proof.scan.RangeProbe;
+import io.saltload.proof.scan.TableJobs;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at what a write is about to overwrite or clear: counts it, refuses too much, and saves it
+ * for an undo.
+ */
+public final class Saving {
+  /** Above every cell in the table, as a write planned now would be. */
+  public static final long NOT_YET_PLANNED = Long.MAX_VALUE - 1;
+
+  private final TableWork table;
+  private final TableJobs jobs;
+  private final WriteRecord write;
+  private final @Nullable LoadDigest staged;
+
+  public Saving(TableWork table, TableJobs jobs, WriteRecord write, @Nullable LoadDigest staged) {
+    this.table = table;
+    this.jobs = jobs;
+    this.write = write;
+    this.staged = staged;
+  }
+
+  /** For a dry run, of a write that has no record. */
+  public static Saving rehearsal(
+      TableWork table, Path scratch, @Nullable RowScope clears, @Nullable LoadDigest staged) {
+    WriteRecord plan = new WriteRecord();
+    plan.timestamp = NOT_YET_PLANNED;
+    plan.clears = clears;
+    return new Saving(table, table.jobs(scratch), plan, staged);
+  }
+
+  /** Saves nothing, and refuses nothing. */
+  public Loss count() throws IOException {
+    return search(write.clears, null);
+  }
+
+  /** Only for a write that has changed no row yet. */
+  Loss save(Safeguards safeguards) throws IOException {
+    try {
+      requireNoFutureCell();
+      if (safeguards.savesForUndo) {
+        return keep(safeguards);
+      }
+      Loss loss =
+          safeguards.mostRemoved != null || write.kind == WriteKind.DELETE ? count() : new Loss();
+      requireAllowed(loss, safeguards);
+      return loss;
+    } catch (DamageException ownReceipts) {
+      // Left in place, the build would be offered to the next run.
+      table.dropHFiles(write);
+      throw ownReceipts;
+    }
+  }
+
+  private Loss keep(Safeguards safeguards) throws IOException {
+    long at = table.ledger.now();
+    Path folder = table.folders.newSaved(write.id);
+    Loss loss = search(write.clears, folder);
+    requireAllowed(loss, safeguards);
+    if (loss.savedCells == 0) {
+      table.folders.remove(folder);
+      loss.savings = new Savings(at);
+      return loss;
+    }
+    long checksum =
+        SavedCells.writeIndex(
+            table.cluster.conf(), folder, requireNonNull(loss.parts), loss.filled, table.layout);
+    loss.savings = new Savings(at, loss.overwritten, folder, loss.savedCells, checksum);
+    if (Arrays.stream(table.descriptor.getColumnFamilies())
+        .anyMatch(family -> family.getEncryptionType() != null)) {
+      table.steps.warn(
+          "The table is encrypted, but the cells saved for an undo are not; clean removes them, and"
+              + " --no-undo saves none");
+    }
+    return loss;
+  }
+
+  private Loss search(@Nullable RowScope clears, @Nullable Path keepIn) throws IOException {
+    List<KeyRange> ranges =
+        clears != null ? clears.ranges(jobs.keys) : requireNonNull(staged).ranges();
+    if (RangeProbe.findsNoRow(jobs.table, ranges)) {
+      return new Loss();
+    }
+    SplitPlan parts =
+        clears != null ? jobs.table.regions().plan() : requireNonNull(staged).partitions;
+    RowFiles receipts = staged == null ? RowFiles.NONE : RowFiles.receiptsOf(write, staged);
+    Births births = keepIn == null ? null : new Births(table, write);
+    Loss loss =
+        jobs.run(
+            "save",
+            new SaveJob(write.timestamp, receipts, clears, births),
+            jobs.byParts(parts, ranges),
+            keepIn);
+    loss.parts = parts;
+    return loss;
+  }
+
+  public void requireNoFutureCell() throws IOException {
+    Optional<String> cell = table.proof(jobs).futureCell(write, staged);
+    if (cell.isPresent()) {
+      throw Advice.futureCell(cell.get());
+    }
+  }
+
+  /** A percentage is of the window's rows of every id. */
+  public void requireAllowed(Loss loss, Safeguards safeguards) throws IOException {
+    Allowance most = safeguards.mostRemoved;
+    RowScope clears = write.clears;
+    if (most == null || clears == null || loss.removed == 0) {
+      return;
+    }
+    long inWindow =
+        most.isShare() && !clears.ids().isEmpty()
+            ? search(RowScope.of(clears.window()), null).met
+            : loss.met;
+    if (!most.allows(loss.removed, inWindow)) {
+      throw badData(
+          "%,d of %,d row(s) would be removed from %s, over --max-removed %s; no row was changed."
+              + " %s",
+          loss.removed,
+          inWindow,
+          clears,
+          most,
+          most.isShare() && loss.removed == inWindow
+              ? "That is all of the window, so if it is meant, give the limit as a count of rows"
+              : "Check the options and the delivery, or raise the limit");
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package io.saltload.write;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import com.google.gson.JsonPrimitive;
+import io.saltload.internal.Printable;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.ColumnTypes;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.layout.ValueType;
+import io.saltload.job.TableStore;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.CompareOperator;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.filter.Filter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.QualifierFilter;
+import org.apache.hadoop.hbase.filter.RegexStringComparator;
+import org.apache.hadoop.hbase.filter.SubstringComparator;
+import org.apache.hadoop.hbase.filter.ValueFilter;
+
+/**
+ * Changes the types in a table's layout. A column that holds data keeps its own, as its cells would
+ * be misread.
+ */
+public final class StoredTypes {
+  private StoredTypes() {}
+
+  /** Refuses types that the table cannot take. */
+  public static void requireUnused(
+      TableStore table, TableLayout layout, Map<String, ValueType> wanted) throws IOException {
+    ColumnTypes types = layout.cells().types();
+    List<String> changed =
+        wanted.keySet().stream()
+            .filter(column -> wanted.get(column) != types.of(column))
+            .collect(toList());
+    if (changed.isEmpty()) {
+      return;
+    }
+    if (!layout.isStored()) {
+      throw badOptions(
+          "Table %s has no Saltload layout to keep --types in; leave it out, or use a new table",
+          table.name());
+    }
+    Optional<String> used = firstInUse(table, layout.cells(), changed);
+    if (used.isEmpty()) {
+      return;
+    }
+    TableLayout now = layoutOf(table.require());
+    if (!now.cells().types().equals(types)) {
+      // A load beside this one has given the column its type, and then its data.
+      requireUnused(table, now, wanted);
+      return;
+    }
+    throw badOptions(
+        "The column %s of table %s holds data as %s, so it cannot become %s; leave it out of"
+            + " --types, or use another column or table",
+        Printable.quote(used.get()),
+        table.name(),
+        types.of(used.get()).word(),
+        requireNonNull(wanted.get(used.get())).word());
+  }
+
+  /**
+   * Stores types that the table lacks. Under a lock, since the windows of a backfill each bring
+   * theirs.
+   */
+  public static synchronized void store(TableStore table, Map<String, ValueType> changes)
+      throws IOException {
+    if (changes.isEmpty()) {
+      return;
+    }
+    TableDescriptor descriptor = table.require();
+    Optional<TableLayout> layout = TableLayout.storedIn(descriptor);
+    if (layout.isPresent()
+        && !layout.get().cells().types().with(changes).equals(layout.get().cells().types())) {
+      table.alter(layout.get().withTypes(changes).storeIn(descriptor));
+    }
+  }
+
+  /**
+   * Takes back the types that undone loads brought, unless a load that stands, or any row, has the
+   * column.
+   */
+  public static void dropOrphans(TableWork table) throws IOException {
+    List<WriteRecord> writes = table.ledger.history().writes;
+    Map<String, ValueType> orphans = new HashMap<>();
+    TableLayout layout = TableLayout.storedIn(table.store.require()).orElse(table.layout);
+    for (WriteRecord write : writes) {
+      if (write.undone && write.typesBefore != null && write.hasReached(WriteState.COMMITTING)) {
+        ColumnTypes before = ColumnTypes.parse(write.typesBefore);
+        ColumnTypes brought = ColumnTypes.parse(write.types);
+        Stream.concat(before.typed().keySet().stream(), brought.typed().keySet().stream())
+            .filter(
+                column ->
+                    before.of(column) != brought.of(column)
+                        && brought.of(column) == layout.cells().types().of(column))
+            .forEach(column -> orphans.putIfAbsent(column, before.of(column)));
+      }
+    }
+    for (WriteRecord write : writes) {
+      if (!orphans.isEmpty() && write.stands() && write.hasReached(WriteState.COMMITTING)) {
+        ColumnTypes builtWith = ColumnTypes.parse(write.types);
+        table.ledger.shapeOf(write).stream()
+            .flatMap(shape -> shape.parsedColumns().stream())
+            .map(column -> column.qualifier().toLowerCase(Locale.ROOT))
+            .filter(column -> builtWith.of(column) == layout.cells().types().of(column))
+            .forEach(orphans::remove);
+      }
+    }
+    for (String column : List.copyOf(orphans.keySet())) {
+      firstInUse(table.store, layout.cells(), List.of(column)).ifPresent(orphans::remove);
+    }
+    store(table.store, orphans);
+  }
+
+  private static TableLayout layoutOf(TableDescriptor table) {
+    return TableLayout.of(table, null, List.of());
+  }
+
+  private static Optional<String> firstInUse(
+      TableStore table, CellFormat cells, List<String> columns) throws IOException {
+    Filter any =
+        new FilterList(
+            FilterList.Operator.MUST_PASS_ONE,
+            columns.stream().map(column -> holding(cells, column)).collect(toList()));
+    try (ResultScanner rows =
+        table.open(new Scan().setFilter(any).setCacheBlocks(false).setOneRowLimit())) {
+      Result row = rows.next();
+      if (row == null) {
+        return Optional.empty();
+      }
+      Cell cell = row.rawCells()[0];
+      Column stored = new Column(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell));
+      Set<Column> found =
+          cells.decode(new TreeMap<>(Map.of(stored, CellUtil.cloneValue(cell)))).keySet();
+      return columns.stream()
+          .filter(
+              column -> found.stream().anyMatch(held -> held.qualifier().equalsIgnoreCase(column)))
+          .findFirst()
+          .or(() -> Optional.of(columns.get(0)));
+    }
+  }
+
+  private static Filter holding(CellFormat cells, String column) {
+    return cells.namesCellsForColumns()
+        ? new QualifierFilter(
+            CompareOperator.EQUAL,
+            new RegexStringComparator(
+                "\\A" + Pattern.quote(column) + "\\z",
+                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE))
+        : new ValueFilter(
+            CompareOperator.EQUAL, new SubstringComparator(new JsonPrimitive(column) + ":"));
+  }
+}

@@ -1,0 +1,70 @@
+package io.saltload.write.delete;
+
+import io.saltload.input.files.SourceFile;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Cluster;
+import io.saltload.job.Progress;
+import io.saltload.ledger.WriteKind;
+import io.saltload.ledger.WriteState;
+import io.saltload.write.Change;
+import io.saltload.write.Loss;
+import io.saltload.write.Saving;
+import io.saltload.write.Status;
+import io.saltload.write.Steps;
+import io.saltload.write.TableWork;
+import io.saltload.write.UpkeepOptions;
+import io.saltload.write.WriteDriver;
+import java.io.IOException;
+import java.util.List;
+
+/** The delete command. */
+public final class Deletion {
+  private Deletion() {}
+
+  public static Change run(Cluster cluster, UpkeepOptions options, Progress progress) {
+    Steps steps = new Steps(progress);
+    Change.Figures figures = new Change.Figures();
+    Status status =
+        steps.attempt(
+            () -> {
+              TableWork table = TableWork.open(cluster, options.table, options.workDir, steps);
+              // Nothing is deleted from a table that may not be salted at all, unless its buckets
+              // are stated.
+              TableLayout.of(table.descriptor, options.table.buckets, List.of());
+              return options.dryRun
+                  ? rehearse(table, options, figures)
+                  : delete(table, options, figures);
+            });
+    return new Change(options.table.name, WriteKind.DELETE, status, steps, figures);
+  }
+
+  private static Status rehearse(TableWork table, UpkeepOptions options, Change.Figures figures)
+      throws IOException {
+    RowScope scope = new DeleteWrite(table, options).scope();
+    return table.folders.withScratch(
+        scratch -> {
+          Saving saving = Saving.rehearsal(table, scratch, scope, null);
+          Loss loss = table.steps.call("count", saving::count);
+          figures.removed = loss.removed;
+          saving.requireNoFutureCell();
+          saving.requireAllowed(loss, options.safeguards);
+          return Status.DRY_RUN;
+        });
+  }
+
+  private static Status delete(TableWork table, UpkeepOptions options, Change.Figures figures)
+      throws IOException {
+    WriteDriver driver =
+        new WriteDriver(table, new DeleteWrite(table, options), options.safeguards);
+    try {
+      driver.run(WriteState.DONE);
+      figures.verified = true;
+      return Status.DELETED;
+    } finally {
+      figures.loadId = driver.record().id;
+      figures.removed = driver.record().removed;
+      figures.saved = driver.record().savedFolder().map(SourceFile::shown).orElse(null);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.saltload.write.load;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.input.files.SourceFile;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.ledger.BucketSum;
+import io.saltload.ledger.Counts;
+import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.proof.Hidden;
+import io.saltload.proof.Spread;
+import io.saltload.proof.Verdict;
+import io.saltload.write.Loss;
+import io.saltload.write.WriteDriver;
+import io.saltload.write.load.plan.LoadInput;
+import io.saltload.write.load.plan.LoadOptions;
+import io.saltload.write.load.plan.LoadPlan;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a load, however far it came. */
+public final class LoadFigures {
+  private static final int SAMPLE_KEYS = 5;
+
+  public @Nullable String loadId;
+
+  /** How many of the input's files it took, and how many there were. */
+  public int files;
+
+  int listedFiles;
+  public List<String> timeFormats = List.of();
+  public Counts counts = new Counts();
+  public long cells;
+
+  /** The proof that ran, once one has, and whether it held. */
+  public Verdict.@Nullable Method proof;
+
+  boolean proved;
+  public Hidden hidden = Hidden.NONE;
+
+  /** Its rows that a reader sees. */
+  public long visibleRows;
+
+  public @Nullable Long removed;
+
+  /** The rows whose stored values it changed, if it has looked, and where it saved those. */
+  public @Nullable Long overwritten;
+
+  public @Nullable String saved;
+  public @Nullable String rejects;
+  public List<String> firstRejects = List.of();
+  public List<String> sampleKeys = List.of();
+  List<String> laterWrites = List.of();
+  Spread spread = Spread.NONE;
+
+  void note(LoadPlan plan) {
+    files = plan.delivery.taken().size();
+    listedFiles = plan.delivery.listedFiles();
+    timeFormats = plan.input.map(input -> input.rules.timeFormats).orElse(List.of());
+  }
+
+  /**
+   * Once rows have changed the record's figures count, even if another driver built it; before
+   * that, the build's.
+   */
+  void note(WriteDriver driver, Optional<CheckedBuild> build) {
+    WriteRecord record = driver.record();
+    loadId = record.id;
+    build.ifPresent(this::note);
+    if (build.isEmpty() || record.hasReached(WriteState.COMMITTING)) {
+      counts = record.counts;
+      cells = driver.staged().map(LoadDigest::cells).orElse(0L);
+      rejects = record.cleaned ? null : record.rejects;
+    }
+    overwritten = record.savings == null ? null : Long.valueOf(record.savings.overwritten);
+    saved = record.cleaned ? null : record.savedFolder().map(SourceFile::shown).orElse(null);
+    noteRemoved(record);
+    driver
+        .verdict()
+        .ifPresent(
+            verdict -> {
+              proof = verdict.method;
+              proved = verdict.holds();
+              hidden = verdict.hidden;
+              spread = verdict.spread;
+              visibleRows = spread.rows();
+            });
+  }
+
+  private void note(CheckedBuild build) {
+    counts = build.built.counts;
+    cells = build.built.digest.cells();
+    rejects = build.rejects;
+    firstRejects = build.firstRejects;
+    spread = new Spread(List.of(), build.built.tally.timeline);
+  }
+
+  void noteDryRun(CheckedBuild build, LoadInput input, LoadOptions options, Loss loss) {
+    note(build);
+    KeyFormat keys = input.rules.keys.format();
+    spread = Spread.of(input.regions, build.built.tally);
+    removed = options.replace ? Long.valueOf(loss.removed) : null;
+    overwritten = options.safeguards.savesForUndo ? Long.valueOf(loss.overwritten) : null;
+    sampleKeys =
+        build.built.digest.filledBuckets().stream()
+            .map(BucketSum::firstKey)
+            .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElseThrow()))
+            .limit(SAMPLE_KEYS)
+            .map(ByteText::print)
+            .collect(toList());
+  }
+
+  /** Takes what a finished replace has removed. */
+  void noteRemoved(WriteRecord record) {
+    removed =
+        record.clears != null && record.state == WriteState.DONE
+            ? Long.valueOf(record.removed)
+            : null;
+  }
+
+  /** Counts in a load that the same command has finished before this one. */
+  void include(LoadFigures earlier) {
+    files += earlier.files;
+    counts.add(earlier.counts);
+    cells += earlier.cells;
+    hidden = hidden.plus(earlier.hidden);
+    visibleRows += earlier.visibleRows;
+    spread = earlier.spread.plus(spread);
+    overwritten =
+        overwritten == null
+            ? earlier.overwritten
+            : Long.valueOf(overwritten + Objects.requireNonNullElse(earlier.overwritten, 0L));
+    proved = proof != null ? proved : earlier.proved;
+    proof = proof != null ? proof : earlier.proof;
+    loadId = loadId != null ? loadId : earlier.loadId;
+    saved = saved != null ? saved : earlier.saved;
+    rejects = rejects != null ? rejects : earlier.rejects;
+  }
+}

@@ -1,0 +1,208 @@
+package io.saltload.write.load;
+
+import io.saltload.build.BuildResult;
+import io.saltload.build.Manifest;
+import io.saltload.input.files.SourceFile;
+import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.LoadShape;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.proof.FileEvidence;
+import io.saltload.proof.Verdict;
+import io.saltload.proof.scan.TableJobs;
+import io.saltload.write.Steps;
+import io.saltload.write.TableWork;
+import io.saltload.write.Write;
+import io.saltload.write.load.plan.LoadOptions;
+import io.saltload.write.load.plan.LoadPlan;
+import io.saltload.write.load.plan.Preflight;
+import io.saltload.write.load.plan.TargetTable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write that puts the cells built from an input, and as a replace clears its window's older ones.
+ */
+final class LoadWrite implements Write {
+  /** The input has other cells than those that an earlier run has begun to put. */
+  static final class OutdatedException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    OutdatedException() {
+      super("The input changed while its rows were being committed");
+    }
+  }
+
+  /** A replace has no record, and is allowed to leave its window as it is. */
+  static final class NothingToReplaceException extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private final LoadPlan plan;
+  private final LoadOptions options;
+  private final TargetTable target;
+  private final TableWork table;
+  private final Steps.Step<WriteRecord> place;
+  private final String types;
+  private @Nullable CheckedBuild build;
+  private List<Path> hfiles = List.of();
+  private @Nullable String typesBefore;
+
+  /** The table exists by now. {@code place} finds or makes the record. */
+  LoadWrite(LoadPlan plan, TargetTable target, TableWork table, Steps.Step<WriteRecord> place) {
+    this.plan = plan;
+    this.target = target;
+    this.table = table;
+    this.place = place;
+    options = plan.options;
+    types = target.layout.cells().types().toString();
+  }
+
+  @Override
+  public WriteRecord plan() throws IOException {
+    build = null;
+    return place.run();
+  }
+
+  @Override
+  public Optional<LoadDigest> stage(WriteRecord record, Path attempt) throws IOException {
+    BuildResult built =
+        plan.input
+            .orElseThrow()
+            .build(
+                table.descriptor,
+                table.store.regions().plan(),
+                record.timestamp,
+                attempt,
+                table.steps);
+    build = new CheckedBuild(table.cluster.conf(), options, built, attempt);
+    // One timestamp never gets two contents. Other types only mend cells that would be misread.
+    if (record.hasReached(WriteState.COMMITTING)
+        && record.types.equals(types)
+        && table
+            .ledger
+            .digestOf(record)
+            .orElseThrow()
+            .differenceFrom(built.digest.buckets)
+            .isPresent()) {
+      throw new OutdatedException();
+    }
+    build.requireAcceptable();
+    if (options.leavesWindow(built.counts)) {
+      throw new NothingToReplaceException();
+    }
+    table.ledger.files().noteTakenPartly(record.hash, built.partlyTaken);
+    table.ledger.describe(record, new LoadShape(built.columns, options.input.zone));
+    return Optional.of(built.digest);
+  }
+
+  /** A build that a larger budget let through is made again, to be refused with its rejects. */
+  @Override
+  public boolean canReuse(WriteRecord record, LoadDigest staged) throws IOException {
+    return CheckedBuild.refusal(options, record.counts) == null
+        && record.counts.loaded > 0
+        && record.types.equals(types)
+        && intactFiles(staged).isPresent();
+  }
+
+  @Override
+  public boolean trustsEarlierPuts(WriteRecord record) {
+    return record.types.equals(types)
+        && !new Preflight(table.cluster.conf(), options, target).mustReplay();
+  }
+
+  @Override
+  public void describe(WriteRecord record) {
+    if (build != null) {
+      record.counts = build.built.counts;
+      record.rejects = build.rejects;
+      record.span = build.built.tally.span();
+      record.types = types;
+    }
+    if (record.typesBefore == null && !types.equals(typesBefore)) {
+      record.typesBefore = typesBefore;
+    }
+  }
+
+  /** Files prove only a bulk load that this run has built. */
+  @Override
+  public Optional<FileEvidence> inspect(WriteRecord record, TableJobs jobs) throws IOException {
+    if (build == null
+        || options.proof != Verdict.Method.FILES
+        || options.mode != LoadOptions.Mode.BULK) {
+      return Optional.empty();
+    }
+    BuildResult built = build.built;
+    try {
+      return Optional.of(
+          table.steps.call(
+              "inspect",
+              () ->
+                  new FileEvidence(
+                      jobs,
+                      record.timestamp,
+                      built.digest,
+                      requireIntact(built.digest),
+                      built.regions,
+                      built.tally)));
+    } catch (IOException unreadable) {
+      // Left in place, they would be offered to the next run; unless another driver is moving them.
+      if (!table.ledger.reread(record).hasReached(WriteState.COMMITTING)) {
+        table.folders.remove(built.digest.hfiles());
+      }
+      throw new IOException(
+          "The HFiles in "
+              + SourceFile.shown(built.digest.hfiles())
+              + " were not committed, as they could not be checked",
+          unreadable);
+    }
+  }
+
+  @Override
+  public void confirm(WriteRecord record, LoadDigest staged) throws IOException {
+    plan.delivery.requireUnchanged(table.cluster.conf());
+    typesBefore = target.requireUnchanged().toString();
+    hfiles = requireIntact(staged);
+    for (WriteRecord other : plan.outdatedLoads) {
+      if (other.timestamp < record.timestamp) {
+        table.fail(
+            other,
+            "Its input changed before it was committed, and " + record.id + " took its place",
+            unchanged -> {});
+      }
+    }
+  }
+
+  /** The types come with the cells, so that a load that is refused leaves none. */
+  @Override
+  public Set<Path> put(WriteRecord record, LoadDigest staged) throws IOException {
+    target.storeTypes();
+    Set<Path> taken = Commit.run(table, options.mode, hfiles);
+    target.requireUnchanged();
+    return taken;
+  }
+
+  private List<Path> requireIntact(LoadDigest staged) throws IOException {
+    return intactFiles(staged)
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "An HFile in "
+                        + SourceFile.shown(staged.hfiles())
+                        + " has vanished or changed since it was built"));
+  }
+
+  private Optional<List<Path>> intactFiles(LoadDigest staged) throws IOException {
+    return Manifest.intactFiles(
+        staged.hfiles().getFileSystem(table.cluster.conf()), staged.hfiles());
+  }
+
+  /** Returns this run's own build, if it has made one. */
+  Optional<CheckedBuild> build() {
+    return Optional.ofNullable(build);
+  }
+}

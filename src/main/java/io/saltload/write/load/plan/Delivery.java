@@ -1,0 +1,208 @@
+package io.saltload.write.load.plan;
+
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.saltload.SaltloadException;
+import io.saltload.input.files.InputFiles;
+import io.saltload.input.files.OpenFiles;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Input;
+import io.saltload.input.table.ListedTable;
+import io.saltload.job.Cluster;
+import io.saltload.ledger.Ledger;
+import io.saltload.write.InputChangedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one load, as they were when listed. */
+public final class Delivery {
+  public final List<String> inputs;
+  private final InputFiles listed;
+
+  /** The table that is read instead of files. */
+  private final @Nullable ListedTable table;
+
+  /** The listed files that this load takes. */
+  final List<SourceFile> own;
+
+  /** The name of the unfinished load that these files were given to, if they are to finish it. */
+  final @Nullable String resumes;
+
+  /** Whether files were picked from the list, so that others may come and go meanwhile. */
+  private final boolean picked;
+
+  /** Other windows' files, in which a replacing backfill found records for this window. */
+  final List<SourceFile> late;
+
+  private Delivery(
+      List<String> inputs,
+      InputFiles listed,
+      @Nullable ListedTable table,
+      @Nullable List<SourceFile> picked,
+      List<SourceFile> late,
+      @Nullable String resumes) {
+    this.inputs = inputs;
+    this.listed = listed;
+    this.table = table;
+    this.picked = picked != null;
+    own = picked != null ? picked : listed.files();
+    this.late = late;
+    this.resumes = resumes;
+  }
+
+  public static Delivery list(Configuration conf, List<String> inputs) throws IOException {
+    return new Delivery(inputs, new InputFiles(conf, inputs), null, null, List.of(), null);
+  }
+
+  /** Lists the inputs, or the table that a load reads instead. */
+  public static Delivery list(Cluster cluster, LoadOptions options, List<String> inputs)
+      throws IOException {
+    if (options.sourceTable == null) {
+      return list(cluster.conf(), inputs);
+    }
+    return new Delivery(
+        List.of("table " + options.sourceTable),
+        new InputFiles(cluster.conf(), List.of()),
+        new ListedTable(cluster.table(options.sourceTable)),
+        null,
+        List.of(),
+        null);
+  }
+
+  /** Returns what the load's id is made from: the table, or else its own files. */
+  List<Input> ownInputs() {
+    return table != null ? List.of(table) : List.copyOf(own);
+  }
+
+  /** Returns all that the load reads: the table, or else its own and its late files. */
+  public List<Input> taken() {
+    return table != null ? List.of(table) : List.copyOf(files());
+  }
+
+  public Delivery withLateFiles(List<SourceFile> files) {
+    return new Delivery(inputs, listed, table, null, byPath(files.stream()), null);
+  }
+
+  Delivery only(List<SourceFile> files) {
+    return new Delivery(inputs, listed, table, files, List.of(), null);
+  }
+
+  Delivery resuming(String loadId) {
+    return new Delivery(inputs, listed, table, own, List.of(), Ledger.nameOf(loadId));
+  }
+
+  /** Returns how many files the input holds, taken or not. */
+  public int listedFiles() {
+    return table != null ? 1 : listed.files().size() + late.size();
+  }
+
+  public List<SourceFile> files() {
+    return late.isEmpty() ? own : byPath(Stream.concat(own.stream(), late.stream()));
+  }
+
+  private static List<SourceFile> byPath(Stream<SourceFile> files) {
+    return files.sorted(Comparator.comparing(file -> file.path().toString())).collect(toList());
+  }
+
+  /**
+   * Refuses a delivery that is not all there. A replace takes no excuse for a part: it would delete
+   * the rows of the part that is missing.
+   */
+  public void requireWhole(LoadOptions options) {
+    if (table != null) {
+      return;
+    }
+    if (options.replace && !listed.beingCopied().isEmpty()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.CLUSTER,
+          "%s is still being copied, and --replace would delete its rows; no row was changed. Run"
+              + " the same command once it is complete",
+          listed.beingCopied().get(0));
+    }
+    // A landing folder may be empty and a glob match nothing, but a path that is missing is more
+    // likely wrong.
+    boolean mayLack =
+        options.allowEmpty
+            || options.allowMissing
+            || (options.onlyNew
+                && listed.missing().stream().allMatch(input -> input.matches(".*[*?\\[].*")));
+    if (listed.files().isEmpty()) {
+      if (!mayLack) {
+        throw options.nothingThere("No input file at " + String.join(", ", inputs));
+      }
+    } else if (options.replace && !listed.barren().isEmpty()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.NOTHING_THERE,
+          "No input file at %s, and --replace would delete its rows; no row was changed. Check the"
+              + " path, or run the same command once the delivery is whole",
+          String.join(", ", listed.barren()));
+    } else if (options.replace
+        && !options.allowEmpty
+        && !listed.hollow().isEmpty()
+        && listed.hollow().size() < inputs.size()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.NOTHING_THERE,
+          "%s has no byte, and --replace would delete its rows; no row was changed. Deliver it"
+              + " again, with at least its header",
+          String.join(", ", listed.hollow()));
+    } else if (!listed.missing().isEmpty() && !mayLack) {
+      throw new SaltloadException(
+          SaltloadException.Kind.NOTHING_THERE,
+          "No input file at %s; check the path, or run the same command once the delivery is whole",
+          String.join(", ", listed.missing()));
+    }
+  }
+
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (!listed.files().isEmpty() && !listed.missing().isEmpty()) {
+      warnings.add("No input file at " + String.join(", ", listed.missing()));
+    }
+    listed
+        .beingCopied()
+        .forEach(file -> warnings.add("Passed over " + file + ", which is still being copied"));
+    return warnings;
+  }
+
+  public void requireClosed(Configuration conf) throws IOException {
+    Optional<SourceFile> open = OpenFiles.firstAmong(conf, files());
+    if (open.isPresent()) {
+      throw new SaltloadException(
+          SaltloadException.Kind.CLUSTER,
+          "%s is still open for writing, so no row was loaded; run the same command once it is"
+              + " closed. If its writer has died, hdfs debug recoverLease closes it",
+          open.get().shownPath());
+    }
+  }
+
+  public void requireUnchanged(Configuration conf) throws IOException {
+    if (table != null) {
+      return;
+    }
+    List<String> paths = new ArrayList<>(picked ? List.of() : inputs);
+    (picked ? own : late).forEach(file -> paths.add(file.path().toString()));
+    List<SourceFile> now = new InputFiles(conf, paths).files();
+    Set<String> before = files().stream().map(SourceFile::fingerprint).collect(toSet());
+    Set<String> after = now.stream().map(SourceFile::fingerprint).collect(toSet());
+    Optional<SourceFile> changed =
+        Stream.concat(files().stream(), now.stream())
+            .filter(
+                file -> !before.contains(file.fingerprint()) || !after.contains(file.fingerprint()))
+            .findFirst();
+    if (changed.isPresent()) {
+      throw new InputChangedException(
+          "The input changed during the load, at "
+              + changed.get().shownPath()
+              + ", so this run loaded no row. Wait until it is complete");
+    }
+    requireClosed(conf);
+  }
+}

@@ -1,0 +1,102 @@
+package io.saltload.write.load.plan;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.build.BuildJob;
+import io.saltload.build.BuildResult;
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.InputSample;
+import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.source.SourceOpener;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Cluster;
+import io.saltload.write.Steps;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+
+/** How a load's files will be read: their tops, checked against the options and the table. */
+public final class LoadInput {
+
+  final InputSample sample;
+  public final RowRules rules;
+  public final Regions regions;
+
+  /** The table, with any types that the input adds. */
+  public final TargetTable target;
+
+  private final Cluster cluster;
+  private final Configuration conf;
+
+  private final Delivery delivery;
+  private final EarlierLoads earlierLoads;
+
+  LoadInput(
+      Cluster cluster,
+      LoadOptions options,
+      Delivery delivery,
+      TargetTable found,
+      EarlierLoads earlierLoads)
+      throws IOException {
+    this.earlierLoads = earlierLoads;
+    this.cluster = cluster;
+    conf = cluster.conf();
+
+    this.delivery = delivery;
+    sample = sample(conf, options, delivery, found.layout);
+    target = found.fittedTo(sample, options.rows);
+    rules =
+        new RowRules(
+            conf, options.input, options.rows, target.layout, target.storedFamilies(), sample);
+    earlierLoads.requireKnown(rules.plannedColumns);
+    regions = target.regions(sample, rules);
+  }
+
+  /** Reads the top of each file, and the first records of some. */
+  public static InputSample sample(
+      Configuration conf, LoadOptions options, Delivery delivery, TableLayout layout)
+      throws IOException {
+    List<String> named =
+        Stream.of(
+                options.input.timeColumns.stream(),
+                layout.keys().idColumns().stream(),
+                options.rows.picks.stream().map(pick -> pick.name),
+                options.table.types.keySet().stream())
+            .flatMap(names -> names)
+            .collect(toList());
+    // Without id columns, every column goes into the key's hash.
+    boolean needsAll = options.rows.picks.isEmpty() || layout.keys().idColumns().isEmpty();
+    return new InputSample(
+        new SourceOpener(
+            conf,
+            options.input,
+            new ColumnChoice(
+                needsAll ? null : named,
+                layout.takesFolders() ? null : named,
+                options.rows.window)),
+        delivery.taken());
+  }
+
+  public BuildResult build(
+      TableDescriptor table, SplitPlan splits, long timestamp, Path attempt, Steps steps)
+      throws IOException {
+    BuildResult built;
+    try {
+      built =
+          new BuildJob(cluster, sample.heads, rules, table, splits, timestamp)
+              .run(attempt, steps.progress);
+    } finally {
+      // Also when the build failed: a file that is still being written looks damaged.
+      delivery.requireUnchanged(conf);
+    }
+    PlanWarnings.afterBuild(built, rules, earlierLoads.isFirstLoad()).forEach(steps::warn);
+    earlierLoads.requireKnown(built.columns);
+    earlierLoads.warnings(built.columns).forEach(steps::warn);
+    return built;
+  }
+}

@@ -1,0 +1,135 @@
+package io.saltload.write.load.plan;
+
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.input.record.InputOptions;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.ledger.Counts;
+import io.saltload.proof.Verdict;
+import io.saltload.write.Allowance;
+import io.saltload.write.IdValues;
+import io.saltload.write.Safeguards;
+import io.saltload.write.TableOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hbase.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the user said about one load. */
+public final class LoadOptions {
+  /** How the build's output reaches the table. */
+  public enum Mode {
+    BULK,
+    PUT
+  }
+
+  public final TableOptions table;
+  public final InputOptions input = new InputOptions();
+  public final RowOptions rows = new RowOptions();
+  public List<String> inputs = List.of();
+
+  /** The table that is read instead of any input. */
+  public @Nullable TableName sourceTable;
+
+  public Allowance budget = new Allowance("--max-rejects", "0");
+  public Safeguards safeguards = new Safeguards(true, null);
+  public boolean onlyNew;
+  public @Nullable Duration minAge;
+  public boolean strictColumns;
+  public Mode mode = Mode.BULK;
+  public Verdict.Method proof = Verdict.Method.FULL;
+  public boolean replace;
+  public boolean dryRun;
+  public boolean allowEmpty;
+
+  /** Like allowEmpty, but never lets --replace empty a window that got no record. */
+  public boolean allowMissing;
+
+  /** Whether the files belong to other windows too, and so need not have a record for this one. */
+  public boolean sharesFiles;
+
+  public boolean force;
+  public @Nullable String loadId;
+  public @Nullable String workDir;
+
+  public LoadOptions(TableOptions table) {
+    this.table = table;
+  }
+
+  public boolean mayFindNothing() {
+    return allowEmpty || allowMissing || picksFiles();
+  }
+
+  /** Returns whether some of the input's files may be passed over. */
+  public boolean picksFiles() {
+    return onlyNew || minAge != null;
+  }
+
+  /** Returns where the load clears older cells, if it is a replace. */
+  public @Nullable RowScope clears(TableLayout layout) {
+    if (!rows.idValues.isEmpty() && layout.keys().idColumns().isEmpty()) {
+      throw badOptions(
+          "Table %s has no id columns, so --replace cannot keep to --id-value; replace a window of"
+              + " time instead",
+          table.name);
+    }
+    return replace
+        ? new RowScope(rows.window, IdValues.asIds(rows.idValues, layout, table.name))
+        : null;
+  }
+
+  /** Returns whether a delivery with no record at all makes the window empty. */
+  public boolean mayEmptyWindow() {
+    return replace && allowEmpty;
+  }
+
+  /** Refuses a build that has no row, unless that is allowed for. */
+  public void requireRows(Counts counts) {
+    if (counts.loaded == 0 && !mayFindNothing() && !(sharesFiles && counts.otherWindows > 0)) {
+      throw nothingThere("No record lies in the window " + rows.window);
+    }
+    if (mayEmptyWindow()
+        && counts.loaded == 0
+        && counts.otherWindows == 0
+        && counts.outsideWindow > 0) {
+      throw nothingThere(
+          String.format(
+              Locale.ROOT,
+              "The input has %,d record(s), but none in the window %s, which only an input without"
+                  + " records, or delete, may empty",
+              counts.outsideWindow,
+              rows.window));
+    }
+  }
+
+  /** To a replace, the options that allow for nothing would mean: clear the window. */
+  public SaltloadException nothingThere(String why) {
+    return new SaltloadException(
+        SaltloadException.Kind.NOTHING_THERE,
+        replace
+            ? "%s; no row in the window was changed. Check the options and the delivery"
+            : "%s; check the options, or pass %s if that is fine",
+        why,
+        rows.range == null ? "--allow-empty" : "--allow-missing");
+  }
+
+  /** Returns whether a build with these counts must leave its window as it is. */
+  public boolean leavesWindow(Counts counts) {
+    return replace
+        && counts.loaded == 0
+        && !allowEmpty
+        && !(sharesFiles && counts.otherWindows > 0);
+  }
+
+  public Set<String> families() {
+    return rows.picks.isEmpty()
+        ? Set.of(rows.family)
+        : rows.picks.stream().map(pick -> pick.column.family()).collect(Collectors.toSet());
+  }
+}

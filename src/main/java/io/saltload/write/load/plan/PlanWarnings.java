@@ -1,0 +1,217 @@
+package io.saltload.write.load.plan;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.BuildResult;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.InputHeads;
+import io.saltload.input.InputSample;
+import io.saltload.input.files.Folders;
+import io.saltload.input.record.Names;
+import io.saltload.input.record.OwnColumns;
+import io.saltload.input.time.TimeReader;
+import io.saltload.internal.Imbalance;
+import io.saltload.internal.Printable;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.write.Steps;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Says what a plan chose, and warns of what may be a slip. */
+final class PlanWarnings {
+  private static final Pattern TYPE_SUFFIX =
+      Pattern.compile(
+          "(?i)[^:]*:.*:(string|text|varchar|bool|boolean|short|int|integer|long|bigint|float|double|decimal|date|timestamp|binary)");
+  private static final Duration YEARS_AHEAD = Duration.ofDays(2 * 365);
+
+  private final LoadInput reading;
+  private final InputSample sample;
+  private final LoadOptions options;
+  private final Steps steps;
+
+  PlanWarnings(LoadInput reading, LoadOptions options, Steps steps) {
+    this.reading = reading;
+    sample = reading.sample;
+    this.options = options;
+    this.steps = steps;
+  }
+
+  void announce(int files) throws IOException {
+    RowRules rules = reading.rules;
+    steps.progress.note(
+        String.format(
+            Locale.ROOT,
+            "%,d file(s); times read as %s, in %s unless they carry an offset; %s; %d regions",
+            files,
+            String.join(" or ", rules.timeFormats),
+            options.input.zone.equals("Z") ? "UTC" : options.input.zone,
+            rules.keys,
+            reading.regions.plan().regions()));
+    if (rules.keys.idColumns().isEmpty()) {
+      steps.progress.note("Without --id, a corrected record is a new row beside the old one");
+    }
+    inFiles();
+    inTable(reading.target, reading.regions.plan(), rules.keys.buckets());
+    inColumns();
+    if (options.sourceTable != null) {
+      inSourceTable();
+    }
+  }
+
+  private void inSourceTable() {
+    if (options.input.keyPattern == null && !sample.looseNames().contains(OwnColumns.TIME)) {
+      steps.warn(
+          "The keys of table "
+              + options.sourceTable
+              + " are not copied. If they hold anything that the cells do not, name it with"
+              + " --key-pattern");
+    }
+    if (!reading.target.exists
+        && options.table.splits == null
+        && reading.regions.plan().regions() > reading.rules.keys.buckets()) {
+      steps.warn(
+          "A table lends only its first rows to the sample, so more regions than buckets may be"
+              + " uneven; pass --splits instead");
+    }
+  }
+
+  private void inFiles() {
+    InputHeads heads = sample.heads;
+    heads.files().stream()
+        .max(Comparator.comparingInt(file -> heads.of(file).titles))
+        .filter(file -> heads.of(file).titles > 0)
+        .ifPresent(
+            file ->
+                steps.warn(
+                    "Passed over "
+                        + heads.of(file).titles
+                        + " line(s) above the header of "
+                        + file.shownPath()
+                        + " as titles"));
+    sample
+        .paddedValue()
+        .ifPresent(
+            value ->
+                steps.warn(
+                    "The value "
+                        + value
+                        + " starts with a space, which stays, in keys too. To drop such spaces,"
+                        + " pass --trim"));
+    heads.files().stream()
+        .flatMap(
+            file ->
+                Folders.of(file).keySet().stream()
+                    .filter(name -> Names.find(heads.namesOf(file, sample.looseNames()), name) < 0))
+        .distinct()
+        .forEach(
+            name ->
+                steps.warn(
+                    "The folder "
+                        + Printable.quote(name + "=")
+                        + " is left out, so that this older table keeps its keys. To make it a"
+                        + " column, name it in --columns, --id or --time"));
+  }
+
+  private void inTable(TargetTable target, SplitPlan regions, int buckets) throws IOException {
+    // Inside its buckets, an id-first table is rightly cut where its ids are.
+    if (!target.layout.keys().format().groupsIds() || regions.regions() <= buckets) {
+      Imbalance.of(regions.salts(buckets), buckets).ifPresent(steps::warn);
+    }
+    target
+        .unheededOptions()
+        .forEach(what -> steps.warn("The table exists, so it keeps " + what + " that it has"));
+    if (!target.exists
+        && options.table.regions != null
+        && regions.regions() < options.table.regions) {
+      steps.warn("The input has too few distinct times for " + options.table.regions + " regions");
+    }
+  }
+
+  private void inColumns() {
+    Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<List<String>> lists = new HashSet<>();
+    sample.heads.inputs().stream()
+        .map(file -> sample.heads.namesOf(file, sample.looseNames()))
+        .filter(lists::add)
+        .forEach(
+            names -> {
+              known.addAll(Names.labelled(names));
+              if (OwnColumns.marks(names)) {
+                names.forEach(name -> known.add(OwnColumns.qualifierOf(name)));
+              }
+            });
+    for (RowOptions.Pick pick : options.rows.picks) {
+      String stored = pick.column.toString();
+      if (TYPE_SUFFIX.matcher(stored).matches()
+          && !TYPE_SUFFIX.matcher("d:" + pick.name).matches()) {
+        steps.warn(
+            "--columns stores "
+                + Printable.quote(pick.name)
+                + " in the column "
+                + Printable.quote(stored)
+                + ": all after the family is a name, not a type. Types go in --types");
+      }
+      if (!known.contains(pick.name)) {
+        unknown(pick.name, "--columns");
+      }
+      known.add(pick.column.qualifier());
+    }
+    options.table.types.keySet().stream()
+        .filter(name -> !known.contains(name) && reading.target.isNewlyTyped(name))
+        .forEach(name -> unknown(name, "--types"));
+  }
+
+  private void unknown(String name, String option) {
+    if (sample.heads.sources().stream().allMatch(source -> source.names().isPresent())
+        && !sample.heads.inputs().isEmpty()) {
+      throw SaltloadException.badOptions(
+          "No file has the column %s, which %s names; the columns of the first are %s",
+          Printable.quote(name),
+          option,
+          Names.show(sample.heads.namesOf(sample.heads.inputs().get(0), List.of())));
+    }
+    steps.warn(
+        "None of the first records has the field "
+            + Printable.quote(name)
+            + " that "
+            + option
+            + " names");
+  }
+
+  static List<String> afterBuild(BuildResult built, RowRules rules, boolean firstRows) {
+    List<String> warnings = new ArrayList<>();
+    int filled = built.digest.filledBuckets().size();
+    if (firstRows
+        && rules.keys.format().groupsIds()
+        && filled > 0
+        && 2 * filled <= rules.keys.buckets()) {
+      warnings.add(
+          "Few ids fill few buckets: with --key-order id-first, these rows fall in "
+              + filled
+              + " of "
+              + rules.keys.buckets()
+              + ", and load the regions unevenly. Unless many more ids will follow, time-first"
+              + " spreads them better");
+    }
+    built.firstDoubt().ifPresent(warnings::add);
+    Instant latest = Instant.ofEpochMilli(built.tally.span().to() - 1);
+    if (rules.input.centuryStart == null
+        && TimeReader.hasTwoDigitYear(rules.timeFormats)
+        && latest.isAfter(Instant.now().plus(YEARS_AHEAD))) {
+      warnings.add(
+          "Years of two digits count from 2000, which gives times as late as "
+              + latest
+              + ". If some lie before 2000, pass --century-start, such as 1950");
+    }
+    return warnings;
+  }
+}

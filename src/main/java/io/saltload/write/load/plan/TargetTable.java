@@ -1,0 +1,340 @@
+package io.saltload.write.load.plan;
+
+import static io.saltload.SaltloadException.badOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.rows.RowOptions;
+import io.saltload.build.rows.RowRules;
+import io.saltload.input.InputSample;
+import io.saltload.input.record.OwnColumns;
+import io.saltload.input.source.RecordSource;
+import io.saltload.internal.FamilySettings;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.ColumnTypes;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.layout.ValueType;
+import io.saltload.job.Cluster;
+import io.saltload.job.TableStore;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.Ledgers;
+import io.saltload.proof.scan.RangeProbe;
+import io.saltload.write.Steps;
+import io.saltload.write.StoredTypes;
+import io.saltload.write.TableOptions;
+import io.saltload.write.TableWork;
+import io.saltload.write.WorkDir;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that a command is to fill: as it is, or as it would be created. Only {@link #establish}
+ * changes it.
+ */
+public final class TargetTable {
+
+  public final TableDescriptor descriptor;
+  public final TableLayout layout;
+  public final boolean exists;
+  private final Cluster cluster;
+  private final TableStore store;
+  private final TableOptions options;
+
+  /** The families that the command may write to. */
+  final Set<String> families;
+
+  private final boolean restatesIds;
+
+  /** The layout without the command's own types, which the table gets only with their cells. */
+  private final TableLayout untyped;
+
+  private final Map<String, ValueType> types;
+
+  private TargetTable(
+      Cluster cluster,
+      TableOptions options,
+      Set<String> families,
+      Map<String, ValueType> types,
+      Optional<TableDescriptor> found)
+      throws IOException {
+    this.types = types;
+    this.cluster = cluster;
+    store = cluster.table(options.name);
+    this.options = options;
+    this.families = families;
+    exists = found.isPresent();
+    List<String> ids = options.idColumns == null ? List.of() : options.idColumns;
+    if (found.isEmpty()) {
+      if (options.noCreate) {
+        throw badOptions(
+            "Table %s does not exist; check --table, or leave out --no-create", options.name);
+      }
+      untyped =
+          TableLayout.create(
+                  new KeyLayout(
+                      Objects.requireNonNullElse(options.keyOrder, KeyFormat.TIME_FIRST),
+                      options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets,
+                      ids),
+                  Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS))
+              .withTypes(options.inheritedTypes);
+      layout = untyped.withTypes(types);
+      requireIdsIfFirst();
+      descriptor = untyped.storeIn(describe());
+      restatesIds = false;
+
+      return;
+    }
+    descriptor = found.get();
+    requireFamilies();
+    TableLayout current = TableLayout.of(descriptor, options.buckets, ids);
+    requireAsCreated(
+        "--cells", options.cells == null ? null : options.cells.name(), current.cells().name());
+    requireAsCreated(
+        "--key-order",
+        options.keyOrder == null ? null : options.keyOrder.name(),
+        current.keys().format().name());
+    current.requireOwnSalts(store, options.name);
+    restatesIds = options.idColumns != null && !current.hasIdColumns(ids);
+    if (restatesIds && !RangeProbe.findsNoRow(store, List.of(KeyRange.ALL))) {
+      throw badOptions(
+          "Table %s holds rows keyed by %s, which --id %s contradicts; leave out --id, or use"
+              + " another table",
+          options.name, current.keys(), String.join(",", ids));
+    }
+    StoredTypes.requireUnused(store, current, types);
+    untyped = options.idColumns == null ? current : current.withIdColumns(ids);
+    layout = untyped.withTypes(types);
+    requireIdsIfFirst();
+  }
+
+  private void requireAsCreated(String option, @Nullable String stated, String actual) {
+    if (stated != null && !stated.equals(actual)) {
+      throw badOptions(
+          "Table %s was created with %s %s, which never changes; leave out %s, or load it into a"
+              + " new table with --source-table",
+          options.name, option, actual, option);
+    }
+  }
+
+  private void requireIdsIfFirst() {
+    if (layout.keys().format().groupsIds() && layout.keys().idColumns().isEmpty()) {
+      throw badOptions(
+          "--key-order id-first needs --id, the columns that each key of table %s starts with",
+          options.name);
+    }
+  }
+
+  /**
+   * Looks the table up and checks the options against it. It must have, or will get, these
+   * families.
+   */
+  public static TargetTable inspect(Cluster cluster, TableOptions options, Set<String> families)
+      throws IOException {
+    return new TargetTable(
+        cluster, options, families, options.types, cluster.table(options.name).find());
+  }
+
+  /**
+   * Returns the table with the families that the input names, and its schemas' types if the options
+   * ask for those.
+   */
+  TargetTable fittedTo(InputSample sample, RowOptions rows) throws IOException {
+    Set<String> needed = new HashSet<>(families);
+    for (RecordSource source : sample.heads.sources()) {
+      List<String> names = source.names().orElse(sample.looseNames());
+      if (rows.picks.isEmpty() && OwnColumns.marks(names)) {
+        names.forEach(name -> needed.add(OwnColumns.columnOf(name, rows.family).family()));
+        // Records past the sample may name any other.
+        needed.addAll(storedFamilies());
+        needed.addAll(exists ? Set.of() : options.inheritedFamilies.keySet());
+      }
+    }
+    return !options.typesFromSchema && needed.equals(families)
+        ? this
+        : new TargetTable(
+            cluster,
+            options,
+            needed,
+            options.typesFromSchema
+                ? SchemaTypes.ofSchemas(sample.heads, rows, layout.cells().types())
+                : types,
+            exists ? Optional.of(descriptor) : Optional.empty());
+  }
+
+  public boolean addsTypes() {
+    return exists && !layout.cells().types().equals(untyped.cells().types());
+  }
+
+  boolean isNewlyTyped(String column) {
+    return untyped.cells().types().of(column) != layout.cells().types().of(column);
+  }
+
+  private TableDescriptor describe() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    families.forEach(name -> texts.put(name, name));
+    options.families.forEach(text -> texts.put(FamilySettings.nameOf(text), text));
+    return TableDescriptorBuilder.newBuilder(options.name)
+        .setColumnFamilies(texts.values().stream().map(this::describe).collect(toList()))
+        .build();
+  }
+
+  private ColumnFamilyDescriptor describe(String text) {
+    ColumnFamilyDescriptor inherited = options.inheritedFamilies.get(FamilySettings.nameOf(text));
+    return inherited == null
+        ? FamilySettings.parse(text, options.familySettings)
+        : FamilySettings.changed(inherited, text, options.familySettings);
+  }
+
+  public Set<String> storedFamilies() {
+    return Arrays.stream(descriptor.getColumnFamilies())
+        .map(ColumnFamilyDescriptor::getNameAsString)
+        .collect(toSet());
+  }
+
+  private void requireFamilies() {
+    for (ColumnFamilyDescriptor family : describe().getColumnFamilies()) {
+      if (!descriptor.hasColumnFamily(family.getName())) {
+        throw badOptions(
+            "Table %s has no family %s; pass --family with one of %s",
+            options.name,
+            family.getNameAsString(),
+            descriptor.getColumnFamilyNames().stream().map(ByteText::print).collect(joining(", ")));
+      }
+    }
+  }
+
+  /**
+   * Returns the options that an existing table does not follow, since they only shape a new one.
+   */
+  public List<String> unheededOptions() throws IOException {
+    List<String> unheeded = new ArrayList<>();
+    if (!exists) {
+      return unheeded;
+    }
+    for (String text : options.families.isEmpty() ? families : options.families) {
+      if (!FamilySettings.agrees(
+          descriptor.getColumnFamily(FamilySettings.nameOf(text).getBytes(UTF_8)),
+          text,
+          options.familySettings)) {
+        unheeded.add("the settings of family " + FamilySettings.nameOf(text));
+      }
+    }
+    if (options.inheritedTypes.entrySet().stream()
+        .anyMatch(
+            type ->
+                !types.containsKey(type.getKey())
+                    && layout.cells().types().of(type.getKey()) != type.getValue())) {
+      unheeded.add("the column types");
+    }
+    // Regions split as they grow, so more boundaries than were asked for are no disagreement.
+    SplitPlan actual = store.regions().plan();
+    if (options.splits != null
+        ? !new HashSet<>(actual.printed()).containsAll(options.splits.printed())
+        : options.regions != null && options.regions > actual.regions()) {
+      unheeded.add("the region boundaries");
+    }
+    return unheeded;
+  }
+
+  public Ledger ledgerIn(Ledgers ledgers) {
+    return ledgers.of(options.name, layout.tableId());
+  }
+
+  public TableWork work(Ledgers ledgers, WorkDir folders, Steps steps) {
+    return new TableWork(cluster, descriptor, layout, ledgerIn(ledgers), folders, steps);
+  }
+
+  public boolean restatesIds() {
+    return restatesIds;
+  }
+
+  /** Returns the table's regions, or those that it would get with no input to go by. */
+  public Regions regions() throws IOException {
+    if (exists) {
+      return store.regions();
+    }
+    int buckets = layout.keys().buckets();
+    return Regions.planned(
+        options.splits != null
+            ? options.splits
+            : SplitPlan.bySalts(
+                buckets,
+                options.regions != null
+                    ? options.regions
+                    : Math.min(buckets, TableOptions.DEFAULT_REGIONS)));
+  }
+
+  /** Returns the table's regions, or those that it would get for this input. */
+  public Regions regions(InputSample sample, RowRules rules) throws IOException {
+    if (exists || options.splits != null) {
+      return regions();
+    }
+    return Regions.planned(InputSplits.plan(sample, rules, options.regions));
+  }
+
+  /** Creates the table with its types, unless it exists. */
+  public void create(SplitPlan splits) throws IOException {
+    if (!exists) {
+      checkedAs(store.create(layout.storeIn(descriptor), splits)).storeTypes();
+    }
+  }
+
+  /** Creates the table or restates its id columns, and returns it as it then is. */
+  public TargetTable establish(SplitPlan splits) throws IOException {
+    if (!exists) {
+      return checkedAs(store.create(descriptor, splits)).establish(splits);
+    }
+    if (restatesIds) {
+      store.alter(untyped.storeIn(descriptor));
+    }
+    return this;
+  }
+
+  /** Another driver may have created the table first, with other options. */
+  private TargetTable checkedAs(TableDescriptor created) throws IOException {
+    return new TargetTable(cluster, options, families, types, Optional.of(created));
+  }
+
+  public void storeTypes() throws IOException {
+    StoredTypes.store(store, types);
+  }
+
+  /**
+   * Refuses to go on if the table was made anew, or its id columns or types are no longer those
+   * that the cells were built for. Returns its stored types.
+   */
+  public ColumnTypes requireUnchanged() throws IOException {
+    TableLayout now = TableLayout.of(store.require(), options.buckets, layout.keys().idColumns());
+    if (!now.tableId().equals(layout.tableId())
+        || !now.hasIdColumns(layout.keys().idColumns())
+        || !now.cells().types().with(types).equals(layout.cells().types())) {
+      throw new SaltloadException(
+          SaltloadException.Kind.CLUSTER,
+          "The layout of table %s changed during the load; run the same command again",
+          options.name);
+    }
+    StoredTypes.requireUnused(store, now, types);
+    return now.cells().types();
+  }
+}

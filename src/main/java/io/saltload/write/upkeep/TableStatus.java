@@ -1,0 +1,76 @@
+package io.saltload.write.upkeep;
+
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Cluster;
+import io.saltload.ledger.History;
+import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** The status command: a table's layout and its loads. */
+public final class TableStatus {
+  public final TableDescriptor descriptor;
+  public final @Nullable TableLayout layout;
+  public final int regions;
+  public final List<WriteRecord> loads;
+
+  /** The latest writes, newest first. */
+  public final List<Entry> latest = new ArrayList<>();
+
+  /** One write, and whether it can be undone. */
+  public static final class Entry {
+    public final WriteRecord write;
+
+    /** What stands in the way of an undo. */
+    public final Optional<String> obstacle;
+
+    /** Whether that is only a write of the same times, which may have left its cells alone. */
+    public final boolean inDoubt;
+
+    /** For an undo: the id of its target. */
+    public final Optional<String> undoes;
+
+    private Entry(WriteRecord write, History history) {
+      this.write = write;
+      undoes = history.at(write.undoes).map(target -> target.id);
+      List<String> rivals =
+          !write.hasReached(WriteState.COMMITTING)
+              ? List.of()
+              : history.rivalsOf(write).stream().map(rival -> rival.id).collect(toList());
+      inDoubt = !write.undone && History.whyNoUndo(write).isEmpty() && !rivals.isEmpty();
+      if (write.state == WriteState.FAILED) {
+        obstacle = Optional.of("it failed, and changed no row");
+      } else if (write.undone) {
+        obstacle = history.isFinished(write) ? Optional.of("it is undone") : Optional.empty();
+      } else {
+        obstacle =
+            History.whyNoUndo(write)
+                .or(
+                    () ->
+                        rivals.stream()
+                            .reduce((earlier, later) -> later)
+                            .map(id -> id + " overlaps it"));
+      }
+    }
+  }
+
+  public TableStatus(Cluster cluster, TableName table, int shown) throws IOException {
+    descriptor = cluster.table(table).require();
+    layout = TableLayout.storedIn(descriptor).orElse(null);
+    regions = cluster.table(table).regions().plan().regions();
+    History history = new Ledgers(cluster).of(table, TableLayout.idOf(descriptor)).history();
+    loads = history.writes;
+    for (int i = loads.size() - 1; i >= 0 && latest.size() < shown; i--) {
+      latest.add(new Entry(loads.get(i), history));
+    }
+  }
+}
