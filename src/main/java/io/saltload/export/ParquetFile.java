@@ -1,6 +1,6 @@
 package io.saltload.export;
 
-import io.saltload.input.ParquetCodecs;
+import io.saltload.input.files.ParquetCodecs;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.JsonBytes;

@@ -3,7 +3,7 @@ package io.saltload.input.columnar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.input.ParquetCodecs;
+import io.saltload.input.files.ParquetCodecs;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.source.InputSlice;
 import java.io.IOException;

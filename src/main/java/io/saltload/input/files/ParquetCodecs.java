@@ -1,4 +1,4 @@
-package io.saltload.input;
+package io.saltload.input.files;
 
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
