@@ -72,7 +72,7 @@ class ArchitectureTest {
             folder ->
                 assertThat(new File(folder, "package-info.java"))
                     .content(UTF_8)
-                    .containsPattern("\\A/\\*\\*[\\s*]+[A-Z][^.]{15,}\\."));
+                    .containsPattern("\\A/\\*\\*[\\s*]+[A-Z]\\w*[,:]?( \\S*[^.\\s]){3}"));
   }
 
   @Test

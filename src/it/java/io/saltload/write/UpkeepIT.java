@@ -194,7 +194,7 @@ class UpkeepIT {
     try (OutputStream out = fs.create(saved)) {
       out.write(bytes);
     }
-    assertThat(run("undo --load-id %", last.text("loadId")).exits(1).text("error"))
+    assertThat(run("undo --load-id %", last.text("loadId")).exits(2).text("error"))
         .contains("damaged");
     fs.delete(saved, false);
     assertThat(run("undo --load-id %", last.text("loadId")).exits(2).text("error"))

@@ -96,7 +96,7 @@ class VerificationIT {
     assertThat(run.each("regions", "rows"))
         .isEqualTo(verify(run.text("loadId")).ok().each("regions", "rows"));
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
-    assertThat(load(null, "full").ok().text("proof")).as("the finished load's").isEqualTo("files");
+    assertThat(load(null, "files").ok().text("proof")).as("a rerun's").isEqualTo("full");
   }
 
   @ParameterizedTest
@@ -166,14 +166,14 @@ class VerificationIT {
   void aDeletedRowIsAMismatch() throws IOException {
     Run run =
         load(new At("before verify", () -> Mini.table(table).delete(new Delete(someKey)))).exits(4);
-    assertThat(run.text("error")).contains("instead of");
+    assertThat(run.text("error")).contains(Bytes.toString(someKey), "is missing");
     verify(run.text("loadId")).exits(4);
   }
 
   @Test
   void aWrongValueIsAMismatchThatARerunMends() throws IOException {
     assertThat(load(new At("before verify", () -> tamper(someKey))).exits(4).text("error"))
-        .contains("wrong key or value");
+        .contains(Bytes.toString(someKey), "wrong value in v");
     load(null).ok();
     assertThat(Mini.contents(table)).isEqualTo(sample.rows);
   }

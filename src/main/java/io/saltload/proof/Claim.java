@@ -4,13 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
+import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.History;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LoadDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.Lifetimes;
 import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.receipt.SavedCells;
 import java.io.IOException;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -18,8 +24,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells that a write has put, and all that may account for one that the table does not show.
@@ -27,11 +35,14 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 final class Claim {
   final long timestamp;
 
-  /** No version of a cell that is older than this counts. */
-  final long since;
+  /** Null for a write that has staged nothing. Only the driver needs it. */
+  final transient @Nullable LoadDigest digest;
 
   final RowFiles receipts;
   final Lifetimes lifetimes;
+
+  /** The families of its cells. All of the table's, if it has not recorded its columns. */
+  final Set<String> families;
 
   /** The timestamps of later writes that have been undone. */
   final Set<Long> undone;
@@ -39,38 +50,74 @@ final class Claim {
   /** Those of undos, which put earlier writes' cells anew. */
   final Set<Long> undos;
 
-  /** By their timestamps, where later writes in force have cleared. */
+  /**
+   * By their timestamps, where later writes in force have cleared; and whether one of them had all
+   * its rows.
+   */
   final SortedMap<Long, RowScope> clears = new TreeMap<>();
 
-  /** The families of its cells. All of the table's, if it has not recorded its columns. */
-  final Set<String> families;
+  final boolean isWhollyCleared;
+
+  /** No version of a cell that is older than this counts. */
+  private final long since;
 
   private final boolean restores;
 
+  /** Works it out from the ledger as that is now. */
   Claim(
-      WriteRecord write,
-      long since,
-      RowFiles receipts,
+      Configuration conf,
+      Ledger ledger,
       TableDescriptor table,
-      List<Column> columns,
-      History history) {
+      WriteRecord write,
+      @Nullable LoadDigest digest)
+      throws IOException {
+    this.digest = digest;
     timestamp = write.timestamp;
-    this.since = since;
-    this.receipts = receipts;
+    restores = write.kind == WriteKind.UNDO;
+    History history = ledger.history();
+    if (digest == null && restores) {
+      // An undo that staged nothing has put back all that was saved, but for cells newer than its
+      // target.
+      receipts =
+          SavedCells.of(conf, history.at(write.undoes).orElseThrow())
+              .map(cells -> cells.rows)
+              .orElse(RowFiles.NONE);
+      since = write.undoes + 1;
+    } else {
+      receipts = digest == null ? RowFiles.NONE : RowFiles.receiptsOf(write, digest);
+      since = timestamp;
+    }
+
+    CellFormat format =
+        TableLayout.storedIn(table).map(TableLayout::cells).orElse(CellFormat.COLUMNS);
+    List<Column> columns =
+        ledger
+            .shapeOf(write)
+            .map(shape -> format.encoderFor(shape.parsedColumns()).cells())
+            .orElse(List.of());
     lifetimes = new Lifetimes(table, columns);
     families =
         columns.isEmpty()
             ? lifetimes.families()
             : columns.stream().map(Column::family).collect(toSet());
-    restores = write.kind == WriteKind.UNDO;
-    undos = Set.copyOf(history.undos().keySet());
+
     undone = history.undoneAfter(write);
+    undos = Set.copyOf(history.undos().keySet());
     history
         .laterClears(write)
         .forEach(later -> clears.put(later.timestamp, requireNonNull(later.clears)));
+    isWhollyCleared =
+        clears.values().stream()
+            .anyMatch(
+                scope ->
+                    scope.ids().isEmpty() && scope.window().covers(requireNonNull(write.span)));
   }
 
-  /** Returns the timestamp of the last of those writes that has cleared a row, or 0 if none has. */
+  List<KeyRange> ranges() {
+    return digest == null ? List.of(KeyRange.ALL) : digest.ranges();
+  }
+
+  /** Returns the timestamp of the last later write that has cleared a row, or 0 if none has. */
   long clearedAt(KeyFormat format, byte[] key) {
     long latest = 0;
     for (Map.Entry<Long, RowScope> clear : clears.entrySet()) {

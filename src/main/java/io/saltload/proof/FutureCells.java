@@ -70,10 +70,9 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
     this.scope = scope;
   }
 
-  /** Looks among a write's cells, which lie in these ranges. */
-  static Optional<String> hiding(TableJobs jobs, Ledger ledger, Claim puts, List<KeyRange> ranges)
-      throws IOException {
-    return new FutureCells(horizon(jobs, ledger), puts, null).find(jobs, ledger, ranges);
+  /** Looks among a write's cells. */
+  static Optional<String> hiding(TableJobs jobs, Ledger ledger, Claim puts) throws IOException {
+    return new FutureCells(horizon(jobs, ledger), puts, null).find(jobs, ledger, puts.ranges());
   }
 
   static Optional<String> outlasting(TableJobs jobs, Ledger ledger, RowScope scope)

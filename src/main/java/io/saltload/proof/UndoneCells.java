@@ -15,6 +15,7 @@ import io.saltload.proof.scan.TableJobs;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Scan;
 
 /**
  * The cells that an undo's target has put. They are deleted version by version, so that other
@@ -34,7 +36,13 @@ public final class UndoneCells implements Scope {
   private final long timestamp;
   private final long undoneAt;
 
-  /** The undos between the target and this one, which may have put its cells anew. */
+  /**
+   * The timestamps of the target, and of the undone writes after it, whose cells release 0.1 left
+   * under those that it restored.
+   */
+  private final Set<Long> undone;
+
+  /** Those of the undos between the target and this one, which may have put its cells anew. */
   private final Set<Long> undos;
 
   /** Whether a driver of the target may still be putting its cells. */
@@ -44,12 +52,16 @@ public final class UndoneCells implements Scope {
     this.receipts = receipts;
     this.undoneAt = undoneAt;
     timestamp = target.timestamp;
+    undone = new HashSet<>(history.undoneAfter(target));
+    undone.add(timestamp);
     undos =
-        history.undos().keySet().stream()
-            .filter(at -> at > timestamp && at < undoneAt)
+        history.undos().values().stream()
             .filter(
-                at ->
-                    history.at(at).flatMap(WriteRecord::extent).filter(target::touches).isPresent())
+                undo ->
+                    undo.timestamp > timestamp
+                        && undo.timestamp < undoneAt
+                        && undo.extent().filter(target::touches).isPresent())
+            .map(undo -> undo.timestamp)
             .collect(toSet());
     mayStillArrive = !target.hasReached(WriteState.VERIFIED);
   }
@@ -58,7 +70,7 @@ public final class UndoneCells implements Scope {
   public boolean contains(RowCursor row, Cell cell) {
     int written = row.indexOf(Digests.column(cell));
     return written >= 0
-        && (cell.getTimestamp() == timestamp
+        && (undone.contains(cell.getTimestamp())
             || (undos.contains(cell.getTimestamp()) && row.hasValue(written, Digests.value(cell))));
   }
 
@@ -121,11 +133,7 @@ public final class UndoneCells implements Scope {
               part,
               scan ->
                   SeekingScanner.open(
-                      task.table(),
-                      scan.withStartRow(written.key())
-                          .setTimeRange(cells.timestamp, cells.undoneAt)
-                          .readVersions(deletes ? Integer.MAX_VALUE : 1),
-                      written::leapFrom),
+                      task.table(), narrow(scan.withStartRow(written.key())), written::leapFrom),
               row -> meet(row, written, task, found));
         }
         for (; !written.ended(); written.advance()) {
@@ -133,6 +141,16 @@ public final class UndoneCells implements Scope {
         }
         found.cellsInReceipts += written.cellsPassed();
       }
+    }
+
+    /**
+     * The proof asks what a reader sees, while the clear also looks under the cells that have
+     * returned.
+     */
+    private Scan narrow(Scan scan) throws IOException {
+      return deletes
+          ? scan.setTimeRange(cells.timestamp, cells.undoneAt).readAllVersions()
+          : scan.setTimeRange(cells.timestamp, Long.MAX_VALUE);
     }
 
     private void meet(Result row, RowCursor written, TableTask task, Found found)
@@ -145,7 +163,7 @@ public final class UndoneCells implements Scope {
           // A scan shows no more versions than the family keeps, but until a compaction the others
           // would take their place.
           long newest = cells.contains(written, cell) ? cell.getTimestamp() : cells.timestamp;
-          Stream.concat(Stream.of(cells.timestamp), cells.undos.stream())
+          Stream.concat(cells.undone.stream(), cells.undos.stream())
               .filter(version -> version <= newest)
               .forEach(
                   version ->

@@ -62,6 +62,10 @@ public final class Verdict {
     this.why = why;
   }
 
+  static Verdict undecided(@Nullable String why) {
+    return new Verdict(Method.FULL, Spread.NONE, Hidden.NONE, Fault.UNDECIDED, String.valueOf(why));
+  }
+
   public boolean holds() {
     return fault == null;
   }

@@ -3,7 +3,6 @@ package io.saltload.write;
 import io.saltload.SaltloadException;
 import io.saltload.job.Failures;
 import io.saltload.ledger.History;
-import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LoadDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
@@ -13,7 +12,6 @@ import io.saltload.proof.Proof;
 import io.saltload.proof.Scope;
 import io.saltload.proof.Verdict;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,15 +40,12 @@ public final class WriteDriver {
   private static final long CLOCK_TOLERANCE_MILLIS = 60_000;
 
   private final TableWork table;
-  private final Ledger ledger;
   private final Steps steps;
   private final Write write;
   private final Safeguards safeguards;
+  private HeldRecord record;
 
-  /** The record as last read, and the state up to which this driver has followed it. */
-  private WriteRecord record = new WriteRecord();
-
-  private WriteState followed = WriteState.PLANNED;
+  // What one step leaves for a later one.
   private @Nullable LoadDigest staged;
   private Loss loss = new Loss();
   private Optional<FileEvidence> evidence = Optional.empty();
@@ -62,7 +57,6 @@ public final class WriteDriver {
     this.table = table;
     this.write = write;
     this.safeguards = safeguards;
-    ledger = table.ledger;
     steps = table.steps;
     plan();
   }
@@ -80,14 +74,13 @@ public final class WriteDriver {
     WriteDriver driver =
         new WriteDriver(table, () -> table.ledger.reread(verified), Safeguards.NONE);
     driver.run(WriteState.VERIFIED, WriteState.DONE);
-    return driver.record;
+    return driver.record();
   }
 
   @SuppressWarnings("fallthrough") // Each state leads to the next.
   private void run(WriteState from, WriteState goal) throws IOException {
     try {
       switch (from) {
-        case FAILED:
         case PLANNED:
         case BUILT:
           stage();
@@ -97,16 +90,19 @@ public final class WriteDriver {
           put();
           provePuts();
           if (goal == WriteState.VERIFIED) {
-            return;
+            break;
           }
         // fall through
         case VERIFIED:
         case REPLACING:
           proveCleared(clear());
           finish();
-          return;
+          break;
         case DONE:
           proveAgain();
+          break;
+        case FAILED:
+          record.current();
       }
     } catch (IOException | RuntimeException failure) {
       run(recoverFrom(failure), goal);
@@ -114,35 +110,39 @@ public final class WriteDriver {
   }
 
   private void plan() throws IOException {
-    record = steps.call("plan", write::plan);
-    followed = record.state;
-    staged = ledger.digestOf(record).orElse(null);
+    record = new HeldRecord(table.ledger, steps.call("plan", write::plan));
+    staged = table.ledger.digestOf(record()).orElse(null);
   }
 
   /** What an earlier run has proved of an unfinished write may have been lost since. */
   private WriteState resumeFrom() {
-    return record.hasReached(WriteState.VERIFIED) && record.state != WriteState.DONE
+    WriteState state = record().state;
+    return state == WriteState.VERIFIED || state == WriteState.REPLACING
         ? WriteState.COMMITTING
-        : record.state;
+        : state;
   }
 
   private void stage() throws IOException {
-    if (record.requireInForce().timestamp > ledger.now() + CLOCK_TOLERANCE_MILLIS) {
-      steps.warn(Advice.aheadOfTheClock(record));
+    if (record().requireInForce().timestamp > table.ledger.now() + CLOCK_TOLERANCE_MILLIS) {
+      steps.warn(Advice.aheadOfTheClock(record()));
     }
-    if (staged == null || !write.canReuse(record, staged)) {
-      stageAfresh();
-      change(
-          now -> !now.hasReached(WriteState.COMMITTING),
-          now -> describe(now, WriteState.BUILT),
-          staged);
+    if (staged == null || !write.canReuse(record(), staged)) {
+      cellStep(
+          "build",
+          () -> {
+            stageAfresh();
+            return record.changeIf(
+                now -> !now.hasReached(WriteState.COMMITTING),
+                described(now -> now.state = WriteState.BUILT),
+                staged);
+          });
     }
   }
 
   private void stageAfresh() throws IOException {
-    Path attempt = table.folders.newAttempt(record.id);
+    Path attempt = table.folders.newAttempt(record().id);
     try {
-      ifItPuts("build", () -> staged = write.stage(record, attempt).orElse(null));
+      staged = write.stage(record(), attempt).orElse(null);
     } catch (IOException | RuntimeException e) {
       table.folders.remove(attempt);
       throw e;
@@ -154,10 +154,9 @@ public final class WriteDriver {
     steps.run(
         "save",
         () -> {
-          record = ledger.reread(record).requireInForce();
-          if (!record.hasReached(WriteState.COMMITTING)) {
+          if (!record.current().hasReached(WriteState.COMMITTING)) {
             requireItsPlace();
-            loss = new Saving(table, table.jobs(record), record, staged).save(safeguards);
+            loss = new Saving(table, table.jobs(record()), record(), staged).save(safeguards);
           }
         });
   }
@@ -167,126 +166,128 @@ public final class WriteDriver {
    * looks for undos. So one always sees the other.
    */
   private void requireItsPlace() throws IOException {
-    History history = ledger.history();
-    if (history.isDisplaced(record)) {
-      if (!history.laterWrites(record).isEmpty()) {
-        throw Advice.cannotKeepItsPlace(record, history);
+    History history = table.ledger.history();
+    if (history.isDisplaced(record())) {
+      if (!history.laterWrites(record()).isEmpty()) {
+        throw Advice.cannotKeepItsPlace(record(), history);
       }
-      table.fail(record, DISPLACED, write::describe);
-      record = ledger.reread(record).requireInForce();
+      table.fail(record(), DISPLACED, write::describe);
+      record.current();
     }
   }
 
   /**
-   * One driver puts what was staged. Any other, or a later run, puts its own if the table lacks
-   * some.
+   * One driver puts what was staged. Any other, or a later run, stages and puts its own if the
+   * table lacks some.
    */
   private void put() throws IOException {
     verdict = null;
-    if (record.hasReached(WriteState.COMMITTING) || !putFirst()) {
-      evidence = Optional.empty();
-      followed = Collections.max(List.of(followed, WriteState.COMMITTING));
-      if (!write.trustsEarlierPuts(record) || !readBack().holds()) {
-        stageAfresh();
-        verdict = null;
-        commit(
-            now -> now.state == followed && now.state != WriteState.DONE,
-            now -> describe(now, followed));
-      }
+    if (!record().hasReached(WriteState.COMMITTING) && putFirst()) {
+      return;
+    }
+    evidence = Optional.empty();
+    record.follow(WriteState.COMMITTING);
+    if (!write.trustsEarlierPuts(record()) || !readBack().holds()) {
+      steps.run("build", this::stageAfresh);
+      verdict = null;
+      commit(now -> !record.isOvertaken(now) && now.state != WriteState.DONE, now -> {});
     }
   }
 
   private boolean putFirst() throws IOException {
-    evidence = write.inspect(record, table.jobs(record));
+    evidence = write.inspect(record(), table.jobs(record()));
     return commit(
         now -> now.state == WriteState.BUILT,
         now -> {
-          describe(now, WriteState.COMMITTING);
+          now.state = WriteState.COMMITTING;
           now.savings = loss.savings;
           now.removed = now.clears == null ? now.removed : loss.removed;
         });
   }
 
-  /** Says in the ledger that rows may change, and if the record allowed that, puts the cells. */
+  /** Says in the ledger that rows may change and, if the record allowed that, puts the cells. */
   private boolean commit(Predicate<WriteRecord> condition, Consumer<WriteRecord> claim)
       throws IOException {
     LoadDigest digest = staged;
     if (digest == null) {
-      return change(condition, claim, null);
+      return record.changeIf(condition, claim, null);
     }
     return steps.call(
         "commit",
         () -> {
-          write.confirm(record, digest);
-          if (!change(condition, claim.andThen(now -> now.noteCommit(digest)), digest)) {
-            return false;
+          write.confirm(record(), digest);
+          boolean claimed =
+              record.changeIf(
+                  condition, described(claim).andThen(now -> now.noteCommit(digest)), digest);
+          if (claimed) {
+            record.follow(WriteState.COMMITTING);
+            taken = write.put(record(), digest);
           }
-          followed = Collections.max(List.of(followed, WriteState.COMMITTING));
-
-          taken = write.put(record, digest);
-          return true;
+          return claimed;
         });
   }
 
   private void provePuts() throws IOException {
     requireVerified(verdict != null ? verdict : readBack());
-    advance(WriteState.VERIFIED, now -> {});
-    table.tidy(record);
+    record.advance(WriteState.VERIFIED, now -> {});
+    table.tidy(record());
   }
 
   private Verdict readBack() throws IOException {
-    Proof proof = table.proof(record);
-    ifItPuts(
-        "verify",
-        () ->
-            verdict =
+    Proof proof = table.proof(record());
+    verdict =
+        cellStep(
+            "verify",
+            () ->
                 evidence.isPresent()
-                    ? proof.ofPuts(record, evidence.get(), taken)
-                    : proof.ofPuts(record));
-    return verdict != null ? verdict : Verdict.NO_CELLS;
+                    ? proof.ofPuts(record(), evidence.get(), taken)
+                    : proof.ofPuts(record()));
+    return verdict;
   }
 
   /** Returns the scopes that it has cleared. */
   private List<Scope> clear() throws IOException {
-    List<Scope> scopes = table.proof(record).scopesOf(record);
+    List<Scope> scopes = table.proof(record()).scopesOf(record());
     if (!scopes.isEmpty()) {
       steps.run(
           "clear",
           () -> {
             announceClear();
-
             for (Scope scope : scopes) {
-              scope.clear(table.jobs(record));
+              scope.clear(table.jobs(record()));
             }
           });
     }
     return scopes;
   }
 
-  /** Counts before it clears, so that a resumed write reports the same figure. */
+  /**
+   * Counts before it clears, so that a resumed write reports the same figure. A delete has when it
+   * saved.
+   */
   private void announceClear() throws IOException {
-    record = ledger.reread(record).requireInForce();
-    if (record.clears != null && !record.hasReached(WriteState.REPLACING)) {
+    WriteRecord now = record.current();
+    if (now.clears != null && !now.hasReached(WriteState.REPLACING)) {
       long removed =
           staged == null
-              ? record.removed
-              : new Saving(table, table.jobs(record), record, null).count().removed;
-      advance(WriteState.REPLACING, now -> now.removed = removed);
+              ? now.removed
+              : new Saving(table, table.jobs(now), now, null).count().removed;
+      record.advance(WriteState.REPLACING, clearing -> clearing.removed = removed);
     }
   }
 
   private void proveCleared(List<Scope> scopes) throws IOException {
     if (!scopes.isEmpty()) {
       Verdict puts = verdict != null ? verdict : Verdict.NO_CELLS;
-      verdict = steps.call("verify", () -> table.proof(record).ofScopes(record, puts, scopes));
+      verdict = steps.call("verify", () -> table.proof(record()).ofScopes(record(), puts, scopes));
       requireVerified(verdict);
     }
   }
 
   private void finish() throws IOException {
     write.conclude();
-    long time = ledger.now();
-    advance(
+    long time = table.ledger.now();
+    record.advance(
         WriteState.DONE,
         now -> {
           now.commits = List.of();
@@ -298,82 +299,66 @@ public final class WriteDriver {
    * Without its receipts a write may be beyond proof, and then only a loss that shows is a failure.
    */
   private void proveAgain() throws IOException {
-    Proof proof = table.proof(record);
-    Verdict found = steps.call("verify", () -> proof.of(record));
-    verdict = found;
-    if (found.fault == Verdict.Fault.UNDECIDED
-        && (record.kind == WriteKind.UNDO || proof.spotCheck(record).missing.isEmpty())) {
-      steps.warn(record.id + " was proved when it ran, and cannot be again: " + found.why);
+    Proof proof = table.proof(record());
+    verdict = steps.call("verify", () -> proof.of(record()));
+    if (verdict.fault == Verdict.Fault.UNDECIDED
+        && (record().kind == WriteKind.UNDO || proof.spotCheck(record()).missing.isEmpty())) {
+      steps.warn(record().id + " was proved when it ran, and cannot be again: " + verdict.why);
     } else {
-      requireVerified(found);
+      requireVerified(verdict);
     }
   }
 
   private void requireVerified(Verdict found) throws IOException {
-    record = ledger.reread(record).requireInForce();
+    WriteRecord now = record.current();
     if (!found.holds()) {
-      throw Advice.notVerified(record, found, ledger.history());
+      throw Advice.notVerified(now, found, table.ledger.history());
     }
   }
 
   /**
-   * Returns the state to go on from if the failure was only the doing of another driver, and else
-   * throws it.
+   * Returns the state to go on from if the ledger has moved on under this driver. Otherwise throws
+   * the failure, and if that ends the write, marks it as failed.
    */
   private WriteState recoverFrom(Exception failure) throws IOException {
+    WriteRecord now;
     try {
-      record = ledger.reread(record);
+      now = record.reread();
     } catch (IOException unreachable) {
       failure.addSuppressed(unreachable);
-      throw ExceptionUtils.<RuntimeException>rethrow(failure);
+      throw ExceptionUtils.asRuntimeException(failure);
     }
-    if (DISPLACED.equals(record.error)) {
+    if (DISPLACED.equals(now.error)) {
       plan();
       return resumeFrom();
     }
-    if (record.isInForce()
-        && record.hasReached(WriteState.COMMITTING)
-        && record.state.compareTo(followed) > 0) {
-      // It has moved the staged files, or tidied this one's away.
-      followed = record.state;
+    if (now.isInForce() && record.isOvertaken(now)) {
+      // The other driver has moved the staged files, or tidied this one's away.
+      record.follow(now.state);
       return WriteState.COMMITTING;
     }
     if (Refusals.endsAWrite(failure)) {
-      table.fail(record, String.valueOf(Failures.explain(failure).getMessage()), write::describe);
+      table.fail(now, String.valueOf(Failures.explain(failure).getMessage()), write::describe);
     } else if (!(failure instanceof SaltloadException)) {
-      record.requireInForce();
+      now.requireInForce();
     }
-    throw ExceptionUtils.<RuntimeException>rethrow(failure);
+    throw ExceptionUtils.asRuntimeException(failure);
   }
 
-  private void describe(WriteRecord now, WriteState state) {
-    write.describe(now);
-    now.state = state;
-  }
-
-  private void advance(WriteState state, Consumer<WriteRecord> figures) throws IOException {
-    change(now -> !now.hasReached(state), figures.andThen(now -> now.state = state), null);
-    followed = Collections.max(List.of(followed, state));
-  }
-
-  private boolean change(
-      Predicate<WriteRecord> condition, Consumer<WriteRecord> change, @Nullable LoadDigest digest)
-      throws IOException {
-    boolean changed =
-        ledger.changeIf(record, condition.and(WriteRecord::isInForce), change, digest);
-    record = ledger.reread(record).requireInForce();
-    return changed;
+  private Consumer<WriteRecord> described(Consumer<WriteRecord> change) {
+    return now -> {
+      write.describe(now);
+      change.accept(now);
+    };
   }
 
   /** A delete has no cells, so it announces no step about them. */
-  private void ifItPuts(String step, Steps.Action action) throws IOException {
-    if (record.kind != WriteKind.DELETE) {
-      steps.run(step, action);
-    }
+  private <T> T cellStep(String name, Steps.Step<T> step) throws IOException {
+    return record().kind == WriteKind.DELETE ? step.run() : steps.call(name, step);
   }
 
   public WriteRecord record() {
-    return record;
+    return record.get();
   }
 
   public Optional<LoadDigest> staged() {

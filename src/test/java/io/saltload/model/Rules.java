@@ -248,7 +248,7 @@ final class Rules {
         || (timestamp == deed.timestamp && isClearedLater(deed, place, byFinished))
         || (intent.target != null
             && isOf(intent.target, deed, place, timestamp, value)
-            && (!byFinished || table.isNewestBelow(place, timestamp, deed.timestamp)));
+            && (!byFinished || table.shown(place).orElseThrow().getKey() == timestamp));
   }
 
   /** A write's cell is still its own when an undo has put it back. */

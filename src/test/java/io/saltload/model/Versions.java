@@ -24,10 +24,6 @@ final class Versions {
     return shown;
   }
 
-  boolean isNewestBelow(Place place, long timestamp, long bound) {
-    return Long.valueOf(timestamp).equals(cells.get(place).lowerKey(bound));
-  }
-
   /** Picks versions by their place, timestamp and value. */
   interface Choice {
     boolean has(Place place, long timestamp, String value);

@@ -88,10 +88,7 @@ public final class UndoWrite implements Write {
     Path folder = new Path(attempt, "1");
     RestorePlanJob.Report report;
     try {
-      Optional<LoadDigest> written = table.ledger.digestOf(target);
-      if (written.isPresent()) {
-        table.proof(jobs).requireWholeReceipts(target, written.get());
-      }
+      table.proof(jobs).requireWholeReceipts(target);
       report =
           jobs.run(
               "plan undo",
