@@ -63,14 +63,18 @@ public final class Trial {
     switch (kind) {
       case FLOOR:
         return new FloorTrial(
-                cluster.conf,
+                cluster.conf(),
                 TableAdmin.require(cluster.connection, table).getColumnFamilies()[0],
                 data)
             .run();
       case PHOENIX:
       case PHOENIX_SINGLE_CELL:
         return PhoenixTrial.run(
-            cluster.conf, table.getNameAsString(), data, source, kind == Kind.PHOENIX_SINGLE_CELL);
+            cluster.conf(),
+            table.getNameAsString(),
+            data,
+            source,
+            kind == Kind.PHOENIX_SINGLE_CELL);
       case QUERY:
         return ReadTrial.queries(cluster.connection, table.getNameAsString(), data);
       case READ:
@@ -78,7 +82,7 @@ public final class Trial {
             cluster.connection, table.getNameAsString(), TableName.valueOf(source), data);
       default:
         return PeerTrial.run(
-            cluster.conf,
+            cluster.conf(),
             table,
             source,
             String.join(",", data.names()),

@@ -18,7 +18,7 @@ public final class CellMaker {
   }
 
   public Cell make(byte[] key, byte[] values, int offset, int length) {
-    return LaidOutCell.of(key, this, timestamp, values, offset, length);
+    return LaidOutCell.of(key, this, values, offset, length);
   }
 
   /** Returns the most bytes that a Put's cell may have. A bulk load would slip past this limit. */

@@ -22,7 +22,7 @@ public final class HBaseCluster implements Cluster, Closeable {
   static final String PATIENCE_KEY = "saltload.connect.timeout.seconds";
   static final int DEFAULT_PATIENCE_SECONDS = 20;
 
-  public final Configuration conf;
+  private final Configuration conf;
   public final Connection connection;
 
   private HBaseCluster(Configuration conf, Connection connection) {

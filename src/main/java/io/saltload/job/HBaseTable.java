@@ -8,7 +8,6 @@ import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,7 +32,6 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.hadoop.hbase.client.metrics.ScanMetrics;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.jspecify.annotations.Nullable;
 
@@ -85,12 +83,9 @@ final class HBaseTable implements TableStore {
 
   @Override
   public ResultScanner open(Scan scan) throws IOException {
-    Table table = connection.getTable(name);
-    try {
-      return new TableScanner(table, table.getScanner(scan));
-    } catch (IOException | RuntimeException e) {
-      table.close();
-      throw e;
+    // A scanner outlives its table, which only borrows the connection's threads.
+    try (Table table = connection.getTable(name)) {
+      return table.getScanner(scan);
     }
   }
 
@@ -191,40 +186,5 @@ final class HBaseTable implements TableStore {
 
   private static String shown(Path folder) {
     return "file".equals(folder.toUri().getScheme()) ? folder.toUri().getPath() : folder.toString();
-  }
-
-  /** A scanner that closes its table with itself. */
-  private static final class TableScanner implements ResultScanner {
-    private final Table table;
-    private final ResultScanner rows;
-
-    TableScanner(Table table, ResultScanner rows) {
-      this.table = table;
-      this.rows = rows;
-    }
-
-    @Override
-    public @Nullable Result next() throws IOException {
-      return rows.next();
-    }
-
-    @Override
-    public boolean renewLease() {
-      return rows.renewLease();
-    }
-
-    @Override
-    public ScanMetrics getScanMetrics() {
-      return rows.getScanMetrics();
-    }
-
-    @Override
-    public void close() {
-      try (table) {
-        rows.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 }

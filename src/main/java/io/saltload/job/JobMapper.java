@@ -1,7 +1,7 @@
 package io.saltload.job;
 
 import java.io.IOException;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -15,16 +15,12 @@ final class JobMapper extends Mapper<IntWritable, Text, NullWritable, NullWritab
   @Override
   protected void map(IntWritable index, Text spec, Context context)
       throws IOException, InterruptedException {
-    Configuration conf = context.getConfiguration();
-    MapReduceTask.perform(
-        context,
-        FileOutputFormat.getWorkOutputPath(context),
-        index.get(),
-        task ->
-            run(
-                (Job<?, ?>) Json.stored(conf, conf.getClass(JOB_CLASS_KEY, Job.class)),
-                spec,
-                task));
+    Path folder = FileOutputFormat.getWorkOutputPath(context);
+    MapReduceTask.perform(context, folder, index.get(), task -> run(jobOf(task), spec, task));
+  }
+
+  private static Job<?, ?> jobOf(Task task) {
+    return (Job<?, ?>) Json.stored(task.conf(), task.conf().getClass(JOB_CLASS_KEY, Job.class));
   }
 
   private static <S, R> R run(Job<S, R> job, Text spec, Task task) throws IOException {

@@ -19,19 +19,17 @@ final class LaidOutCell extends KeyValue {
   private final int valueOffset;
   private final long timestamp;
 
-  private LaidOutCell(
-      byte[] bytes, int rowLength, CellMaker column, long timestamp, int valueOffset) {
+  private LaidOutCell(byte[] bytes, int rowLength, CellMaker column, int valueOffset) {
     this.bytes = bytes;
     length = bytes.length;
     this.rowLength = (short) rowLength;
     familyLength = (byte) column.family.length;
     qualifierLength = column.qualifier.length;
     this.valueOffset = valueOffset;
-    this.timestamp = timestamp;
+    timestamp = column.timestamp;
   }
 
-  static LaidOutCell of(
-      byte[] key, CellMaker column, long timestamp, byte[] values, int offset, int length) {
+  static LaidOutCell of(byte[] key, CellMaker column, byte[] values, int offset, int length) {
     int keyLength =
         Short.BYTES
             + key.length
@@ -47,10 +45,10 @@ final class LaidOutCell extends KeyValue {
     at = Bytes.putByte(bytes, at, (byte) column.family.length);
     at = Bytes.putBytes(bytes, at, column.family, 0, column.family.length);
     at = Bytes.putBytes(bytes, at, column.qualifier, 0, column.qualifier.length);
-    at = Bytes.putLong(bytes, at, timestamp);
+    at = Bytes.putLong(bytes, at, column.timestamp);
     at = Bytes.putByte(bytes, at, PUT);
     Bytes.putBytes(bytes, at, values, offset, length);
-    return new LaidOutCell(bytes, key.length, column, timestamp, at);
+    return new LaidOutCell(bytes, key.length, column, at);
   }
 
   @Override

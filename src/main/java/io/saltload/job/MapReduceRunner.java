@@ -118,12 +118,9 @@ public final class MapReduceRunner implements Runner {
   private static void execute(Job job, List<? extends Assignment<?>> tasks, Progress progress)
       throws IOException {
     Configuration conf = job.getConfiguration();
-    StopFlags flags = new StopFlags(conf);
     AssignmentInputFormat.plan(conf, tasks);
     try {
-      if (!RunningJobs.run(job, progress, () -> flags.raised().isPresent())) {
-        throw new StopJobException(flags.raised().orElseThrow());
-      }
+      RunningJobs.run(job, progress);
     } finally {
       AssignmentInputFormat.forget(conf);
     }

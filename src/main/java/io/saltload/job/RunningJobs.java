@@ -20,19 +20,18 @@ public final class RunningJobs {
 
   private static volatile boolean stopping;
 
-  /** Tells a running job that there is no point in going on. */
-  interface StopCheck {
-    boolean shouldStop() throws IOException;
-  }
-
   private RunningJobs() {}
 
-  /** Runs a job to its end. Returns false if the check stopped it. */
-  static boolean run(Job job, Progress progress, StopCheck check) throws IOException {
+  /**
+   * Runs a job to its end.
+   *
+   * @throws StopJobException as soon as a task has thrown one
+   */
+  static void run(Job job, Progress progress) throws IOException {
     try (job) {
       submit(job);
       try {
-        return await(job, progress, check);
+        await(job, progress);
       } finally {
         RUNNING.remove(job);
         LOCAL_FAILURES.remove(job.getJobID().toString());
@@ -55,36 +54,25 @@ public final class RunningJobs {
     }
   }
 
-  private static boolean await(Job job, Progress progress, StopCheck check)
-      throws IOException, InterruptedException {
+  private static void await(Job job, Progress progress) throws IOException, InterruptedException {
+    StopFlags flags = new StopFlags(job.getConfiguration());
     long pause = LocalRunner.isLocal(job.getConfiguration()) ? 20 : 500;
     while (!job.isComplete()) {
-      if (check.shouldStop()) {
-        return false;
-      }
+      flags.throwIfRaised();
       progress.advanced(
           job.getNumReduceTasks() == 0
               ? job.mapProgress()
               : 0.3 * job.mapProgress() + 0.7 * job.reduceProgress());
       Thread.sleep(pause);
     }
-    if (check.shouldStop()) {
-      return false;
-    }
+    flags.throwIfRaised();
     if (!job.isSuccessful()) {
       requireNotStopping();
       Throwable cause = LOCAL_FAILURES.get(job.getJobID().toString());
       String state = job.getJobState() == JobStatus.State.KILLED ? "was killed" : "failed";
-      throw new IOException(
-          "The job "
-              + job.getJobID()
-              + " "
-              + state
-              + ": "
-              + (cause != null ? cause : diagnosis(job)),
-          cause);
+      Object why = cause != null ? cause : diagnosis(job);
+      throw new IOException("The job " + job.getJobID() + " " + state + ": " + why, cause);
     }
-    return true;
   }
 
   private static String diagnosis(Job job) throws IOException, InterruptedException {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.OptionalInt;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
@@ -27,12 +28,13 @@ final class StopFlags {
     }
   }
 
-  /** Returns the lowest reason that a task has given. */
-  OptionalInt raised() throws IOException {
-    return fs.exists(folder)
-        ? Arrays.stream(fs.listStatus(folder))
-            .mapToInt(flag -> Integer.parseInt(flag.getPath().getName()))
-            .min()
-        : OptionalInt.empty();
+  /** Throws the lowest reason that a task has given, if any has. */
+  void throwIfRaised() throws IOException {
+    FileStatus[] flags = fs.exists(folder) ? fs.listStatus(folder) : new FileStatus[0];
+    OptionalInt lowest =
+        Arrays.stream(flags).mapToInt(flag -> Integer.parseInt(flag.getPath().getName())).min();
+    if (lowest.isPresent()) {
+      throw new StopJobException(lowest.getAsInt());
+    }
   }
 }
