@@ -44,21 +44,11 @@ public final class BuildJob {
     Configuration conf = cluster.conf();
     SplitPlan partitions =
         RangePartitioner.plan(conf, regions, rules.keys.buckets(), heads.textBytes());
-    InputPass<ReduceReport> pass =
-        InputPass.run(
-            conf,
-            heads,
-            attempt,
-            progress,
-            (plan, output) ->
-                cluster
-                    .runner()
-                    .run(
-                        "build " + table.getTableName(),
-                        job(plan, partitions),
-                        plan.assignments(),
-                        output,
-                        progress));
+    String name = "build " + table.getTableName();
+    InputPass.Round<ReduceReport> round =
+        (plan, output) ->
+            cluster.runner().run(name, job(plan, partitions), plan.assignments(), output, progress);
+    InputPass<ReduceReport> pass = InputPass.run(conf, heads, attempt, progress, round);
     return finish(
         attempt.getFileSystem(conf), new BuildResult(conf, heads, pass, regions, partitions));
   }

@@ -78,11 +78,9 @@ public final class BuildResult {
       if (columns.size() < Limits.COLUMNS) {
         columns.addAll(report.columns);
       }
-      partlyTaken.addAll(
-          SourceFile.among(
-              report.partlyTaken.stream()
-                  .map(slice -> plan.slices.get(slice).input)
-                  .collect(toList())));
+      List<Input> partly =
+          report.partlyTaken.stream().map(slice -> plan.slices.get(slice).input).collect(toList());
+      partlyTaken.addAll(SourceFile.among(partly));
       if (report.rejectsFile != null) {
         rejectFiles.put(report.rejectsFile, report.counts.rejected);
       }
@@ -102,12 +100,10 @@ public final class BuildResult {
    */
   void requireBalanced() throws IOException {
     long sent = counts.read - counts.rejected - counts.outsideWindow;
-    if (sent != counts.loaded + counts.duplicates) {
+    long received = counts.loaded + counts.duplicates;
+    if (sent != received) {
       throw new IOException(
-          "The mappers sent "
-              + sent
-              + " records, but the reducers account for "
-              + (counts.loaded + counts.duplicates));
+          "The mappers sent " + sent + " records, but the reducers account for " + received);
     }
     for (int bucket = 0; bucket < expected.length; bucket++) {
       if (expected[bucket] != tally.buckets.get(bucket).digest) {
@@ -122,16 +118,16 @@ public final class BuildResult {
 
   /** Returns the first conflict, naming both records. */
   public Optional<String> firstConflict() {
-    return Optional.ofNullable(conflict)
-        .map(
-            found ->
-                place(found.keptHead)
-                    + " and "
-                    + place(found.otherHead)
-                    + " have the key "
-                    + ByteText.print(RowBytes.key(found.keptHead))
-                    + " but differ in "
-                    + found.column);
+    return Optional.ofNullable(conflict).map(this::describe);
+  }
+
+  private String describe(ReduceReport.Conflict found) {
+    return String.format(
+        "%s and %s have the key %s but differ in %s",
+        place(found.keptHead),
+        place(found.otherHead),
+        ByteText.print(RowBytes.key(found.keptHead)),
+        found.column);
   }
 
   /** Returns the first record that may have been meant otherwise than it was read, and how. */

@@ -18,6 +18,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writer of {@link HFileOutputFormat2}, for a task of any runner. Each family gets a folder.
@@ -57,17 +58,17 @@ final class HFileWriter implements Closeable {
 
   /** Takes cells in HBase's order. */
   void write(Cell cell) throws IOException {
-    try {
-      writer.write(unusedKey, cell);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted(e);
-    }
+    write(unusedKey, cell);
   }
 
   void startNewFiles() throws IOException {
+    // Two nulls make the writer close its files.
+    write(null, null);
+  }
+
+  private void write(@Nullable ImmutableBytesWritable key, @Nullable Cell cell) throws IOException {
     try {
-      // Two nulls make the writer close its files.
-      writer.write(null, null);
+      writer.write(key, cell);
     } catch (InterruptedException e) {
       throw Futures.interrupted(e);
     }

@@ -44,6 +44,10 @@ final class InputPlan {
     Split(String[] hosts) {
       this.hosts = hosts;
     }
+
+    Assignment<InputSlice[]> assignment() {
+      return new Assignment<>(slices.toArray(InputSlice[]::new), weight, hosts);
+    }
   }
 
   final List<InputSlice> slices = new ArrayList<>();
@@ -104,11 +108,9 @@ final class InputPlan {
       throws IOException {
     long weight = bytes + (slice.first ? OPENING_BYTES : 0);
     if (splits.isEmpty() || splits.get(splits.size() - 1).weight + weight / 2 >= splitBytes) {
+      RecordSource source = heads.of(slice.input).source;
       splits.add(
-          new Split(
-              LocalRunner.isLocal(conf)
-                  ? new String[0]
-                  : heads.of(slice.input).source.hostsOf(conf, slice)));
+          new Split(LocalRunner.isLocal(conf) ? new String[0] : source.hostsOf(conf, slice)));
     }
     Split last = splits.get(splits.size() - 1);
     last.slices.add(slice);
@@ -117,12 +119,7 @@ final class InputPlan {
   }
 
   List<Assignment<InputSlice[]>> assignments() {
-    return splits.stream()
-        .map(
-            split ->
-                new Assignment<>(
-                    split.slices.toArray(InputSlice[]::new), split.weight, split.hosts))
-        .collect(toList());
+    return splits.stream().map(Split::assignment).collect(toList());
   }
 
   int tasks() {

@@ -1,8 +1,6 @@
 package io.saltload.build;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonParseException;
 import io.saltload.job.Json;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -20,6 +18,7 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The HFiles of a finished build, with enough about each to tell later whether it is untouched: a
@@ -29,55 +28,50 @@ public final class Manifest {
   private static final int FORMAT = 1;
   private static final String NAME = "manifest.json";
 
-  private Manifest() {}
+  private final int format;
+  private final @Nullable SortedMap<String, String> files;
+
+  private Manifest(SortedMap<String, String> stamps) {
+    format = FORMAT;
+    files = stamps;
+  }
 
   /**
    * Checks a job's output against what its reducers said that they wrote, and saves the manifest.
    */
-  public static void save(FileSystem fs, Path folder, Map<String, Long> written)
-      throws IOException {
+  static void save(FileSystem fs, Path folder, Map<String, Long> written) throws IOException {
     Map<String, FileStatus> found = list(fs, folder);
     SortedMap<String, String> stamps = new TreeMap<>();
     for (Map.Entry<String, Long> file : written.entrySet()) {
       FileStatus status = found.get(file.getKey());
       if (status == null || status.getLen() != file.getValue()) {
         throw new IOException(
-            "The HFile "
-                + file.getKey()
-                + " in "
-                + folder
-                + " is missing or not as it was written");
+            String.format(
+                "The HFile %s in %s is missing or not as it was written", file.getKey(), folder));
       }
       stamps.put(file.getKey(), stamp(fs, status));
     }
-    JsonObject json = new JsonObject();
-    json.addProperty("format", FORMAT);
-    json.add("files", Json.tree(stamps));
-    Json.write(fs, new Path(folder, NAME), json);
+    Json.write(fs, new Path(folder, NAME), new Manifest(stamps));
   }
 
   /** Returns a build's HFiles, or nothing if any of them is gone or has changed. */
   public static Optional<List<Path>> intactFiles(FileSystem fs, Path folder) throws IOException {
     try {
-      JsonObject manifest = Json.read(fs, new Path(folder, NAME), JsonObject.class);
-      if (manifest == null
-          || !new JsonPrimitive(FORMAT).equals(manifest.get("format"))
-          || !manifest.has("files")) {
+      Manifest manifest = Json.read(fs, new Path(folder, NAME), Manifest.class);
+      if (manifest == null || manifest.format != FORMAT || manifest.files == null) {
         return Optional.empty();
       }
       Map<String, FileStatus> found = list(fs, folder);
       List<Path> paths = new ArrayList<>();
-      for (Map.Entry<String, JsonElement> file : manifest.getAsJsonObject("files").entrySet()) {
+      for (Map.Entry<String, String> file : manifest.files.entrySet()) {
         FileStatus status = found.get(file.getKey());
-        if (status == null || !stamp(fs, status).equals(file.getValue().getAsString())) {
+        if (status == null || !stamp(fs, status).equals(file.getValue())) {
           return Optional.empty();
         }
         paths.add(status.getPath());
       }
       return Optional.of(paths);
-    } catch (FileNotFoundException
-        | ChecksumException
-        | com.google.gson.JsonParseException goneOrDamaged) {
+    } catch (FileNotFoundException | ChecksumException | JsonParseException goneOrDamaged) {
       return Optional.empty();
     }
   }
@@ -93,7 +87,7 @@ public final class Manifest {
     return file.getLen() + " " + file.getModificationTime() + " " + crc.getValue();
   }
 
-  public static Map<String, FileStatus> list(FileSystem fs, Path folder) throws IOException {
+  static Map<String, FileStatus> list(FileSystem fs, Path folder) throws IOException {
     Map<String, FileStatus> files = new TreeMap<>();
     for (FileStatus family : fs.listStatus(folder)) {
       if (family.isDirectory() && !family.getPath().getName().startsWith(".")) {

@@ -6,7 +6,6 @@ import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Limits;
 import io.saltload.internal.layout.KeyRange;
-import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Assignment;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Job;
@@ -28,14 +27,12 @@ final class ExportJobs {
 
   private final HBaseCluster cluster;
   private final ExportOptions options;
-  private final ExportQuery query;
   private final Steps steps;
 
   ExportJobs(HBaseCluster cluster, ExportOptions options, Steps steps) {
     this.cluster = cluster;
     this.options = options;
     this.steps = steps;
-    query = new ExportQuery(options);
     shown = options.out;
   }
 
@@ -49,20 +46,15 @@ final class ExportJobs {
     }
     requireAbsent(fs, out);
     TableDescriptor descriptor = cluster.table(options.table.name).require();
-    ExportSpec spec =
-        new ExportSpec(
-            descriptor,
-            TableLayout.of(descriptor, options.table.buckets, List.of()),
-            options.allColumns);
+    ExportSpec spec = new ExportSpec(options, descriptor);
     loadOptions = spec.loadOptions(descriptor);
     Path scratch = new Path(out.getParent(), "_saltload-export-" + UUID.randomUUID());
     try {
       Path files = new Path(scratch, "files");
-      ExportSpec whole =
-          options.format == ExportOptions.FileFormat.JSONL
-              ? spec
-              : spec.with(steps.call("survey", () -> survey(spec, new Path(scratch, "survey"))));
-      steps.run("export", () -> write(whole, fs, files));
+      if (options.format == ExportOptions.FileFormat.PARQUET) {
+        spec.survey = steps.call("survey", () -> survey(spec, new Path(scratch, "survey")));
+      }
+      steps.run("export", () -> write(spec, fs, files));
       requireAbsent(fs, out);
       if (!fs.rename(files, out)) {
         throw new IOException("Cannot move the export to " + shown);
@@ -83,7 +75,7 @@ final class ExportJobs {
   /** A Parquet file needs its columns before its first row, and only the rows know them. */
   private Survey survey(ExportSpec spec, Path output) throws IOException {
     Survey survey = new Survey();
-    runJob("survey", new SurveyJob(query, spec), output).forEach(survey::add);
+    runJob("survey", spec, new SurveyJob(spec), output).forEach(survey::add);
     if (survey.columns.size() > Limits.COLUMNS) {
       throw badOptions(
           "The rows are over Parquet's limit of 10,000 columns; pick some with --columns, or pass"
@@ -93,7 +85,7 @@ final class ExportJobs {
   }
 
   private void write(ExportSpec spec, FileSystem fs, Path files) throws IOException {
-    runJob("export", new FileJob(query, spec), files).forEach(written -> rows += written);
+    runJob("export", spec, new FileJob(spec), files).forEach(written -> rows += written);
     if (rows == 0) {
       // Spark cannot open a folder without a file.
       spec.create(fs, files, 0).close();
@@ -104,8 +96,9 @@ final class ExportJobs {
     }
   }
 
-  private <R> List<R> runJob(String name, Job<KeyRange, R> job, Path output) throws IOException {
-    List<Assignment<KeyRange>> parts = query.parts(cluster.connection);
+  private <R> List<R> runJob(String name, ExportSpec spec, Job<KeyRange, R> job, Path output)
+      throws IOException {
+    List<Assignment<KeyRange>> parts = spec.query.parts(cluster.connection);
     return parts.isEmpty()
         ? List.of()
         : cluster.runner().run(name + " " + options.table.name, job, parts, output, steps.progress);

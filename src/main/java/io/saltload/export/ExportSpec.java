@@ -20,40 +20,24 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** What an export's tasks need to know of the table. */
+/** What an export's tasks need to know of its rows and their table. */
 final class ExportSpec {
+  final ExportQuery query;
   final String family;
   final List<String> idColumns;
   final ColumnTypes types;
   final boolean allColumns;
 
-  /** Only for Parquet. */
-  private final @Nullable Survey survey;
+  /** Only for Parquet, once the rows have been surveyed. */
+  @Nullable Survey survey;
 
-  ExportSpec(TableDescriptor descriptor, TableLayout layout, boolean allColumns) {
-    this(
-        FamilySettings.defaultIn(descriptor),
-        layout.keys().idColumns(),
-        layout.cells().types(),
-        allColumns,
-        null);
-  }
-
-  private ExportSpec(
-      String family,
-      List<String> idColumns,
-      ColumnTypes types,
-      boolean allColumns,
-      @Nullable Survey survey) {
-    this.family = family;
-    this.idColumns = idColumns;
-    this.types = types;
-    this.allColumns = allColumns;
-    this.survey = survey;
-  }
-
-  ExportSpec with(Survey found) {
-    return new ExportSpec(family, idColumns, types, allColumns, found);
+  ExportSpec(ExportOptions options, TableDescriptor descriptor) {
+    TableLayout layout = TableLayout.of(descriptor, options.table.buckets, List.of());
+    query = new ExportQuery(options);
+    family = FamilySettings.defaultIn(descriptor);
+    idColumns = layout.keys().idColumns();
+    types = layout.cells().types();
+    allColumns = options.allColumns;
   }
 
   /** Creates a task's file. */
@@ -61,15 +45,10 @@ final class ExportSpec {
     // A checksum file beside it would make the file unreadable once it is edited.
     FileSystem plain =
         fs instanceof ChecksumFileSystem ? ((ChecksumFileSystem) fs).getRawFileSystem() : fs;
-    FSDataOutputStream out =
-        plain.create(
-            new Path(
-                folder,
-                String.format(
-                    Locale.ROOT,
-                    "part-%05d.saltload.%s",
-                    part,
-                    survey == null ? "jsonl" : "parquet")));
+    String name =
+        String.format(
+            Locale.ROOT, "part-%05d.saltload.%s", part, survey == null ? "jsonl" : "parquet");
+    FSDataOutputStream out = plain.create(new Path(folder, name));
     return survey == null
         ? new JsonLinesFile(out, new ExportRecords(this))
         : new ParquetFile(out, new ExportRecords(this), new ParquetColumns(this, survey));
@@ -81,12 +60,10 @@ final class ExportSpec {
       words.addAll(List.of("--id", list(new RowRecords(family, idColumns).idNames().stream())));
     }
     if (!types.typed().isEmpty()) {
-      words.addAll(
-          List.of(
-              "--types",
-              list(
-                  types.typed().entrySet().stream()
-                      .map(typed -> typed.getKey() + "=" + typed.getValue().word()))));
+      Stream<String> typed =
+          types.typed().entrySet().stream()
+              .map(type -> type.getKey() + "=" + type.getValue().word());
+      words.addAll(List.of("--types", list(typed)));
     }
     if (descriptor.getColumnFamilyCount() > 1 || !family.equals(FamilySettings.DEFAULT)) {
       Stream.concat(

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes each part's rows to a file, if there are any, and counts them. */
 final class FileJob implements Job<KeyRange, Long> {
-  private final ExportQuery query;
+
   private final ExportSpec spec;
 
-  FileJob(ExportQuery query, ExportSpec spec) {
-    this.query = query;
+  FileJob(ExportSpec spec) {
+
     this.spec = spec;
   }
 
@@ -32,7 +32,7 @@ final class FileJob implements Job<KeyRange, Long> {
   @Override
   public Long run(KeyRange part, Task task) throws IOException {
     try (PartFile file = new PartFile(task)) {
-      query.read(part, task, file);
+      spec.query.read(part, task, file);
       return file.rows;
     }
   }

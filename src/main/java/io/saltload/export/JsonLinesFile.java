@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** An object for each row. A missing cell is a missing field. */
 final class JsonLinesFile implements RowFile {
@@ -27,25 +28,20 @@ final class JsonLinesFile implements RowFile {
     StringJoiner line = new StringJoiner(",", "{", "}\n");
     records
         .of(row)
-        .forEach(
-            (name, value) ->
-                line.add(
-                    new JsonPrimitive(name)
-                        + ":"
-                        + (value == null ? "null" : literal(name, value))));
+        .forEach((name, value) -> line.add(new JsonPrimitive(name) + ":" + literal(name, value)));
     out.write(line.toString());
   }
 
   /** JSON has no number for NaN or infinity. */
-  private String literal(String name, byte[] value) {
+  private String literal(String name, byte @Nullable [] value) {
+    if (value == null) {
+      return "null";
+    }
+    Object typed = records.typed(name, value).orElse(null);
     boolean bare =
-        records
-            .typed(name, value)
-            .filter(
-                typed ->
-                    !(typed instanceof Double || typed instanceof Float)
-                        || Double.isFinite(((Number) typed).doubleValue()))
-            .isPresent();
+        typed instanceof Double || typed instanceof Float
+            ? Double.isFinite(((Number) typed).doubleValue())
+            : typed != null;
     return bare ? new String(value, UTF_8) : JsonBytes.of(value).toString();
   }
 

@@ -26,16 +26,11 @@ final class ParquetColumns {
 
   private static final Map<ValueType, PrimitiveTypeName> PRIMITIVES =
       Map.of(
-          ValueType.BOOLEAN,
-          PrimitiveTypeName.BOOLEAN,
-          ValueType.INT,
-          PrimitiveTypeName.INT32,
-          ValueType.LONG,
-          PrimitiveTypeName.INT64,
-          ValueType.FLOAT,
-          PrimitiveTypeName.FLOAT,
-          ValueType.DOUBLE,
-          PrimitiveTypeName.DOUBLE);
+          ValueType.BOOLEAN, PrimitiveTypeName.BOOLEAN,
+          ValueType.INT, PrimitiveTypeName.INT32,
+          ValueType.LONG, PrimitiveTypeName.INT64,
+          ValueType.FLOAT, PrimitiveTypeName.FLOAT,
+          ValueType.DOUBLE, PrimitiveTypeName.DOUBLE);
 
   final List<PrimitiveType> types = new ArrayList<>();
   final List<String> fields = new ArrayList<>();

@@ -17,6 +17,7 @@ import io.saltload.write.UpkeepOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.hadoop.hbase.TableName;
@@ -42,40 +43,32 @@ public final class PeriodCount extends Outcome {
     NavigableMap<Instant, Long> byStart = new TreeMap<>();
     Status status =
         steps.attempt(
-            () ->
-                steps.call(
-                    "count",
-                    () -> {
-                      NavigableMap<Long, Long> found =
-                          count(
-                              TableWork.open(cluster, options.table, options.workDir, steps),
-                              options,
-                              periods);
-                      periodsOf(options.window, periods, found)
-                          .forEach(
-                              period ->
-                                  byStart.put(
-                                      Instant.ofEpochMilli(period.from()),
-                                      found.getOrDefault(periods.indexOf(period.from()), 0L)));
-                      return Status.COUNTED;
-                    }));
+            () -> {
+              byStart.putAll(steps.call("count", () -> count(cluster, options, periods, steps)));
+              return Status.COUNTED;
+            });
     return new PeriodCount(options.table.name, status, steps, byStart);
   }
 
-  private static NavigableMap<Long, Long> count(
-      TableWork work, UpkeepOptions options, Periods periods) throws IOException {
+  private static Map<Instant, Long> count(
+      Cluster cluster, UpkeepOptions options, Periods periods, Steps steps) throws IOException {
+    TableWork work = TableWork.open(cluster, options.table, options.workDir, steps);
     TableLayout layout = TableLayout.of(work.descriptor, options.table.buckets, List.of());
     RowScope scope =
         new RowScope(options.window, IdValues.asIds(options.idValues, layout, options.table.name));
-    return work.folders.withScratch(
-        scratch -> {
-          TableJobs jobs = work.jobs(scratch);
-          return jobs.run(
-                  "count",
-                  new PeriodJob(scope, periods),
-                  jobs.byRegion(scope.ranges(layout.keys())))
-              .rows;
-        });
+    PeriodJob job = new PeriodJob(scope, periods);
+    NavigableMap<Long, Long> found =
+        work.folders.withScratch(
+            scratch -> {
+              TableJobs jobs = work.jobs(scratch);
+              return jobs.run("count", job, jobs.byRegion(scope.ranges(layout.keys()))).rows;
+            });
+    Map<Instant, Long> byStart = new TreeMap<>();
+    for (TimeWindow period : periodsOf(options.window, periods, found)) {
+      long rows = found.getOrDefault(periods.indexOf(period.from()), 0L);
+      byStart.put(Instant.ofEpochMilli(period.from()), rows);
+    }
+    return byStart;
   }
 
   /** An end that is not given lies at the first or last row's period. */

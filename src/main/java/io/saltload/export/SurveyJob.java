@@ -8,11 +8,11 @@ import java.io.IOException;
 
 /** Finds what the rows need of a schema. */
 final class SurveyJob implements Job<KeyRange, Survey> {
-  private final ExportQuery query;
+
   private final ExportSpec spec;
 
-  SurveyJob(ExportQuery query, ExportSpec spec) {
-    this.query = query;
+  SurveyJob(ExportSpec spec) {
+
     this.spec = spec;
   }
 
@@ -30,7 +30,7 @@ final class SurveyJob implements Job<KeyRange, Survey> {
   public Survey run(KeyRange part, Task task) throws IOException {
     ExportRecords records = new ExportRecords(spec);
     Survey survey = new Survey();
-    query.read(part, task, row -> note(row, records, survey));
+    spec.query.read(part, task, row -> note(row, records, survey));
     return survey;
   }
 
