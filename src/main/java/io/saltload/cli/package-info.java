@@ -1,4 +1,4 @@
-/** Internal. The command line: options, job files, output and exit codes. */
+/** Runs the command line: reads options and job files, prints results and exits. */
 @NullMarked
 package io.saltload.cli;
 

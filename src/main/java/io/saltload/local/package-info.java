@@ -1,4 +1,4 @@
-/** Internal. The embedded HBase behind {@code run.sh}. Not in the job jar. */
+/** Runs the embedded HBase behind {@code run.sh}. Not in the job jar. */
 @NullMarked
 package io.saltload.local;
 

@@ -1,4 +1,4 @@
-/** Internal. Results as text, JSON and HTML. */
+/** Shows results and progress as text, JSON, HTML and metrics. */
 @NullMarked
 package io.saltload.cli.report;
 
