@@ -82,26 +82,14 @@ final class Arguments {
 
   private CommandLine parse(List<String> words) {
     Options options = new Options();
-    Arrays.stream(Flag.values())
-        .filter(command::takes)
-        .forEach(
-            flag ->
-                options.addOption(
-                    Option.builder()
-                        .longOpt(flag.word())
-                        .numberOfArgs(
-                            flag.isSwitch()
-                                ? Option.UNINITIALIZED
-                                : flag.repeats() ? Option.UNLIMITED_VALUES : 1)
-                        .build()));
+    for (Flag flag : command.flags()) {
+int valueCount = flag.isSwitch() ? Option.UNINITIALIZED : flag.repeats() ? Option.UNLIMITED_VALUES : 1;
+options.addOption(Option.builder().longOpt(flag.word()).numberOfArgs(valueCount).build());
+}
     // The parser would take a mistyped option for one more input path.
-    words.stream()
-        .filter(word -> word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0]))
-        .findFirst()
-        .ifPresent(
-            word -> {
-              throw unknown(word);
-            });
+    for (String word : words) {
+if (word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0])) { throw unknown(word); }
+}
     try {
       CommandLine line =
           DefaultParser.builder()
@@ -139,12 +127,8 @@ final class Arguments {
               .map(Command::word)
               .collect(joining(", ")));
     }
-    return badOptions(
-        "%s has no option %s; %s",
-        command.word(),
-        name,
-        Help.nearest(
-            name, Arrays.stream(Flag.values()).filter(command::takes).map(Flag::toString)));
+    String hint = Help.nearest(name, command.flags().stream().map(Flag::toString));
+return badOptions("%s has no option %s; %s", command.word(), name, hint);
   }
 
   boolean has(Flag flag) {
@@ -232,21 +216,13 @@ final class Arguments {
   }
 
   <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> choices) {
-    return Optional.ofNullable(text(flag))
-        .map(
-            text ->
-                Arrays.stream(choices.getEnumConstants())
-                    .filter(choice -> word(choice).equalsIgnoreCase(text))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            badOptions(
-                                "Cannot use %s %s; pass one of %s",
-                                flag,
-                                Printable.quote(text),
-                                Arrays.stream(choices.getEnumConstants())
-                                    .map(Arguments::word)
-                                    .collect(joining(", ")))));
+    String text = text(flag);
+if (text == null) { return Optional.empty(); }
+for (E choice : choices.getEnumConstants()) {
+if (word(choice).equalsIgnoreCase(text)) { return Optional.of(choice); }
+}
+String words = Arrays.stream(choices.getEnumConstants()).map(Arguments::word).collect(joining(", "));
+throw badOptions("Cannot use %s %s; pass one of %s", flag, Printable.quote(text), words);
   }
 
   private static String word(Enum<?> choice) {

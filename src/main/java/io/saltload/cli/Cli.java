@@ -89,23 +89,10 @@ public final class Cli {
       throw badOptions("No command was given; --help lists them");
     }
     if (List.of("--help", "-h", "help").contains(words.get(0))) {
-      return help(
-          words.stream()
-              .skip(1)
-              .findFirst()
-              .flatMap(Command::named)
-              .map(command -> Help.of(command, platform.program()))
-              .orElse(Help.overview(platform.program()) + platform.moreHelp()));
+      Optional<Command> topic = words.size() > 1 ? Command.named(words.get(1)) : Optional.empty();
+return help(topic.isPresent() ? Help.of(topic.get(), platform.program()) : Help.overview(platform.program()) + platform.moreHelp());
     }
-    Command command =
-        Command.named(words.get(0))
-            .orElseThrow(
-                () ->
-                    badOptions(
-                        "There is no command %s; %s",
-                        Printable.quote(words.get(0)),
-                        Help.nearest(
-                            words.get(0), Arrays.stream(Command.values()).map(Command::word))));
+    Command command = Command.named(words.get(0)).orElseThrow(() -> unknownCommand(words.get(0)));
     if (words.contains("--help") || words.equals(List.of(command.word(), "-h"))) {
       return help(Help.of(command, platform.program()));
     }
@@ -132,7 +119,12 @@ public final class Cli {
     }
   }
 
-  private Reply runWatched(
+  private static SaltloadException unknownCommand(String word) {
+String hint = Help.nearest(word, Arrays.stream(Command.values()).map(Command::word));
+return badOptions("There is no command %s; %s", Printable.quote(word), hint);
+}
+
+private Reply runWatched(
       Invocation<? super HBaseCluster> task, HBaseCluster cluster, Arguments args)
       throws IOException {
     boolean buildsReadHBase = args.command == Command.UNDO || args.has(Flag.SOURCE_TABLE);

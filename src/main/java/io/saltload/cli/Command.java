@@ -59,7 +59,16 @@ enum Command {
       "export --table weather --out /data/weather-2013 --from 2013-01-01 --to 2014-01-01",
       "export --table weather --out ewr --format jsonl --id-value EWR");
 
-  static final Set<Flag> COMMON = Collections.unmodifiableSet(EnumSet.range(Flag.JOB, Flag.HELP));
+  private static final Set<Flag> COMMON = EnumSet.range(Flag.JOB, Flag.HELP);
+
+/** How a time on the command line is read. */
+private static final Set<Flag> TIMES = EnumSet.of(Flag.TIME_FORMAT, Flag.CENTURY_START, Flag.ZONE);
+
+/** Which rows of a table are meant. */
+private static final Set<Flag> ROWS = with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE);
+
+/** Which of those rows and columns are read, and in what order. */
+private static final Set<Flag> QUERY = with(ROWS, Flag.COLUMNS, Flag.LIMIT, Flag.AFTER, Flag.REVERSE, Flag.LATEST);
 
   final String summary;
 
@@ -75,24 +84,17 @@ enum Command {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** Returns the command's own options, without the common ones. */
-  Set<Flag> flags() {
+  /** Returns the options that the command takes. Flag declares the common ones last. */
+Set<Flag> flags() { return with(ownFlags(), COMMON.toArray(Flag[]::new)); }
+
+private Set<Flag> ownFlags() {
     switch (this) {
       case LOAD:
         return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE);
       case BACKFILL:
         return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE);
       case DELETE:
-        return with(
-            CLEAN.flags(),
-            Flag.FROM,
-            Flag.TO,
-            Flag.ID_VALUE,
-            Flag.TIME_FORMAT,
-            Flag.CENTURY_START,
-            Flag.ZONE,
-            Flag.MAX_REMOVED,
-            Flag.NO_UNDO);
+        return with(ROWS, Flag.OLDER_THAN, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.MAX_REMOVED, Flag.NO_UNDO);
       case UNDO:
         return EnumSet.of(
             Flag.TABLE, Flag.LOAD_ID, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);
@@ -106,45 +108,12 @@ enum Command {
         return with(
             EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE), Flag.TABLE, Flag.ID, Flag.DRY_RUN);
       case LOCATE:
-        return EnumSet.of(
-            Flag.TABLE,
-            Flag.KEY,
-            Flag.AT,
-            Flag.ID_VALUE,
-            Flag.TIME_FORMAT,
-            Flag.CENTURY_START,
-            Flag.ZONE,
-            Flag.BUCKETS);
+        return with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.KEY, Flag.AT, Flag.ID_VALUE);
       case GET:
         return with(LOCATE.flags(), Flag.COLUMNS, Flag.OUTPUT);
-      case SCAN:
-        return with(
-            EnumSet.range(Flag.ID_VALUE, Flag.OUTPUT),
-            Flag.TABLE,
-            Flag.FROM,
-            Flag.TO,
-            Flag.TIME_FORMAT,
-            Flag.CENTURY_START,
-            Flag.ZONE,
-            Flag.BUCKETS,
-            Flag.COLUMNS);
-      case COUNT:
-        return EnumSet.of(
-            Flag.TABLE,
-            Flag.FROM,
-            Flag.TO,
-            Flag.ID_VALUE,
-            Flag.EVERY,
-            Flag.TIME_FORMAT,
-            Flag.CENTURY_START,
-            Flag.ZONE,
-            Flag.BUCKETS,
-            Flag.WORK_DIR,
-            Flag.METRICS);
-      case EXPORT:
-        Set<Flag> flags = with(SCAN.flags(), Flag.OUT, Flag.FORMAT, Flag.METRICS);
-        flags.removeAll(List.of(Flag.RAW, Flag.OUTPUT));
-        return flags;
+      case SCAN: return with(QUERY, Flag.RAW, Flag.OUTPUT);
+case COUNT: return with(ROWS, Flag.EVERY, Flag.WORK_DIR, Flag.METRICS);
+case EXPORT: return with(QUERY, Flag.OUT, Flag.FORMAT, Flag.METRICS);
       default:
         return EnumSet.of(Flag.TABLE, Flag.LIMIT);
     }
@@ -157,7 +126,7 @@ enum Command {
   }
 
   boolean takes(Flag flag) {
-    return COMMON.contains(flag) || flags().contains(flag);
+    return flags().contains(flag);
   }
 
   static Optional<Command> named(String word) {

@@ -10,33 +10,24 @@ import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Help for the terminal, and the manual's option reference. */
+/** Help for the terminal. */
 final class Help {
   private static final int WIDTH = 100;
   private static final int INDENT = 32;
-  private static final String GENERIC =
+  static final String GENERIC =
       "Hadoop's generic options (-D, -conf, -fs, -libjars, -files) work too.";
 
   private Help() {}
 
   static String overview(String program) {
-    StringBuilder text =
-        new StringBuilder(
-            "Saltload bulk-loads time-stamped records into HBase under salted keys, and proves that"
-                + " they arrived.\n\n"
-                + "Usage: "
-                + program
-                + " COMMAND [OPTIONS]\n\n");
+    StringBuilder text = new StringBuilder("Saltload bulk-loads time-stamped records into HBase under salted keys, and proves that"
++ " they arrived.\n\n");
+text.append("Usage: " + program + " COMMAND [OPTIONS]\n\n");
     for (Command command : Command.values()) {
       text.append(String.format("  %-10s%s%n", command.word(), command.summary));
     }
-    return text
-        + "\nExample:\n  "
-        + program
-        + " "
-        + Command.LOAD.examples.get(0)
-        + "\n\n"
-        + "COMMAND --help shows its options and more examples.\n"
+    text.append("\nExample:\n  " + program + " " + Command.LOAD.examples.get(0) + "\n\n");
+return text + "COMMAND --help shows its options and more examples.\n"
         + "Exit codes: 0 done, 1 the cluster failed, 2 bad options, 3 bad data, 4 mismatch, 5"
         + " nothing there.\n";
   }
@@ -45,63 +36,16 @@ final class Help {
     StringBuilder text =
         new StringBuilder(
             command.summary + ".\n\nUsage: " + program + " " + command.word() + " [OPTIONS]\n\n");
-    Stream.concat(command.flags().stream(), Command.COMMON.stream())
-        .forEach(
-            flag ->
-                text.append(
-                    String.format(
-                        "  %-" + (INDENT - 2) + "s%s%n",
-                        flag + " " + flag.value,
-                        WordUtils.wrap(
-                            flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false))));
+    for (Flag flag : command.flags()) {
+String description = WordUtils.wrap(flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false);
+text.append(String.format("  %-" + (INDENT - 2) + "s%s%n", flag + " " + flag.value, description));
+}
     text.append("\n" + GENERIC + "\n\nExamples:\n");
     command.examples.forEach(
         example -> text.append("  ").append(program).append(' ').append(example).append('\n'));
     return text.toString();
   }
 
-  static String reference() {
-    StringBuilder text =
-        new StringBuilder(
-            "# Commands and options\n\n"
-                + "<!-- Generated from Flag and Command; docs/development.md says how. -->\n\n"
-                + "| command | does |\n"
-                + "| --- | --- |\n");
-    for (Command command : Command.values()) {
-      text.append("| `")
-          .append(command.word())
-          .append("` | ")
-          .append(command.summary)
-          .append(" |\n");
-    }
-    text.append(
-        "\n"
-            + GENERIC
-            + "\n"
-            + "In a list, `\\,` stands for a comma inside a name. `backfill` takes every option of"
-            + " `load`.\n\n"
-            + "| option | commands | meaning |\n"
-            + "| --- | --- | --- |\n");
-    for (Flag flag : Flag.values()) {
-      List<String> commands =
-          Arrays.stream(Command.values())
-              .filter(command -> command.takes(flag))
-              .map(Command::word)
-              .collect(toList());
-      String used =
-          commands.size() == Command.values().length
-              ? "all"
-              : String.join(", ", commands).replace("load, backfill", "load");
-      text.append("| `")
-          .append((flag + " " + flag.value).strip().replace("|", "\\|"))
-          .append("` | ")
-          .append(used)
-          .append(" | ")
-          .append(flag.description)
-          .append(" |\n");
-    }
-    return text.toString();
-  }
 
   /** Returns a hint at the nearest word, or at help if none is near. */
   static String nearest(String typed, Stream<String> words) {

@@ -37,25 +37,12 @@ final class MetricsFile {
             .flatMap(word -> Command.named(word).stream())
             .findFirst()
             .filter(found -> found.takes(Flag.METRICS));
-    return command.flatMap(
-        found ->
-            valueOf(Flag.METRICS, words)
-                .map(
-                    given ->
-                        new MetricsFile(
-                            given, found.word(), valueOf(Flag.TABLE, words).orElse(""))));
+    String table = valueOf(Flag.TABLE, words).orElse("");
+return command.flatMap(found -> valueOf(Flag.METRICS, words).map(file -> new MetricsFile(file, found.word(), table)));
   }
 
   private static Optional<String> valueOf(Flag flag, List<String> words) {
-    List<String> apart =
-        words.stream()
-            .flatMap(
-                word ->
-                    word.startsWith(flag + "=")
-                        ? Arrays.stream(word.split("=", 2))
-                        : Stream.of(word))
-            .collect(toList());
-    return apart.stream()
+    return words.stream().flatMap(word -> word.startsWith(flag + "=") ? Stream.of(word.split("=", 2)) : Stream.of(word))
         .dropWhile(word -> !word.equals(flag.toString()))
         .skip(1)
         .findFirst()
@@ -109,12 +96,8 @@ final class MetricsFile {
       FileUtils.write(file, text, UTF_8);
     } catch (IOException e) {
       boolean removed = file.isFile() && file.delete();
-      progress.warn(
-          "Cannot write the metrics "
-              + file
-              + ": "
-              + e.getMessage()
-              + (removed ? "; the file has been removed" : ""));
+      String outcome = removed ? "; the file has been removed" : "";
+progress.warn("Cannot write the metrics " + file + ": " + e.getMessage() + outcome);
     }
   }
 }

@@ -91,22 +91,11 @@ final class OptionReader {
     Map<String, ValueType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String item : items) {
       int equals = item.lastIndexOf('=');
-      ValueType type =
-          Arrays.stream(ValueType.values())
-              .filter(
-                  known ->
-                      equals > 0
-                          && known.word().equalsIgnoreCase(item.substring(equals + 1).strip()))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      badOptions(
-                          "Cannot use %s in --types; write COL=TYPE with one of %s, or in a load"
-                              + " schema alone",
-                          Printable.quote(item),
-                          Arrays.stream(ValueType.values())
-                              .map(ValueType::word)
-                              .collect(joining(", "))));
+      String word = equals > 0 ? item.substring(equals + 1).strip() : "";
+ValueType type = Arrays.stream(ValueType.values()).filter(known -> known.word().equalsIgnoreCase(word)).findFirst().orElse(null);
+if (type == null) {
+throw badOptions("Cannot use %s in --types; write COL=TYPE with one of %s, or in a load schema alone", Printable.quote(item), Arrays.stream(ValueType.values()).map(ValueType::word).collect(joining(", ")));
+}
       if (types.put(item.substring(0, equals).strip(), type) != null) {
         throw badOptions(
             "--types names %s twice; give each column once",

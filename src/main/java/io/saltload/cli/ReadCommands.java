@@ -65,17 +65,8 @@ final class ReadCommands {
     return (cluster, progress) -> {
       byte[] key = key(cluster);
       try (RawTable table = RawTable.open(cluster.connection, name)) {
-        DecodedRow row =
-            table
-                .getColumns(key, columns)
-                .orElseThrow(
-                    () ->
-                        new SaltloadException(
-                            SaltloadException.Kind.NOTHING_THERE,
-                            "Table %s has no row %s%s",
-                            name,
-                            ByteText.print(key),
-                            columns.length == 0 ? "" : " with those columns"));
+        DecodedRow row = table.getColumns(key, columns).orElse(null);
+if (row == null) { throw new SaltloadException(SaltloadException.Kind.NOTHING_THERE, "Table %s has no row %s%s", name, ByteText.print(key), columns.length == 0 ? "" : " with those columns"); }
         if (!args.has(Flag.JSON)) {
           printer.print(List.of(row).iterator(), out);
         }

@@ -32,12 +32,12 @@ class OptionsTest {
   void theOptionReferenceIsCurrent() throws IOException {
     java.nio.file.Path page = Paths.get("docs/options.md");
     if (Boolean.getBoolean("updateDocs")) {
-      Files.writeString(page, Help.reference());
+      Files.writeString(page, OptionReference.page());
     }
     assertThat(page)
         .content(UTF_8)
         .as("run: mvn test -Dtest=OptionsTest -DupdateDocs")
-        .isEqualTo(Help.reference());
+        .isEqualTo(OptionReference.page());
   }
 
   @ParameterizedTest

@@ -1,12 +1,14 @@
 package io.saltload.cli.report;
 
+import static io.saltload.cli.report.TextResults.format;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.Printable;
 import io.saltload.proof.Timeline;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -32,14 +34,13 @@ final class Charts {
     }
     StringBuilder html = new StringBuilder("<div class=\"bars\">");
     values.forEach(
-        (label, value) ->
-            html.append(
-                String.format(
-                    Locale.ROOT,
-                    "<span>%s</span><div><i style=\"width:%.1f%%\"></i></div><b>%s</b>",
-                    escape(label),
-                    most == 0 ? 0 : 100 * value.doubleValue() / most,
-                    escape(shown.apply(value)))));
+        (label, value) -> {
+          double percent = most == 0 ? 0 : 100 * value.doubleValue() / most;
+          html.append(
+              format(
+                  "<span>%s</span><div><i style=\"width:%.1f%%\"></i></div><b>%s</b>",
+                  escape(label), percent, escape(shown.apply(value))));
+        });
     return html + "</div>";
   }
 
@@ -55,31 +56,22 @@ final class Charts {
     for (int bin = 0; bin < timeline.bins(); bin++) {
       bins.put(Instant.ofEpochMilli(timeline.start(bin)).toString(), timeline.rows(bin));
     }
-    long empty = bins.values().stream().filter(rows -> rows == 0).count();
-    String legend =
-        "up to "
-            + TextResults.number(Collections.max(bins.values()))
-            + " rows in "
-            + duration(timeline.width());
+    List<String> empty =
+        bins.entrySet().stream()
+            .filter(bin -> bin.getValue() == 0)
+            .map(Map.Entry::getKey)
+            .collect(toList());
     String gaps =
-        empty == 0
+        empty.isEmpty()
             ? "No interval is empty."
-            : empty
-                + " empty interval(s), marked in red; the first starts at "
-                + bins.entrySet().stream()
-                    .filter(bin -> bin.getValue() == 0)
-                    .findFirst()
-                    .orElseThrow()
-                    .getKey()
-                + ".";
-    return columns(
-            bins,
-            Instant.ofEpochMilli(timeline.start(0)).toString(),
-            legend,
-            Instant.ofEpochMilli(timeline.start(timeline.bins())).toString())
-        + "<p>"
-        + gaps
-        + "</p>";
+            : format(
+                "%d empty interval(s), marked in red; the first starts at %s.",
+                empty.size(), empty.get(0));
+    String legend =
+        format("up to %,d rows in %s", Collections.max(bins.values()), duration(timeline.width()));
+    String from = Instant.ofEpochMilli(timeline.start(0)).toString();
+    String to = Instant.ofEpochMilli(timeline.start(timeline.bins())).toString();
+    return columns(bins, from, legend, to) + "<p>" + gaps + "</p>";
   }
 
   private static boolean isMostlyIsolated(Timeline timeline) {
@@ -101,18 +93,13 @@ final class Charts {
       Map<String, ? extends Number> values, String left, String middle, String right) {
     double most =
         Math.max(1, values.values().stream().mapToDouble(Number::doubleValue).max().orElse(0));
-    StringBuilder svg =
-        new StringBuilder(
-            "<svg role=\"img\" preserveAspectRatio=\"none\" viewBox=\"0 0 "
-                + values.size()
-                + " 100\">");
+    StringBuilder rectangles = new StringBuilder();
     int x = 0;
     for (Map.Entry<String, ? extends Number> value : values.entrySet()) {
       boolean empty = value.getValue().longValue() == 0;
       double height = empty ? 100 : Math.max(1, 100 * value.getValue().doubleValue() / most);
-      svg.append(
-          String.format(
-              Locale.ROOT,
+      rectangles.append(
+          format(
               "<rect%s x=\"%d\" y=\"%.1f\" width=\"1\" height=\"%.1f\"><title>%s:"
                   + " %,d</title></rect>",
               empty ? " class=\"gap\"" : "",
@@ -122,13 +109,9 @@ final class Charts {
               escape(value.getKey()),
               value.getValue().longValue()));
     }
-    return svg
-        + "</svg><div class=\"axis\"><span>"
-        + escape(left)
-        + "</span><span>"
-        + escape(middle)
-        + "</span><span>"
-        + escape(right)
-        + "</span></div>";
+    return format(
+        "<svg role=\"img\" preserveAspectRatio=\"none\" viewBox=\"0 0 %d 100\">%s</svg>"
+            + "<div class=\"axis\"><span>%s</span><span>%s</span><span>%s</span></div>",
+        values.size(), rectangles, escape(left), escape(middle), escape(right));
   }
 }

@@ -1,5 +1,7 @@
 package io.saltload.cli.report;
 
+import static io.saltload.cli.report.JsonResults.add;
+import static io.saltload.cli.report.TextResults.line;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
@@ -8,6 +10,7 @@ import io.saltload.export.Export;
 import io.saltload.export.PeriodCount;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -19,24 +22,18 @@ public final class ExportResults {
     JsonObject json = JsonResults.head(export);
     json.addProperty("rows", export.rows);
     json.addProperty("out", export.out);
-    JsonResults.add(json, "loadOptions", export.loadOptions);
-    JsonResults.add(json, "seconds", export.seconds);
+    add(json, "loadOptions", export.loadOptions);
+    add(json, "seconds", export.seconds);
     return json;
   }
 
   public static String text(Export export) {
-    return export.failure != null
-        ? ""
-        : TextResults.line(
-                "Exported "
-                    + TextResults.number(export.rows)
-                    + " rows of "
-                    + export.table
-                    + " to "
-                    + export.out)
-            + TextResults.line(
-                "They load again with "
-                    + export.loadOptions.stream().map(TextResults::forShell).collect(joining(" ")));
+    if (export.failure != null) {
+      return "";
+    }
+    String options = export.loadOptions.stream().map(TextResults::forShell).collect(joining(" "));
+    return line("Exported %,d rows of %s to %s", export.rows, export.table, export.out)
+        + line("They load again with %s", options);
   }
 
   public static JsonObject json(PeriodCount count) {
@@ -51,7 +48,7 @@ public final class ExportResults {
           periods.add(period);
         });
     json.add("periods", periods);
-    JsonResults.add(json, "seconds", count.seconds);
+    add(json, "seconds", count.seconds);
     return json;
   }
 
@@ -69,16 +66,10 @@ public final class ExportResults {
                     OffsetDateTime.ofInstant(start, zone).toString(),
                     TextResults.number(rows),
                     rows == 0 ? "no rows" : TextResults.bar(rows / (double) most))));
+    int empty = Collections.frequency(count.periods.values(), 0L);
     return (count.periods.isEmpty() ? "" : grid.toString())
-        + TextResults.line(
-            TextResults.number(count.rows())
-                + " rows of "
-                + count.table
-                + " in "
-                + TextResults.number(count.periods.size())
-                + " period(s), "
-                + TextResults.number(
-                    count.periods.values().stream().filter(rows -> rows == 0).count())
-                + " of them empty");
+        + line(
+            "%,d rows of %s in %,d period(s), %,d of them empty",
+            count.rows(), count.table, count.periods.size(), empty);
   }
 }

@@ -1,5 +1,7 @@
 package io.saltload.cli.report;
 
+import static io.saltload.cli.report.JsonResults.add;
+import static io.saltload.cli.report.TextResults.line;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +11,7 @@ import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.internal.layout.ValueType;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
@@ -35,10 +38,10 @@ public final class HistoryResults {
     JsonArray history = new JsonArray();
     for (TableStatus.Entry entry : status.latest) {
       JsonObject write = json(entry.write);
-      JsonResults.add(write, "undoes", entry.undoes.orElse(null));
+      add(write, "undoes", entry.undoes.orElse(null));
       write.addProperty("undoable", entry.obstacle.isEmpty());
       write.addProperty("maybeUndoable", entry.inDoubt);
-      JsonResults.add(write, "whyNotUndoable", entry.obstacle.orElse(null));
+      add(write, "whyNotUndoable", entry.obstacle.orElse(null));
       history.add(write);
     }
     json.add("history", history);
@@ -52,15 +55,12 @@ public final class HistoryResults {
     JsonObject layout = new JsonObject();
     layout.addProperty("format", stored.version());
     layout.addProperty("buckets", stored.keys().buckets());
-    JsonResults.add(layout, "idColumns", stored.keys().idColumns());
+    add(layout, "idColumns", stored.keys().idColumns());
     layout.addProperty("keyOrder", stored.keys().format().name());
     layout.addProperty("cells", stored.cells().name());
     JsonObject types = new JsonObject();
-    stored
-        .cells()
-        .types()
-        .typed()
-        .forEach((column, type) -> types.addProperty(column, type.word()));
+    Map<String, ValueType> typed = stored.cells().types().typed();
+    typed.forEach((column, type) -> types.addProperty(column, type.word()));
     layout.add("types", types);
     layout.addProperty("tableId", stored.tableId());
     return layout;
@@ -71,11 +71,11 @@ public final class HistoryResults {
     json.addProperty("loadId", write.id);
     json.addProperty("kind", write.kind.word());
     json.addProperty("state", stateOf(write));
-    JsonResults.add(json, "error", write.error);
+    add(json, "error", write.error);
     json.addProperty("timestamp", write.timestamp);
     if (write.clears != null) {
       addWindow(json, write.clears.window());
-      JsonResults.add(json, "ids", write.clears.ids().isEmpty() ? null : write.clears.ids());
+      add(json, "ids", write.clears.ids().isEmpty() ? null : write.clears.ids());
     }
     if (hasRows(write)) {
       json.add("span", addWindow(new JsonObject(), requireNonNull(write.span)));
@@ -83,10 +83,10 @@ public final class HistoryResults {
     json.addProperty("files", write.files);
     json.addProperty("firstFile", write.firstFile);
     JsonResults.addCounts(json, write.counts);
-    JsonResults.add(json, "overwritten", write.savings == null ? null : write.savings.overwritten);
-    JsonResults.add(json, "removed", write.kind == WriteKind.LOAD ? null : write.removed);
-    JsonResults.add(json, "restored", write.kind == WriteKind.UNDO ? write.restored : null);
-    JsonResults.add(
+    add(json, "overwritten", write.savings == null ? null : write.savings.overwritten);
+    add(json, "removed", write.kind == WriteKind.LOAD ? null : write.removed);
+    add(json, "restored", write.kind == WriteKind.UNDO ? write.restored : null);
+    add(
         json,
         "saved",
         write.cleaned ? null : write.savedFolder().map(SourceFile::shown).orElse(null));
@@ -127,27 +127,26 @@ public final class HistoryResults {
                   write.firstFile
                       + (write.files > 1 ? " and " + (write.files - 1) + " more" : ""))));
     }
+    String families =
+        status.descriptor.getColumnFamilyNames().stream()
+            .map(ByteText::print)
+            .collect(joining(","));
+    StringBuilder text = new StringBuilder();
+    text.append(
+        line(
+            "%s: %d regions, %s, families %s",
+            status.descriptor.getTableName(), status.regions, text(status.layout), families));
+    text.append(status.loads.isEmpty() ? "No loads\n" : grid.toString());
+    for (TableStatus.Entry entry : status.latest) {
+      if (entry.write.error != null) {
+        text.append(line("%s failed: %s", entry.write.id, entry.write.error));
+      }
+    }
     int hidden = status.loads.size() - status.latest.size();
-    return TextResults.line(
-            status.descriptor.getTableName()
-                + ": "
-                + status.regions
-                + " regions, "
-                + text(status.layout)
-                + ", families "
-                + status.descriptor.getColumnFamilyNames().stream()
-                    .map(ByteText::print)
-                    .collect(joining(",")))
-        + (status.loads.isEmpty() ? "No loads\n" : grid.toString())
-        + status.latest.stream()
-            .filter(entry -> entry.write.error != null)
-            .map(entry -> TextResults.line(entry.write.id + " failed: " + entry.write.error))
-            .collect(joining())
-        + (hidden == 0
-            ? ""
-            : TextResults.line(
-                TextResults.number(hidden)
-                    + " earlier write(s) are not shown; raise --limit to see them"));
+    if (hidden != 0) {
+      text.append(line("%,d earlier write(s) are not shown; raise --limit to see them", hidden));
+    }
+    return text.toString();
   }
 
   private static String text(@Nullable TableLayout layout) {
@@ -179,9 +178,7 @@ public final class HistoryResults {
     counts.put("overwritten", write.savings == null ? 0 : write.savings.overwritten);
     counts.put("restored", write.restored);
     counts.put("removed", write.removed);
-    return counts.entrySet().stream()
-        .filter(count -> count.getValue() > 0)
-        .map(count -> TextResults.number(count.getValue()) + " " + count.getKey())
-        .collect(joining(", "));
+    counts.values().removeIf(count -> count <= 0);
+    return TextResults.listed(counts);
   }
 }

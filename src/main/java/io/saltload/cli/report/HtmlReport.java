@@ -1,5 +1,7 @@
 package io.saltload.cli.report;
 
+import static io.saltload.cli.report.Charts.escape;
+import static io.saltload.cli.report.TextResults.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -16,7 +18,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +31,10 @@ public final class HtmlReport {
   private HtmlReport(Outcome outcome, String headline) {
     this.outcome = outcome;
     this.headline = headline;
-    body.append("<header><span class=\"status")
-        .append(outcome.failure == null ? "" : " bad")
-        .append("\">")
-        .append(outcome.status.word)
-        .append("</span><h1>")
-        .append(Charts.escape(headline))
-        .append("</h1></header>");
+    body.append(
+        format(
+            "<header><span class=\"status%s\">%s</span><h1>%s</h1></header>",
+            outcome.failure == null ? "" : " bad", outcome.status.word, escape(headline)));
     if (outcome.failure != null) {
       notice("bad", String.valueOf(outcome.failure.getMessage()));
     }
@@ -63,15 +61,11 @@ public final class HtmlReport {
 
   public static String of(Verification verification) {
     HtmlReport page = new HtmlReport(verification, TextResults.headline(verification));
-    page.tiles(
-        new TreeMap<>(
-            Map.of(
-                "rows",
-                verification.spread.rows(),
-                "misplaced",
-                verification.figures.misplaced,
-                "superseded cells",
-                verification.figures.hidden.superseded)));
+    Map<String, Long> counts = new TreeMap<>();
+    counts.put("rows", verification.spread.rows());
+    counts.put("misplaced", verification.figures.misplaced);
+    counts.put("superseded cells", verification.figures.hidden.superseded);
+    page.tiles(counts);
     page.spread();
     return page.finish();
   }
@@ -104,22 +98,13 @@ public final class HtmlReport {
   }
 
   private void notice(String kind, String text) {
-    body.append("<p class=\"notice ")
-        .append(kind)
-        .append("\">")
-        .append(Charts.escape(text))
-        .append("</p>");
+    body.append(format("<p class=\"notice %s\">%s</p>", kind, escape(text)));
   }
 
   private void tiles(Map<String, Long> counts) {
     body.append("<dl>");
     counts.forEach(
-        (name, count) ->
-            body.append("<div><dt>")
-                .append(name)
-                .append("</dt><dd>")
-                .append(TextResults.number(count))
-                .append("</dd></div>"));
+        (name, count) -> body.append(format("<div><dt>%s</dt><dd>%,d</dd></div>", name, count)));
     body.append("</dl>");
   }
 
@@ -138,9 +123,7 @@ public final class HtmlReport {
           region.server.isEmpty() ? "no server yet" : region.server, region.rows, Long::sum);
     }
     section(
-        String.format(Locale.ROOT, "Rows per region, skew %.2f", outcome.spread.skew()),
-        "tall",
-        countBars(byRegion));
+        format("Rows per region, skew %.2f", outcome.spread.skew()), "tall", countBars(byRegion));
     section("Rows per server", "", countBars(byServer));
   }
 
@@ -150,10 +133,8 @@ public final class HtmlReport {
           "Rejects by reason",
           "wide last",
           countBars(counts.rejectReasons)
-              + first.stream()
-                  .map(reject -> "<p>" + Charts.escape(reject) + "</p>")
-                  .collect(joining())
-              + (folder == null ? "" : "<p>They are kept in " + Charts.escape(folder) + "</p>"));
+              + first.stream().map(reject -> "<p>" + escape(reject) + "</p>").collect(joining())
+              + (folder == null ? "" : "<p>They are kept in " + escape(folder) + "</p>"));
     }
   }
 
@@ -163,34 +144,26 @@ public final class HtmlReport {
 
   private static String row(String tag, List<String> cells) {
     return cells.stream()
-        .map(cell -> "<" + tag + ">" + Charts.escape(cell) + "</" + tag + ">")
+        .map(cell -> "<" + tag + ">" + escape(cell) + "</" + tag + ">")
         .collect(joining("", "<tr>", "</tr>"));
   }
 
   private void section(String title, String classes, String content) {
-    body.append("<section class=\"")
-        .append(classes)
-        .append("\"><h2>")
-        .append(title)
-        .append("</h2>")
-        .append(content)
-        .append("</section>");
+    body.append(format("<section class=\"%s\"><h2>%s</h2>%s</section>", classes, title, content));
   }
 
   private String finish() {
     section(
         "Step times",
         "",
-        Charts.bars(
-            outcome.seconds,
-            seconds -> String.format(Locale.ROOT, "%.1f s", seconds.doubleValue())));
+        Charts.bars(outcome.seconds, seconds -> format("%.1f s", seconds.doubleValue())));
     try (InputStream style = requireNonNull(HtmlReport.class.getResourceAsStream("report.css"))) {
       return "<!doctype html>\n"
           + "<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\""
           + " content=\"width=device-width,initial-scale=1\"><meta"
           + " http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src"
           + " 'unsafe-inline'\"><title>"
-          + Charts.escape(headline)
+          + escape(headline)
           + "</title><style>"
           + new String(style.readAllBytes(), UTF_8)
           + "</style></head><body><main>"

@@ -1,5 +1,7 @@
 package io.saltload.cli.report;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.gson.JsonObject;
 import io.saltload.internal.Printable;
 import java.time.Instant;
@@ -58,24 +60,13 @@ public final class Metrics {
 
   private void family(
       String name, String help, String label, JsonObject values, Collection<String> fields) {
-    if (fields.stream().anyMatch(values::has)) {
+    List<String> present = fields.stream().filter(values::has).collect(toList());
+    if (!present.isEmpty()) {
       describe(name, help);
-      fields.stream()
-          .filter(values::has)
-          .forEach(
-              field ->
-                  text.append(
-                      "saltload_"
-                          + name
-                          + "{"
-                          + labels
-                          + ","
-                          + label
-                          + "="
-                          + quoted(field)
-                          + "} "
-                          + values.get(field)
-                          + "\n"));
+    }
+    for (String field : present) {
+      String allLabels = labels + "," + label + "=" + quoted(field);
+      text.append("saltload_" + name + "{" + allLabels + "} " + values.get(field) + "\n");
     }
   }
 

@@ -45,12 +45,9 @@ public enum RowPrinter {
         }
         List<String> header = header(columns);
         Grid grid = new Grid(header);
-        block.forEach(
-            cells ->
-                grid.add(
-                    header.stream()
-                        .map(column -> cells.getOrDefault(column, ""))
-                        .collect(toList())));
+        for (Map<String, String> cells : block) {
+          grid.add(header.stream().map(column -> cells.getOrDefault(column, "")).collect(toList()));
+        }
         out.write(grid + (rows.hasNext() ? "\n" : ""));
       }
     }
@@ -86,18 +83,7 @@ public enum RowPrinter {
             CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(out);
         csv.writeRecord(header.stream().map(RowPrinter::withoutFormula).collect(toList()));
         try (Stream<String> waiting = Files.lines(spool)) {
-          waiting
-              .map(line -> Json.read(line, JsonObject.class))
-              .forEach(
-                  cells ->
-                      csv.writeRecord(
-                          header.stream()
-                              .map(
-                                  column ->
-                                      cells.has(column)
-                                          ? withoutFormula(cells.get(column).getAsString())
-                                          : "")
-                              .collect(toList())));
+          waiting.forEach(line -> csv.writeRecord(csvRecord(header, line)));
         }
       } finally {
         Files.delete(spool);
@@ -125,6 +111,13 @@ public enum RowPrinter {
   private static List<String> header(Set<String> columns) {
     Stream<String> leading = columns.contains("time") ? Stream.of("key", "time") : Stream.of("key");
     return Stream.concat(leading, columns.stream().filter(column -> column.contains(":")))
+        .collect(toList());
+  }
+
+  private static List<String> csvRecord(List<String> header, String spooled) {
+    JsonObject cells = Json.read(spooled, JsonObject.class);
+    return header.stream()
+        .map(column -> cells.has(column) ? withoutFormula(cells.get(column).getAsString()) : "")
         .collect(toList());
   }
 

@@ -8,10 +8,12 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
 import io.saltload.ledger.Counts;
 import io.saltload.proof.Hidden;
+import io.saltload.proof.RegionRows;
 import io.saltload.proof.Verdict;
 import io.saltload.write.Outcome;
 import io.saltload.write.backfill.BackfillResult;
 import io.saltload.write.load.Creation;
+import io.saltload.write.load.LoadFigures;
 import io.saltload.write.load.LoadResult;
 import io.saltload.write.upkeep.Verification;
 import java.time.Instant;
@@ -21,7 +23,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Results as text for a person. */
@@ -32,90 +33,69 @@ public final class TextResults {
   private TextResults() {}
 
   public static String load(LoadResult load) {
+    LoadFigures figures = load.figures;
     StringBuilder text = new StringBuilder(regions(load));
-    if (load.figures.counts.read > 0) {
-      text.append(counts(load.figures.counts));
+    if (figures.counts.read > 0) {
+      text.append(counts(figures.counts));
     }
-    if (load.figures.counts.rejected > 0) {
+    if (figures.counts.rejected > 0) {
+      text.append(line("Rejected: %s", listed(figures.counts.rejectReasons)));
+      figures.firstRejects.forEach(reject -> text.append(line("  %s", reject)));
+    }
+    if (figures.rejects != null) {
       text.append(
           line(
-              "Rejected: "
-                  + load.figures.counts.rejectReasons.entrySet().stream()
-                      .map(reason -> number(reason.getValue()) + " " + reason.getKey())
-                      .collect(joining(", "))));
-      load.figures.firstRejects.forEach(reject -> text.append(line("  " + reject)));
+              "The rejected records are in %s; mend them there and load that folder with the same"
+                  + " options",
+              figures.rejects));
     }
-    if (load.figures.rejects != null) {
-      text.append(
-          line(
-              "The rejected records are in "
-                  + load.figures.rejects
-                  + "; mend them there and load that folder with the same options"));
-    }
-    if (!load.figures.sampleKeys.isEmpty()) {
-      text.append(line("Sample keys: " + String.join("  ", load.figures.sampleKeys)));
+    if (!figures.sampleKeys.isEmpty()) {
+      text.append(line("Sample keys: %s", String.join("  ", figures.sampleKeys)));
     }
     if (load.filesSkipped > 0) {
-      text.append(
-          line(
-              "Passed over "
-                  + number(load.filesSkipped)
-                  + " of "
-                  + number((long) load.figures.files + load.filesSkipped)
-                  + " file(s)"));
+      long listed = (long) figures.files + load.filesSkipped;
+      text.append(line("Passed over %,d of %,d file(s)", load.filesSkipped, listed));
     }
-    if (load.figures.overwritten != null && load.figures.overwritten > 0) {
-      text.append(
-          line(
-              number(load.figures.overwritten)
-                  + " row(s) "
-                  + (load.figures.loadId == null ? "would be" : "were")
-                  + " overwritten with other values"));
+    String were = figures.loadId == null ? "would be" : "were";
+    if (figures.overwritten != null && figures.overwritten > 0) {
+      text.append(line("%,d row(s) %s overwritten with other values", figures.overwritten, were));
     }
-    text.append(saved(load.figures.saved));
-    if (load.figures.removed != null) {
-      text.append(
-          line(
-              number(load.figures.removed)
-                  + " row(s) "
-                  + (load.figures.loadId == null ? "would be" : "were")
-                  + " removed from the window"));
+    text.append(saved(figures.saved));
+    if (figures.removed != null) {
+      text.append(line("%,d row(s) %s removed from the window", figures.removed, were));
     }
-    return text + (load.failure == null ? line(headline(load)) : "");
+    return text + (load.failure == null ? line("%s", headline(load)) : "");
+  }
+
+  /** Returns counts as in "3 loaded, 1 rejected". */
+  static String listed(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .map(count -> number(count.getValue()) + " " + count.getKey())
+        .collect(joining(", "));
   }
 
   static String saved(@Nullable String folder) {
     return folder == null
         ? ""
-        : line(
-            "The earlier cells are saved for an undo in " + folder + ", until clean removes them");
+        : line("The earlier cells are saved for an undo in %s, until clean removes them", folder);
   }
 
   static String headline(LoadResult load) {
-    String rows =
-        number(load.verified ? load.figures.visibleRows : load.figures.counts.loaded) + " rows";
+    LoadFigures figures = load.figures;
+    long rows = load.verified ? figures.visibleRows : figures.counts.loaded;
     switch (load.status) {
       case LOADED:
-        return "Loaded and verified "
-            + rows
-            + " in "
-            + load.table
-            + " (load "
-            + load.figures.loadId
-            + (load.figures.proof == Verdict.Method.FILES ? ", proved by its files" : "")
-            + ")"
-            + hidden(load.figures.hidden);
+        String proof = figures.proof == Verdict.Method.FILES ? ", proved by its files" : "";
+        return format(
+            "Loaded and verified %,d rows in %s (load %s%s)%s",
+            rows, load.table, figures.loadId, proof, hidden(figures.hidden));
       case ALREADY_LOADED:
-        return "Already loaded: "
-            + rows
-            + " in "
-            + load.table
-            + " (load "
-            + load.figures.loadId
-            + ")"
-            + hidden(load.figures.hidden);
+        return format(
+            "Already loaded: %,d rows in %s (load %s)%s",
+            rows, load.table, figures.loadId, hidden(figures.hidden));
       case DRY_RUN:
-        return "Dry run: " + rows + " would load into " + load.table + "; nothing was changed";
+        return format(
+            "Dry run: %,d rows would load into %s; nothing was changed", rows, load.table);
       case EMPTY:
         return "Nothing to load into " + load.table;
       default:
@@ -124,27 +104,19 @@ public final class TextResults {
   }
 
   public static String verify(Verification result) {
-    return regions(result) + (result.failure == null ? line(headline(result)) : "");
+    return regions(result) + (result.failure == null ? line("%s", headline(result)) : "");
   }
 
   static String headline(Verification result) {
     if (result.failure != null) {
       return "Verification of " + result.table + " failed";
     }
+    long rows = result.spread.rows();
     return result.loadId == null
-        ? number(result.spread.rows())
-            + " rows in "
-            + result.table
-            + ", "
-            + number(result.figures.misplaced)
-            + " misplaced"
-        : "Verified "
-            + number(result.spread.rows())
-            + " rows of load "
-            + result.loadId
-            + " in "
-            + result.table
-            + hidden(result.figures.hidden);
+        ? format("%,d rows in %s, %,d misplaced", rows, result.table, result.figures.misplaced)
+        : format(
+            "Verified %,d rows of load %s in %s%s",
+            rows, result.loadId, result.table, hidden(result.figures.hidden));
   }
 
   private static String hidden(Hidden hidden) {
@@ -158,16 +130,12 @@ public final class TextResults {
   public static String backfill(BackfillResult backfill) {
     Grid grid = new Grid(WINDOW_HEADER);
     backfill.windows.forEach(window -> grid.add(window(window)));
-    return grid
-        + counts(backfill.counts)
-        + (backfill.removed == null
+    String were = backfill.dryRun ? "would be" : "were";
+    String removed =
+        backfill.removed == null
             ? ""
-            : line(
-                number(backfill.removed)
-                    + " row(s) "
-                    + (backfill.dryRun ? "would be" : "were")
-                    + " removed from the range"))
-        + line(headline(backfill));
+            : line("%,d row(s) %s removed from the range", backfill.removed, were);
+    return grid + counts(backfill.counts) + removed + line("%s", headline(backfill));
   }
 
   static List<String> window(BackfillResult.Window window) {
@@ -181,11 +149,8 @@ public final class TextResults {
   }
 
   static String headline(BackfillResult backfill) {
-    Map<String, Long> statuses =
-        backfill.windows.stream()
-            .collect(
-                Collectors.groupingBy(
-                    window -> window.result.status.word, TreeMap::new, Collectors.counting()));
+    Map<String, Integer> statuses = new TreeMap<>();
+    backfill.windows.forEach(window -> statuses.merge(window.result.status.word, 1, Integer::sum));
     return backfill.windows.size()
         + " windows of "
         + backfill.table
@@ -201,62 +166,48 @@ public final class TextResults {
     double[] salts = creation.splits.salts(creation.keys.buckets());
     double most = Arrays.stream(salts).max().orElseThrow();
     for (int i = 0; i < salts.length; i++) {
-      KeyRange range = creation.splits.range(i);
       grid.add(
           List.of(
-              range(ByteText.print(range.start()), ByteText.print(range.end())),
-              String.format(Locale.ROOT, "%.1f", salts[i]).replace(".0", ""),
-              String.format(Locale.ROOT, "%.1f%%", 100 * salts[i] / creation.keys.buckets()),
+              range(creation.splits.range(i)),
+              format("%.1f", salts[i]).replace(".0", ""),
+              format("%.1f%%", 100 * salts[i] / creation.keys.buckets()),
               salts[i] == 0 ? "stays empty" : bar(salts[i] / most)));
     }
     String verb =
         Map.of("created", "Created", "exists", "Already there:")
             .getOrDefault(creation.status.word, "Dry run of");
     return grid
-        + line(
-            verb + " " + creation.table + ", with " + salts.length + " regions, " + creation.keys);
+        + line("%s %s, with %d regions, %s", verb, creation.table, salts.length, creation.keys);
   }
 
   public static String locate(byte[] key, Regions regions) {
     int region = regions.plan().regionOf(key);
-    KeyRange range = regions.plan().range(region);
-    return line(
-        ByteText.print(key)
-            + " is in region "
-            + range(ByteText.print(range.start()), ByteText.print(range.end()))
-            + " on "
-            + regions.server(region));
+    String range = range(regions.plan().range(region));
+    return line("%s is in region %s on %s", ByteText.print(key), range, regions.server(region));
   }
 
   private static String regions(Outcome outcome) {
     if (outcome.spread.regions.isEmpty()) {
       return "";
     }
-    long most =
-        Math.max(
-            1, outcome.spread.regions.stream().mapToLong(region -> region.rows).max().orElse(0));
+    List<RegionRows> regions = outcome.spread.regions;
+    double most = Math.max(1, regions.stream().mapToLong(region -> region.rows).max().orElse(0));
     Grid grid = new Grid(List.of("REGION", "ROWS", ""));
-    outcome.spread.regions.forEach(
-        region ->
-            grid.add(
-                List.of(
-                    range(region.start, region.end),
-                    number(region.rows),
-                    bar(region.rows / (double) most))));
-    return grid
-        + String.format(
-            Locale.ROOT, "Skew %.2f (the fullest region over the mean)%n", outcome.spread.skew());
+    for (RegionRows region : regions) {
+      grid.add(
+          List.of(range(region.start, region.end), number(region.rows), bar(region.rows / most)));
+    }
+    return grid + format("Skew %.2f (the fullest region over the mean)%n", outcome.spread.skew());
   }
 
   private static String counts(Counts counts) {
-    return String.format(
-        Locale.ROOT,
+    return format(
         "%,d read = %,d good + %,d duplicates + %,d rejected + %,d outside the window%n",
-        counts.read,
-        counts.loaded,
-        counts.duplicates,
-        counts.rejected,
-        counts.outsideWindow);
+        counts.read, counts.loaded, counts.duplicates, counts.rejected, counts.outsideWindow);
+  }
+
+  private static String range(KeyRange range) {
+    return range(ByteText.print(range.start()), ByteText.print(range.end()));
   }
 
   static String range(String start, String end) {
@@ -264,7 +215,7 @@ public final class TextResults {
   }
 
   static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    return format("%,d", value);
   }
 
   static String bar(double share) {
@@ -276,7 +227,13 @@ public final class TextResults {
     return word.matches("[\\w.:=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
-  static String line(String text) {
-    return Printable.tame(text) + "\n";
+  /** Returns a line that is safe for a terminal. */
+  static String line(String format, @Nullable Object... values) {
+    return Printable.tame(format(format, values)) + "\n";
+  }
+
+  /** Formats numbers alike in every locale. */
+  static String format(String format, @Nullable Object... values) {
+    return String.format(Locale.ROOT, format, values);
   }
 }

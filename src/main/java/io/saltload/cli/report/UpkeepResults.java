@@ -1,5 +1,9 @@
 package io.saltload.cli.report;
 
+import static io.saltload.cli.report.JsonResults.add;
+import static io.saltload.cli.report.TextResults.format;
+import static io.saltload.cli.report.TextResults.line;
+
 import com.google.gson.JsonObject;
 import io.saltload.ledger.WriteKind;
 import io.saltload.write.Change;
@@ -12,13 +16,12 @@ public final class UpkeepResults {
 
   public static JsonObject json(Change change) {
     JsonObject json = JsonResults.head(change);
-    JsonResults.add(json, "loadId", change.figures.loadId);
-    JsonResults.add(
-        json, "restored", change.kind == WriteKind.UNDO ? change.figures.restored : null);
+    add(json, "loadId", change.figures.loadId);
+    add(json, "restored", change.kind == WriteKind.UNDO ? change.figures.restored : null);
     json.addProperty("removed", change.figures.removed);
-    JsonResults.add(json, "saved", change.figures.saved);
+    add(json, "saved", change.figures.saved);
     json.addProperty("verified", change.figures.verified);
-    JsonResults.add(json, "seconds", change.seconds);
+    add(json, "seconds", change.seconds);
     return json;
   }
 
@@ -26,63 +29,42 @@ public final class UpkeepResults {
     if (change.failure != null) {
       return "";
     }
-    String removed = TextResults.number(change.figures.removed) + " row(s)";
+    boolean isDelete = change.kind == WriteKind.DELETE;
     String rows =
-        change.kind == WriteKind.DELETE
-            ? removed
-            : TextResults.number(change.figures.restored)
-                + " row(s) restored and "
-                + removed
-                + " removed";
+        isDelete
+            ? format("%,d row(s)", change.figures.removed)
+            : format(
+                "%,d row(s) restored and %,d row(s) removed",
+                change.figures.restored, change.figures.removed);
     if (change.status == Status.DRY_RUN) {
-      return TextResults.line(
-          "Dry run of "
-              + change.kind.word()
-              + " in "
-              + change.table
-              + ": "
-              + rows
-              + "; nothing was changed");
+      return line(
+          "Dry run of %s in %s: %s; nothing was changed", change.kind.word(), change.table, rows);
     }
-    return TextResults.saved(change.figures.saved)
-        + TextResults.line(
-            change.kind == WriteKind.DELETE
-                ? "Deleted and verified "
-                    + rows
-                    + " in "
-                    + change.table
-                    + " (load "
-                    + change.figures.loadId
-                    + ")"
-                : (change.figures.verified ? "Undone and verified " : "Already undone: ")
-                    + change.figures.loadId
-                    + " in "
-                    + change.table
-                    + ": "
-                    + rows);
+    String saved = TextResults.saved(change.figures.saved);
+    String id = change.figures.loadId;
+    if (isDelete) {
+      return saved + line("Deleted and verified %s in %s (load %s)", rows, change.table, id);
+    }
+    String undone = change.figures.verified ? "Undone and verified" : "Already undone:";
+    return saved + line("%s %s in %s: %s", undone, id, change.table, rows);
   }
 
   public static JsonObject json(Cleaning cleaning) {
     JsonObject json = JsonResults.head(cleaning);
     json.addProperty("cleaned", cleaning.cleaned.size());
     json.addProperty("bytes", cleaning.bytes);
-    JsonResults.add(json, "loadIds", cleaning.cleaned);
-    JsonResults.add(json, "seconds", cleaning.seconds);
+    add(json, "loadIds", cleaning.cleaned);
+    add(json, "seconds", cleaning.seconds);
     return json;
   }
 
   public static String text(Cleaning cleaning) {
-    String what =
-        "the folders of "
-            + TextResults.number(cleaning.cleaned.size())
-            + " write(s) of "
-            + cleaning.table
-            + ", "
-            + TextResults.number(cleaning.bytes)
-            + " bytes";
-    return cleaning.failure != null
-        ? ""
-        : TextResults.line(
-            cleaning.status == Status.DRY_RUN ? "Dry run: would clean " + what : "Cleaned " + what);
+    if (cleaning.failure != null) {
+      return "";
+    }
+    String verb = cleaning.status == Status.DRY_RUN ? "Dry run: would clean" : "Cleaned";
+    return line(
+        "%s the folders of %,d write(s) of %s, %,d bytes",
+        verb, cleaning.cleaned.size(), cleaning.table, cleaning.bytes);
   }
 }
