@@ -83,13 +83,16 @@ final class Arguments {
   private CommandLine parse(List<String> words) {
     Options options = new Options();
     for (Flag flag : command.flags()) {
-int valueCount = flag.isSwitch() ? Option.UNINITIALIZED : flag.repeats() ? Option.UNLIMITED_VALUES : 1;
-options.addOption(Option.builder().longOpt(flag.word()).numberOfArgs(valueCount).build());
-}
+      int valueCount =
+          flag.isSwitch() ? Option.UNINITIALIZED : flag.repeats() ? Option.UNLIMITED_VALUES : 1;
+      options.addOption(Option.builder().longOpt(flag.word()).numberOfArgs(valueCount).build());
+    }
     // The parser would take a mistyped option for one more input path.
     for (String word : words) {
-if (word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0])) { throw unknown(word); }
-}
+      if (word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0])) {
+        throw unknown(word);
+      }
+    }
     try {
       CommandLine line =
           DefaultParser.builder()
@@ -128,7 +131,7 @@ if (word.matches("--[a-z].*") && !options.hasLongOption(word.split("=", 2)[0])) 
               .collect(joining(", ")));
     }
     String hint = Help.nearest(name, command.flags().stream().map(Flag::toString));
-return badOptions("%s has no option %s; %s", command.word(), name, hint);
+    return badOptions("%s has no option %s; %s", command.word(), name, hint);
   }
 
   boolean has(Flag flag) {
@@ -217,12 +220,17 @@ return badOptions("%s has no option %s; %s", command.word(), name, hint);
 
   <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> choices) {
     String text = text(flag);
-if (text == null) { return Optional.empty(); }
-for (E choice : choices.getEnumConstants()) {
-if (word(choice).equalsIgnoreCase(text)) { return Optional.of(choice); }
-}
-String words = Arrays.stream(choices.getEnumConstants()).map(Arguments::word).collect(joining(", "));
-throw badOptions("Cannot use %s %s; pass one of %s", flag, Printable.quote(text), words);
+    if (text == null) {
+      return Optional.empty();
+    }
+    for (E choice : choices.getEnumConstants()) {
+      if (word(choice).equalsIgnoreCase(text)) {
+        return Optional.of(choice);
+      }
+    }
+    String words =
+        Arrays.stream(choices.getEnumConstants()).map(Arguments::word).collect(joining(", "));
+    throw badOptions("Cannot use %s %s; pass one of %s", flag, Printable.quote(text), words);
   }
 
   private static String word(Enum<?> choice) {

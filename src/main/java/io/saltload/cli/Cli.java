@@ -90,7 +90,10 @@ public final class Cli {
     }
     if (List.of("--help", "-h", "help").contains(words.get(0))) {
       Optional<Command> topic = words.size() > 1 ? Command.named(words.get(1)) : Optional.empty();
-return help(topic.isPresent() ? Help.of(topic.get(), platform.program()) : Help.overview(platform.program()) + platform.moreHelp());
+      return help(
+          topic.isPresent()
+              ? Help.of(topic.get(), platform.program())
+              : Help.overview(platform.program()) + platform.moreHelp());
     }
     Command command = Command.named(words.get(0)).orElseThrow(() -> unknownCommand(words.get(0)));
     if (words.contains("--help") || words.equals(List.of(command.word(), "-h"))) {
@@ -120,11 +123,11 @@ return help(topic.isPresent() ? Help.of(topic.get(), platform.program()) : Help.
   }
 
   private static SaltloadException unknownCommand(String word) {
-String hint = Help.nearest(word, Arrays.stream(Command.values()).map(Command::word));
-return badOptions("There is no command %s; %s", Printable.quote(word), hint);
-}
+    String hint = Help.nearest(word, Arrays.stream(Command.values()).map(Command::word));
+    return badOptions("There is no command %s; %s", Printable.quote(word), hint);
+  }
 
-private Reply runWatched(
+  private Reply runWatched(
       Invocation<? super HBaseCluster> task, HBaseCluster cluster, Arguments args)
       throws IOException {
     boolean buildsReadHBase = args.command == Command.UNDO || args.has(Flag.SOURCE_TABLE);

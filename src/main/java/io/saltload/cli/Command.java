@@ -1,7 +1,6 @@
 package io.saltload.cli;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -61,14 +60,17 @@ enum Command {
 
   private static final Set<Flag> COMMON = EnumSet.range(Flag.JOB, Flag.HELP);
 
-/** How a time on the command line is read. */
-private static final Set<Flag> TIMES = EnumSet.of(Flag.TIME_FORMAT, Flag.CENTURY_START, Flag.ZONE);
+  /** How a time on the command line is read. */
+  private static final Set<Flag> TIMES =
+      EnumSet.of(Flag.TIME_FORMAT, Flag.CENTURY_START, Flag.ZONE);
 
-/** Which rows of a table are meant. */
-private static final Set<Flag> ROWS = with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE);
+  /** Which rows of a table are meant. */
+  private static final Set<Flag> ROWS =
+      with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE);
 
-/** Which of those rows and columns are read, and in what order. */
-private static final Set<Flag> QUERY = with(ROWS, Flag.COLUMNS, Flag.LIMIT, Flag.AFTER, Flag.REVERSE, Flag.LATEST);
+  /** Which of those rows and columns are read, and in what order. */
+  private static final Set<Flag> QUERY =
+      with(ROWS, Flag.COLUMNS, Flag.LIMIT, Flag.AFTER, Flag.REVERSE, Flag.LATEST);
 
   final String summary;
 
@@ -85,16 +87,25 @@ private static final Set<Flag> QUERY = with(ROWS, Flag.COLUMNS, Flag.LIMIT, Flag
   }
 
   /** Returns the options that the command takes. Flag declares the common ones last. */
-Set<Flag> flags() { return with(ownFlags(), COMMON.toArray(Flag[]::new)); }
+  Set<Flag> flags() {
+    return with(ownFlags(), COMMON.toArray(Flag[]::new));
+  }
 
-private Set<Flag> ownFlags() {
+  private Set<Flag> ownFlags() {
     switch (this) {
       case LOAD:
         return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE);
       case BACKFILL:
         return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE);
       case DELETE:
-        return with(ROWS, Flag.OLDER_THAN, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.MAX_REMOVED, Flag.NO_UNDO);
+        return with(
+            ROWS,
+            Flag.OLDER_THAN,
+            Flag.DRY_RUN,
+            Flag.WORK_DIR,
+            Flag.METRICS,
+            Flag.MAX_REMOVED,
+            Flag.NO_UNDO);
       case UNDO:
         return EnumSet.of(
             Flag.TABLE, Flag.LOAD_ID, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);
@@ -111,9 +122,12 @@ private Set<Flag> ownFlags() {
         return with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.KEY, Flag.AT, Flag.ID_VALUE);
       case GET:
         return with(LOCATE.flags(), Flag.COLUMNS, Flag.OUTPUT);
-      case SCAN: return with(QUERY, Flag.RAW, Flag.OUTPUT);
-case COUNT: return with(ROWS, Flag.EVERY, Flag.WORK_DIR, Flag.METRICS);
-case EXPORT: return with(QUERY, Flag.OUT, Flag.FORMAT, Flag.METRICS);
+      case SCAN:
+        return with(QUERY, Flag.RAW, Flag.OUTPUT);
+      case COUNT:
+        return with(ROWS, Flag.EVERY, Flag.WORK_DIR, Flag.METRICS);
+      case EXPORT:
+        return with(QUERY, Flag.OUT, Flag.FORMAT, Flag.METRICS);
       default:
         return EnumSet.of(Flag.TABLE, Flag.LIMIT);
     }

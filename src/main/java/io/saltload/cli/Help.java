@@ -1,10 +1,6 @@
 package io.saltload.cli;
 
-import static java.util.stream.Collectors.toList;
-
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
@@ -20,14 +16,17 @@ final class Help {
   private Help() {}
 
   static String overview(String program) {
-    StringBuilder text = new StringBuilder("Saltload bulk-loads time-stamped records into HBase under salted keys, and proves that"
-+ " they arrived.\n\n");
-text.append("Usage: " + program + " COMMAND [OPTIONS]\n\n");
+    StringBuilder text =
+        new StringBuilder(
+            "Saltload bulk-loads time-stamped records into HBase under salted keys, and proves that"
+                + " they arrived.\n\n");
+    text.append("Usage: " + program + " COMMAND [OPTIONS]\n\n");
     for (Command command : Command.values()) {
       text.append(String.format("  %-10s%s%n", command.word(), command.summary));
     }
     text.append("\nExample:\n  " + program + " " + Command.LOAD.examples.get(0) + "\n\n");
-return text + "COMMAND --help shows its options and more examples.\n"
+    return text
+        + "COMMAND --help shows its options and more examples.\n"
         + "Exit codes: 0 done, 1 the cluster failed, 2 bad options, 3 bad data, 4 mismatch, 5"
         + " nothing there.\n";
   }
@@ -37,15 +36,16 @@ return text + "COMMAND --help shows its options and more examples.\n"
         new StringBuilder(
             command.summary + ".\n\nUsage: " + program + " " + command.word() + " [OPTIONS]\n\n");
     for (Flag flag : command.flags()) {
-String description = WordUtils.wrap(flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false);
-text.append(String.format("  %-" + (INDENT - 2) + "s%s%n", flag + " " + flag.value, description));
-}
+      String description =
+          WordUtils.wrap(flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false);
+      text.append(
+          String.format("  %-" + (INDENT - 2) + "s%s%n", flag + " " + flag.value, description));
+    }
     text.append("\n" + GENERIC + "\n\nExamples:\n");
     command.examples.forEach(
         example -> text.append("  ").append(program).append(' ').append(example).append('\n'));
     return text.toString();
   }
-
 
   /** Returns a hint at the nearest word, or at help if none is near. */
   static String nearest(String typed, Stream<String> words) {

@@ -40,7 +40,7 @@ final class JobFile {
           @Override
           public synchronized Object put(Object name, Object value) {
             add(file, name.toString(), value.toString(), options);
-return value;
+            return value;
           }
         };
     try {
@@ -56,19 +56,21 @@ return value;
   }
 
   private static void add(String file, String name, String value, Map<Flag, List<String>> options) {
-Flag flag = Flag.named(name).orElse(null);
-if (flag == null) {
-String hint = Help.nearest(name, Arrays.stream(Flag.values()).map(Flag::word));
-throw badOptions("%s has the unknown option %s; %s", file, Printable.quote(name), hint);
-}
-String text = flag == Flag.DELIMITER || flag == Flag.NULL ? value : value.strip();
-if (flag.isSwitch() && !text.matches("(?i)true|false|")) {
-throw badOptions("%s sets %s to %s; write true or false", file, name, Printable.quote(text));
-}
-if (!(flag.isSwitch() && text.equalsIgnoreCase("false"))) { options.computeIfAbsent(flag, unused -> new ArrayList<>()).add(text); }
-}
+    Flag flag = Flag.named(name).orElse(null);
+    if (flag == null) {
+      String hint = Help.nearest(name, Arrays.stream(Flag.values()).map(Flag::word));
+      throw badOptions("%s has the unknown option %s; %s", file, Printable.quote(name), hint);
+    }
+    String text = flag == Flag.DELIMITER || flag == Flag.NULL ? value : value.strip();
+    if (flag.isSwitch() && !text.matches("(?i)true|false|")) {
+      throw badOptions("%s sets %s to %s; write true or false", file, name, Printable.quote(text));
+    }
+    if (!(flag.isSwitch() && text.equalsIgnoreCase("false"))) {
+      options.computeIfAbsent(flag, unused -> new ArrayList<>()).add(text);
+    }
+  }
 
-/** Reads a small UTF-8 file that an option names. */
+  /** Reads a small UTF-8 file that an option names. */
   static String text(Flag flag, String file, Configuration conf) {
     Path path = new Path(file);
     try (InputStream in =

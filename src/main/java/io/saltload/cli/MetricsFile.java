@@ -2,7 +2,6 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
 
 import io.saltload.cli.report.Metrics;
 import io.saltload.job.Progress;
@@ -11,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -38,11 +36,15 @@ final class MetricsFile {
             .findFirst()
             .filter(found -> found.takes(Flag.METRICS));
     String table = valueOf(Flag.TABLE, words).orElse("");
-return command.flatMap(found -> valueOf(Flag.METRICS, words).map(file -> new MetricsFile(file, found.word(), table)));
+    return command.flatMap(
+        found ->
+            valueOf(Flag.METRICS, words).map(file -> new MetricsFile(file, found.word(), table)));
   }
 
   private static Optional<String> valueOf(Flag flag, List<String> words) {
-    return words.stream().flatMap(word -> word.startsWith(flag + "=") ? Stream.of(word.split("=", 2)) : Stream.of(word))
+    return words.stream()
+        .flatMap(
+            word -> word.startsWith(flag + "=") ? Stream.of(word.split("=", 2)) : Stream.of(word))
         .dropWhile(word -> !word.equals(flag.toString()))
         .skip(1)
         .findFirst()
@@ -97,7 +99,7 @@ return command.flatMap(found -> valueOf(Flag.METRICS, words).map(file -> new Met
     } catch (IOException e) {
       boolean removed = file.isFile() && file.delete();
       String outcome = removed ? "; the file has been removed" : "";
-progress.warn("Cannot write the metrics " + file + ": " + e.getMessage() + outcome);
+      progress.warn("Cannot write the metrics " + file + ": " + e.getMessage() + outcome);
     }
   }
 }

@@ -92,10 +92,17 @@ final class OptionReader {
     for (String item : items) {
       int equals = item.lastIndexOf('=');
       String word = equals > 0 ? item.substring(equals + 1).strip() : "";
-ValueType type = Arrays.stream(ValueType.values()).filter(known -> known.word().equalsIgnoreCase(word)).findFirst().orElse(null);
-if (type == null) {
-throw badOptions("Cannot use %s in --types; write COL=TYPE with one of %s, or in a load schema alone", Printable.quote(item), Arrays.stream(ValueType.values()).map(ValueType::word).collect(joining(", ")));
-}
+      ValueType type =
+          Arrays.stream(ValueType.values())
+              .filter(known -> known.word().equalsIgnoreCase(word))
+              .findFirst()
+              .orElse(null);
+      if (type == null) {
+        throw badOptions(
+            "Cannot use %s in --types; write COL=TYPE with one of %s, or in a load schema alone",
+            Printable.quote(item),
+            Arrays.stream(ValueType.values()).map(ValueType::word).collect(joining(", ")));
+      }
       if (types.put(item.substring(0, equals).strip(), type) != null) {
         throw badOptions(
             "--types names %s twice; give each column once",

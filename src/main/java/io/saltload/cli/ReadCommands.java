@@ -66,7 +66,14 @@ final class ReadCommands {
       byte[] key = key(cluster);
       try (RawTable table = RawTable.open(cluster.connection, name)) {
         DecodedRow row = table.getColumns(key, columns).orElse(null);
-if (row == null) { throw new SaltloadException(SaltloadException.Kind.NOTHING_THERE, "Table %s has no row %s%s", name, ByteText.print(key), columns.length == 0 ? "" : " with those columns"); }
+        if (row == null) {
+          throw new SaltloadException(
+              SaltloadException.Kind.NOTHING_THERE,
+              "Table %s has no row %s%s",
+              name,
+              ByteText.print(key),
+              columns.length == 0 ? "" : " with those columns");
+        }
         if (!args.has(Flag.JSON)) {
           printer.print(List.of(row).iterator(), out);
         }

@@ -1,5 +1,10 @@
 package io.saltload.cli;
 
+import static java.util.stream.Collectors.toList;
+
+import java.util.Arrays;
+import java.util.List;
+
 /** Writes the manual's option reference from the declarations that help comes from. */
 final class OptionReference {
   private OptionReference() {}
