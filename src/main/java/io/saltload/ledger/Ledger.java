@@ -94,9 +94,13 @@ public final class Ledger {
     return id.replaceFirst("~\\d+$", "");
   }
 
-  /** Returns the id of the next write under a name. */
+  /** Returns the id of the next write under a name. One that failed hands its own on. */
   public static String nextId(String name, List<WriteRecord> generations) {
-    return generations.isEmpty() ? name : name + "~" + (generations.size() + 1);
+    if (generations.isEmpty()) {
+      return name;
+    }
+    WriteRecord last = generations.get(generations.size() - 1);
+    return last.state == WriteState.FAILED ? last.id : name + "~" + (generations.size() + 1);
   }
 
   /** Returns the latest write that reported this id. One that failed takes the id from no other. */

@@ -69,9 +69,7 @@ final class Game {
     for (Intent intent : unfinished()) {
       run(intent, false);
     }
-    for (Deed deed : rules.deeds) {
-      verify(deed);
-    }
+    named().forEach(this::verify);
     if (!lossy && rules.deeds.stream().allMatch(rules::isFinished)) {
       requireTheSumOfItsWrites();
       outcomes.accept("equal to its writes in order");
@@ -84,15 +82,27 @@ final class Game {
     if (draw < 4) {
       meddle();
     } else if (draw < 6 && !rules.deeds.isEmpty()) {
-      verify(pick(rules.deeds));
+      verify(pick(named()));
     } else if (draw < 9 && !unfinished().isEmpty()) {
       run(pick(unfinished()), oneIn(3));
     } else if (draw < 11 && !intents.isEmpty()) {
+      intents.removeIf(intent -> intent.target != null && !named().contains(intent.target));
       Intent again = pick(intents);
       run(again.kind == WriteKind.LOAD && oneIn(3) ? newLoad(again) : again, oneIn(3));
     } else {
       run(newIntent(), oneIn(2));
     }
+  }
+
+  /** Returns the writes that their ids lead to. One that failed hands its id on to the next. */
+  private List<Deed> named() {
+    return rules.deeds.stream()
+        .filter(
+            deed ->
+                rules.deeds.stream()
+                    .noneMatch(
+                        later -> later.timestamp > deed.timestamp && later.id.equals(deed.id)))
+        .collect(toList());
   }
 
   private List<Intent> unfinished() {
@@ -106,7 +116,7 @@ final class Game {
   }
 
   private Intent newIntent() throws IOException {
-    List<Deed> undoable = rules.deeds.stream().filter(deed -> !deed.isUndo()).collect(toList());
+    List<Deed> undoable = named().stream().filter(deed -> !deed.isUndo()).collect(toList());
     int draw = random.nextInt(undoable.isEmpty() ? 5 : 10);
     if (draw < 3) {
       return newLoad(null);
