@@ -49,7 +49,11 @@ final class BackfillOrder extends Order {
   void deliver(int day, Random random) throws IOException {
     days.set(day, new ArrayList<>());
     String value = name + "." + version++;
-    for (int tries = 0; tries < 4 || days.get(day).isEmpty(); tries++) {
+    for (int tries = 0;
+        tries < 4
+            || days.get(day).stream()
+                .noneMatch(datum -> (datum.millis - Sample.START) / Datum.DAY == day);
+        tries++) {
       int slot = random.nextInt(3) == 0 ? random.nextInt(Datum.SLOTS) : 4 * day + random.nextInt(4);
       Datum datum = Datum.draw(random, slot, "v", value);
       if (days.stream().flatMap(List::stream).noneMatch(other -> other.key().equals(datum.key()))) {

@@ -1,13 +1,10 @@
 package io.saltload.proof;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.KeyRange;
-import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
@@ -20,10 +17,7 @@ import io.saltload.proof.receipt.SavedCells;
 import java.io.IOException;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -50,11 +44,8 @@ final class Claim {
   /** Those of undos, which put earlier writes' cells anew. */
   final Set<Long> undos;
 
-  /**
-   * By their timestamps, where later writes in force have cleared; and whether one of them had all
-   * its rows.
-   */
-  final SortedMap<Long, RowScope> clears = new TreeMap<>();
+  /** Where later writes in force have cleared, and whether one of them had all its rows. */
+  final LaterClears clears;
 
   final boolean isWhollyCleared;
 
@@ -103,27 +94,12 @@ final class Claim {
 
     undone = history.undoneAfter(write);
     undos = Set.copyOf(history.undos().keySet());
-    history
-        .laterClears(write)
-        .forEach(later -> clears.put(later.timestamp, requireNonNull(later.clears)));
-    isWhollyCleared =
-        clears.values().stream()
-            .anyMatch(
-                scope ->
-                    scope.ids().isEmpty() && scope.window().covers(requireNonNull(write.span)));
+    clears = new LaterClears(history.laterClears(write));
+    isWhollyCleared = write.span != null && clears.cover(write.span);
   }
 
   List<KeyRange> ranges() {
     return digest == null ? List.of(KeyRange.ALL) : digest.ranges();
-  }
-
-  /** Returns the timestamp of the last later write that has cleared a row, or 0 if none has. */
-  long clearedAt(KeyFormat format, byte[] key) {
-    long latest = 0;
-    for (Map.Entry<Long, RowScope> clear : clears.entrySet()) {
-      latest = clear.getValue().contains(format, key) ? clear.getKey() : latest;
-    }
-    return latest;
   }
 
   LongSummaryStatistics lives() {

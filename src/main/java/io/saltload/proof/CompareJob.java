@@ -59,7 +59,7 @@ final class CompareJob extends TableJob<Findings> {
       throws IOException {
     task.heartbeat();
     byte[] key = expected.key();
-    long clearedAt = claim.clearedAt(task.format, key);
+    long clearedAt = claim.clears.clearedAt(task.format, key);
     if (clearedAt == 0) {
       compare(expected, cells, task.format, found);
     } else {

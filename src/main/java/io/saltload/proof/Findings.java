@@ -30,6 +30,7 @@ final class Findings extends TableJob.Report<Findings> {
   long newerCells;
 
   long strangers;
+  long cellsShown;
   long cellsInReceipts;
   long faultyRows;
   @Nullable String firstFault;
@@ -44,6 +45,7 @@ final class Findings extends TableJob.Report<Findings> {
     lastExpiry = Math.max(lastExpiry, other.lastExpiry);
     newerCells += other.newerCells;
     strangers += other.strangers;
+    cellsShown += other.cellsShown;
     cellsInReceipts += other.cellsInReceipts;
     faultyRows += other.faultyRows;
     firstFault = firstFault != null ? firstFault : other.firstFault;

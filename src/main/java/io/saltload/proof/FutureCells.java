@@ -130,7 +130,7 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
           scan ->
               task.table().open(markers ? ahead(scan).setRaw(true).readAllVersions() : ahead(scan)),
           row -> {
-            if (own.seek(row.getRow()) && claim.clearedAt(task.format, row.getRow()) == 0) {
+            if (own.seek(row.getRow()) && claim.clears.clearedAt(task.format, row.getRow()) == 0) {
               row.listCells().stream()
                   .filter(cell -> hides(cell, claim, own, markers))
                   .forEach(found::note);

@@ -1,7 +1,6 @@
 package io.saltload.proof;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.RowScope;
@@ -21,14 +20,14 @@ final class OlderCells implements Scope {
   private final RowScope rows;
 
   /** Narrows those rows to the ones in any of these, if there are any. */
-  private final List<RowScope> within;
+  private final LaterClears within;
 
   private final long oldest;
   private final long before;
 
-  private OlderCells(RowScope rows, List<RowScope> within, long oldest, long before) {
+  private OlderCells(RowScope rows, List<WriteRecord> within, long oldest, long before) {
     this.rows = rows;
-    this.within = within;
+    this.within = new LaterClears(within);
     this.oldest = oldest;
     this.before = before;
   }
@@ -45,13 +44,7 @@ final class OlderCells implements Scope {
    */
   static OlderCells of(WriteRecord write, List<WriteRecord> laterClears) {
     return new OlderCells(
-        RowScope.of(requireNonNull(write.span)),
-        laterClears.stream()
-            .map(later -> requireNonNull(later.clears))
-            .distinct()
-            .collect(toList()),
-        write.timestamp,
-        write.timestamp + 1);
+        RowScope.of(requireNonNull(write.span)), laterClears, write.timestamp, write.timestamp + 1);
   }
 
   @Override
@@ -94,9 +87,7 @@ final class OlderCells implements Scope {
                   scan.setTimeRange(cells.oldest, cells.before).setFilter(TableAdmin.keysOnly()),
                   task.format),
           row -> {
-            if (cells.within.isEmpty()
-                || cells.within.stream()
-                    .anyMatch(scope -> scope.contains(task.format, row.getRow()))) {
+            if (cells.within.isEmpty() || cells.within.clearedAt(task.format, row.getRow()) > 0) {
               found.count++;
               if (deletes) {
                 // The marker covers what is older than the write, and nothing written since.

@@ -56,7 +56,7 @@ public final class Proof {
       for (Claim claim = claimOf(write); ; ) {
         Verdict verdict = new ReadBack(jobs, ledger, claim).verdict();
         Claim now = verdict.holds() ? claim : claimOf(write);
-        if (now.clears.equals(claim.clears)) {
+        if (now.clears.timestamps().equals(claim.clears.timestamps())) {
           return verdict;
         }
         claim = now;

@@ -45,7 +45,7 @@ final class ReadBack {
     Findings summed =
         jobs.run(
             "verify",
-            new SumJob(claim.timestamp),
+            new SumJob(claim.timestamp, claim.undos),
             jobs.byRegion(regions, digest.ranges(), 1 + digest.cells() / CELLS_PER_TASK));
     if (digest.differenceFrom(summed.tally.buckets).isEmpty()) {
       return finding(summed);
@@ -110,10 +110,11 @@ final class ReadBack {
       return finding(accounted);
     }
     Optional<String> difference = digest.differenceFrom(summed.tally.buckets);
-    if (summed.newerCells == 0
-        && claim.clears.isEmpty()
-        && !claim.mayHaveExpired(age)
-        && summed.tally.cells() <= digest.cells()) {
+    // A cell that is only overwritten still shows, and other clients' cells only add to those.
+    boolean lacksCells =
+        summed.cellsShown < digest.cells()
+            || (summed.cellsShown == digest.cells() && summed.newerCells == 0);
+    if (lacksCells && claim.clears.isEmpty() && !claim.mayHaveExpired(age)) {
       return finding(summed).failing(Verdict.Fault.MISMATCH, difference);
     }
     return Verdict.undecided(

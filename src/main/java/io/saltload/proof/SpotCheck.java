@@ -1,6 +1,5 @@
 package io.saltload.proof;
 
-import io.saltload.internal.key.ByteText;
 import io.saltload.ledger.BucketSum;
 import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
@@ -17,7 +16,7 @@ public final class SpotCheck {
   private static final int BUCKETS = 8;
 
   public final int found;
-  public final List<String> missing = new ArrayList<>();
+  public final List<byte[]> missing = new ArrayList<>();
 
   SpotCheck(TableJobs jobs, Claim claim, long now) throws IOException {
     List<BucketSum> buckets = claim.digest == null ? List.of() : claim.digest.filledBuckets();
@@ -31,8 +30,8 @@ public final class SpotCheck {
     found = (int) rows.stream().filter(row -> !row.isEmpty()).count();
     for (int i = 0; i < rows.size() && !claim.mayHaveExpired(now - claim.timestamp); i++) {
       byte[] key = gets.get(i).getRow();
-      if (rows.get(i).isEmpty() && claim.clearedAt(jobs.keys.format(), key) == 0) {
-        missing.add(ByteText.print(key));
+      if (rows.get(i).isEmpty() && claim.clears.clearedAt(jobs.keys.format(), key) == 0) {
+        missing.add(key);
       }
     }
   }

@@ -5,14 +5,19 @@ import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
+import java.util.Set;
 import org.apache.hadoop.hbase.Cell;
 
 /** Sums the cells that carry a write's timestamp, as the write summed them when it staged them. */
 final class SumJob extends TableJob<Findings> {
   private final long timestamp;
 
-  SumJob(long timestamp) {
+  /** Undos may have put its cells anew. */
+  private final Set<Long> undos;
+
+  SumJob(long timestamp, Set<Long> undos) {
     this.timestamp = timestamp;
+    this.undos = undos;
   }
 
   @Override
@@ -31,12 +36,14 @@ final class SumJob extends TableJob<Findings> {
           long digest = 0;
           int cells = 0;
           for (Cell cell : row.rawCells()) {
-            if (cell.getTimestamp() == timestamp) {
+            boolean isNewer = cell.getTimestamp() != timestamp;
+            found.newerCells += isNewer ? 1 : 0;
+            if (!isNewer || undos.contains(cell.getTimestamp())) {
               digest += Digests.cell(keyHash, Digests.column(cell), Digests.value(cell));
               cells++;
             }
           }
-          found.newerCells += row.size() - cells;
+          found.cellsShown += row.size();
           if (cells > 0) {
             found.tally.addRow(task.format, key, region.index, cells, digest);
           }

@@ -3,6 +3,7 @@ package io.saltload.write;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonPrimitive;
 import io.saltload.internal.Printable;
@@ -12,17 +13,23 @@ import io.saltload.internal.layout.ColumnTypes;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.internal.layout.ValueType;
 import io.saltload.job.TableStore;
+import io.saltload.ledger.History;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -97,40 +104,82 @@ public final class StoredTypes {
     }
   }
 
+  /** An undo's cells are not in the table yet, but have their types. */
+  public static void requireNoUndoUnderWay(History history) {
+    for (WriteRecord write : history.writes) {
+      if (write.kind == WriteKind.UNDO && !history.isFinished(write)) {
+        throw badOptions(
+            "No column can change its type while %s is unfinished; no row was loaded. Finish that"
+                + " undo first",
+            write.id);
+      }
+    }
+  }
+
   /**
    * Takes back the types that undone loads brought, unless a load that stands, or any row, has the
    * column.
    */
   public static void dropOrphans(TableWork table) throws IOException {
-    List<WriteRecord> writes = table.ledger.history().writes;
-    Map<String, ValueType> orphans = new HashMap<>();
-    TableLayout layout = TableLayout.storedIn(table.store.require()).orElse(table.layout);
-    for (WriteRecord write : writes) {
-      if (write.undone && write.typesBefore != null && write.hasReached(WriteState.COMMITTING)) {
-        ColumnTypes before = ColumnTypes.parse(write.typesBefore);
-        ColumnTypes brought = ColumnTypes.parse(write.types);
-        Stream.concat(before.typed().keySet().stream(), brought.typed().keySet().stream())
-            .filter(
-                column ->
-                    before.of(column) != brought.of(column)
-                        && brought.of(column) == layout.cells().types().of(column))
-            .forEach(column -> orphans.putIfAbsent(column, before.of(column)));
+    List<WriteRecord> latestFirst =
+        table.ledger.history().writes.stream()
+            .filter(write -> write.files > 0 && write.hasReached(WriteState.COMMITTING))
+            .collect(Collectors.toCollection(ArrayList::new));
+    Collections.reverse(latestFirst);
+    CellFormat cells = TableLayout.storedIn(table.store.require()).orElse(table.layout).cells();
+    Set<String> orphans =
+        latestFirst.stream()
+            .filter(write -> write.undone)
+            .flatMap(
+                write ->
+                    retypedBy(write)
+                        .filter(column -> typeIn(write, column) == cells.types().of(column)))
+            .collect(toSet());
+    Map<String, ValueType> earlier = new HashMap<>();
+    for (String column : orphans) {
+      ValueType type = withoutUndone(table.ledger, latestFirst, column, cells.types().of(column));
+      if (type != cells.types().of(column)
+          && firstInUse(table.store, cells, List.of(column)).isEmpty()) {
+        earlier.put(column, type);
       }
     }
-    for (WriteRecord write : writes) {
-      if (!orphans.isEmpty() && write.stands() && write.hasReached(WriteState.COMMITTING)) {
-        ColumnTypes builtWith = ColumnTypes.parse(write.types);
-        table.ledger.shapeOf(write).stream()
-            .flatMap(shape -> shape.parsedColumns().stream())
-            .map(column -> column.qualifier().toLowerCase(Locale.ROOT))
-            .filter(column -> builtWith.of(column) == layout.cells().types().of(column))
-            .forEach(orphans::remove);
+    store(table.store, earlier);
+  }
+
+  /**
+   * Goes back through the undone loads that changed a column's type, as far as one that stands and
+   * relies on it.
+   */
+  private static ValueType withoutUndone(
+      Ledger ledger, List<WriteRecord> latestFirst, String column, ValueType stored)
+      throws IOException {
+    ValueType type = stored;
+    for (WriteRecord load : latestFirst) {
+      if (typeIn(load, column) == type) {
+        boolean brought = retypedBy(load).anyMatch(column::equals);
+        if (load.undone) {
+          type = brought ? ColumnTypes.parse(requireNonNull(load.typesBefore)).of(column) : type;
+        } else if (brought
+            || ledger.shapeOf(load).stream()
+                .flatMap(shape -> shape.parsedColumns().stream())
+                .anyMatch(own -> own.qualifier().equalsIgnoreCase(column))) {
+          break;
+        }
       }
     }
-    for (String column : List.copyOf(orphans.keySet())) {
-      firstInUse(table.store, layout.cells(), List.of(column)).ifPresent(orphans::remove);
-    }
-    store(table.store, orphans);
+    return type;
+  }
+
+  private static Stream<String> retypedBy(WriteRecord load) {
+    ColumnTypes before =
+        ColumnTypes.parse(Objects.requireNonNullElse(load.typesBefore, load.types));
+    ColumnTypes after = ColumnTypes.parse(load.types);
+    return Stream.concat(before.typed().keySet().stream(), after.typed().keySet().stream())
+        .filter(column -> before.of(column) != after.of(column));
+  }
+
+  private static ValueType typeIn(WriteRecord load, String column) {
+    return ColumnTypes.parse(load.types).of(column);
   }
 
   private static TableLayout layoutOf(TableDescriptor table) {

@@ -94,6 +94,13 @@ final class LateRecords {
             unreadable.put(delivery, Failures.explain(e));
           }
         });
+    Set<String> atHome = new HashSet<>();
+    for (int i = 0; i < windows.size(); i++) {
+      windows.get(i).delivery.files().stream()
+          .map(file -> file.uri)
+          .filter(filesFor.getOrDefault(i, Map.of())::containsKey)
+          .forEach(atHome::add);
+    }
     List<WindowPlan> handed = new ArrayList<>();
     for (WindowPlan window : windows) {
       Map<String, SourceFile> late = new HashMap<>(filesFor.getOrDefault(handed.size(), Map.of()));
@@ -105,11 +112,18 @@ final class LateRecords {
               window.options,
               window.delivery.withLateFiles(List.copyOf(late.values())),
               refusal);
-      handed.add(
-          refusal == null && !withRecords.contains(window.delivery) && !late.isEmpty()
-              ? withoutOwnRecords(
-                  withLate, optionsOf.apply(handed.size()), window.delivery.files().isEmpty())
-              : withLate);
+      boolean hasRecords = withRecords.contains(window.delivery);
+      if (refusal == null
+          && hasRecords
+          && window.delivery.files().stream().noneMatch(file -> atHome.contains(file.uri))) {
+        handed.add(misfiled(withLate, optionsOf.apply(handed.size())));
+      } else if (refusal == null && !hasRecords && !late.isEmpty()) {
+        handed.add(
+            withoutOwnRecords(
+                withLate, optionsOf.apply(handed.size()), window.delivery.files().isEmpty()));
+      } else {
+        handed.add(withLate);
+      }
     }
     return handed;
   }
@@ -128,6 +142,26 @@ final class LateRecords {
             ? null
             : window.options.nothingThere(
                 "No record of the range in " + String.join(", ", window.delivery.inputs)));
+  }
+
+  /**
+   * Files that hold only other windows' records are more likely the wrong ones than evidence of an
+   * empty window.
+   */
+  private static WindowPlan misfiled(WindowPlan window, LoadOptions own) {
+    own.replace = false;
+    return new WindowPlan(
+        window.span,
+        own,
+        window.delivery,
+        own.allowMissing
+            ? null
+            : new SaltloadException(
+                SaltloadException.Kind.NOTHING_THERE,
+                "%s holds only records of other windows; no row in this one was changed. Check the"
+                    + " delivery, or pass --allow-missing to leave the window's older rows as they"
+                    + " are",
+                String.join(", ", window.delivery.inputs)));
   }
 
   private Map<SourceFile, SortedSet<Integer>> count(

@@ -4,6 +4,7 @@ import io.saltload.SaltloadException;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.Progress;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
 import io.saltload.ledger.WriteRecord;
@@ -158,6 +159,16 @@ public final class Load {
   private void write(LoadPlan plan, TargetTable target, boolean anew, WriteState goal)
       throws IOException {
     TableWork table = target.work(ledgers, plan.folders, steps);
+    if (options.sourceTable != null) {
+      // A run that was killed may have begun to take an outdated copy back.
+      History history = table.ledger.history();
+      for (WriteRecord earlier :
+          new LoadName(target.layout, plan.delivery, options).generations(table.ledger)) {
+        if (earlier.undone && !history.isFinished(earlier)) {
+          takeBack(table, earlier);
+        }
+      }
+    }
     LoadWrite write =
         new LoadWrite(plan, target, table, () -> place(plan, target, table.ledger, anew));
     WriteDriver driver = new WriteDriver(table, write, options.safeguards);

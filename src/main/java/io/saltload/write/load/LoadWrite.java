@@ -11,6 +11,7 @@ import io.saltload.proof.FileEvidence;
 import io.saltload.proof.Verdict;
 import io.saltload.proof.scan.TableJobs;
 import io.saltload.write.Steps;
+import io.saltload.write.StoredTypes;
 import io.saltload.write.TableWork;
 import io.saltload.write.Write;
 import io.saltload.write.load.plan.LoadOptions;
@@ -80,9 +81,11 @@ final class LoadWrite implements Write {
                 attempt,
                 table.steps);
     build = new CheckedBuild(table.cluster.conf(), options, built, attempt);
-    // One timestamp never gets two contents. Other types only mend cells that would be misread.
+    // One timestamp never gets two contents. The same files under other types only mend their
+    // cells.
+
     if (record.hasReached(WriteState.COMMITTING)
-        && record.types.equals(types)
+        && (record.types.equals(types) || options.sourceTable != null)
         && table
             .ledger
             .digestOf(record)
@@ -166,6 +169,9 @@ final class LoadWrite implements Write {
   public void confirm(WriteRecord record, LoadDigest staged) throws IOException {
     plan.delivery.requireUnchanged(table.cluster.conf());
     typesBefore = target.requireUnchanged().toString();
+    if (!typesBefore.equals(types)) {
+      StoredTypes.requireNoUndoUnderWay(table.ledger.history());
+    }
     hfiles = requireIntact(staged);
     for (WriteRecord other : plan.outdatedLoads) {
       if (other.timestamp < record.timestamp) {

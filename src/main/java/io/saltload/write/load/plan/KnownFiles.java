@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
 import io.saltload.input.files.SourceFile;
+import io.saltload.internal.key.ByteText;
+import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.FileIndex;
@@ -13,11 +15,13 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.ledger.legacy.FirstReleaseLoads;
 import io.saltload.proof.SpotCheck;
+import io.saltload.proof.scan.RangeProbe;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -170,31 +174,40 @@ public final class KnownFiles {
     return delivery.only(due);
   }
 
-  /**
-   * A table that was truncated, or restored from a snapshot, has lost its latest load for certain.
-   * A few missing rows prove nothing, as other clients may delete.
-   */
+  /** A restored snapshot lacks the latest load, and a truncated table the oldest too. */
   private void requireStillLoaded() throws IOException {
-    List<WriteRecord> latest =
+    List<WriteRecord> loads =
         loaded.values().stream()
             .distinct()
             .filter(write -> write.counts.loaded > 0)
-            .sorted(Comparator.comparingLong(write -> -write.timestamp))
-            .limit(MOST_CHECKED)
-            .collect(toList());
-    for (WriteRecord write : latest) {
+            .sorted(Comparator.comparingLong(write -> write.timestamp))
+            .collect(Collectors.toCollection(ArrayList::new));
+    requireFirstStillLoaded(loads);
+    Collections.reverse(loads);
+    requireFirstStillLoaded(loads);
+  }
+
+  /** Other clients may delete rows, so only a load that has gone without a trace counts as lost. */
+  private void requireFirstStillLoaded(List<WriteRecord> loads) throws IOException {
+    for (WriteRecord write : loads.subList(0, Math.min(loads.size(), MOST_CHECKED))) {
       SpotCheck rows = table.proof(write).spotCheck(write);
       if (rows.found > 0) {
         return;
       }
-      if (!rows.missing.isEmpty()) {
+      List<KeyRange> gone =
+          rows.missing.stream()
+              .map(key -> new KeyRange(key, KeyRange.after(key)))
+              .collect(toList());
+      if (!gone.isEmpty() && RangeProbe.findsNothingSince(table.store, gone, write.timestamp)) {
         throw new SaltloadException(
             SaltloadException.Kind.MISMATCH,
-            "Load %s finished earlier, but its rows, such as %s, are gone: the table was truncated"
-                + " or restored. To load every file again, over any later changes to their rows,"
-                + " run the command once with --force instead of --only-new",
+            "Load %s of %s finished earlier, but its rows, such as %s, are gone: the table was"
+                + " truncated or restored. To load every file again, over any later changes to"
+                + " their rows, run the command once with --force instead of --only-new. If those"
+                + " rows were removed on purpose, take that load's files out of the input",
             write.id,
-            rows.missing.get(0));
+            write.firstFile,
+            ByteText.print(rows.missing.get(0)));
       }
     }
   }

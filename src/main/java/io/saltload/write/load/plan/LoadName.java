@@ -66,6 +66,10 @@ public final class LoadName {
     return Optional.empty();
   }
 
+  public List<WriteRecord> generations(Ledger ledger) throws IOException {
+    return ledger.generations(name);
+  }
+
   /** Returns whether the ledger holds this very load, whatever else has had its name. */
   public boolean isIn(Ledger ledger) throws IOException {
     List<WriteRecord> generations = ledger.generations(name);

@@ -1,0 +1,173 @@
+package io.saltload.write;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.cli.MemoryCommands;
+import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.TableLayout;
+import io.saltload.testing.At;
+import io.saltload.testing.Run;
+import io.saltload.testing.Sample;
+import io.saltload.testing.memory.MemoryCluster;
+import io.saltload.testing.memory.MemoryTable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Short histories, in memory, of what the model does not play: types, landing folders, backfills
+ * and clean.
+ */
+class WriteRulesTest {
+  private static final String DAY = " --from 2024-01-01 --to 2024-01-02";
+  private static final String LOAD = "load --time t --columns v --input ";
+
+  private final MemoryCluster cluster = new MemoryCluster();
+  private final MemoryTable table = cluster.table("t");
+  private int files;
+
+  @BeforeEach
+  void createTable() {
+    run("create --id id --buckets 1 --regions 1").ok();
+  }
+
+  private Run run(String line) {
+    return MemoryCommands.run(cluster, line + " --table t");
+  }
+
+  /** Writes a record for each {@code DAY:id=value}. */
+  private String file(String path, String... records) throws IOException {
+    cluster.write(
+        path,
+        Arrays.stream(records)
+            .map(record -> "2024-01-0" + record.replaceAll("[:=]", ",") + "\n")
+            .collect(joining("", "t,id,v\n", "")));
+    return path;
+  }
+
+  private Run load(String options, String... records) throws IOException {
+    return run(LOAD + file("/in/" + files++ + ".csv", records) + " " + options);
+  }
+
+  private Run undo(Run write) {
+    return run("undo --load-id " + write.ok().text("loadId"));
+  }
+
+  private String types() throws IOException {
+    return TableLayout.storedIn(table.require()).orElseThrow().cells().types().toString();
+  }
+
+  private void deleteFirstRow() throws IOException {
+    try (ResultScanner rows = table.open(new Scan())) {
+      table.send(List.of(new Delete(rows.next().getRow())));
+    }
+  }
+
+  @Test
+  void anUndoGivesAColumnTheTypeThatItHadBefore() throws IOException {
+    undo(load("--types v=int", "1:a=1")).ok();
+    assertThat(types()).isEmpty();
+    load("--types v=long", "1:a=2").ok();
+    Run delete = run("delete" + DAY);
+    undo(load("--types v=int", "2:a=3")).ok();
+
+    assertThat(types()).isEqualTo("v=long");
+    assertThat(undo(delete).ok().number("restored")).isEqualTo(1);
+  }
+
+  @Test
+  void aTypeGoesWithTheLastLoadThatUsedIt() throws IOException {
+    Run typed = load("--types v=int", "1:a=1");
+    Run plain = load("", "2:a=2");
+    undo(typed).ok();
+    assertThat(types()).isEqualTo("v=int");
+    undo(plain).ok();
+    assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void noTypeChangesUnderAnUndo() throws IOException {
+    load("", "1:a=text").ok();
+    List<String> undo =
+        Run.words("undo --table t --load-id %", run("delete" + DAY).ok().text("loadId"));
+    At retype =
+        new At(
+            "before commit",
+            () ->
+                assertThat(load("--types v=int", "2:a=1").exits(2).text("error"))
+                    .contains("undo-"));
+
+    MemoryCommands.run(cluster, retype, undo).ok();
+    assertThat(retype.wasReached()).isTrue();
+    assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void aLandingFolderGoesOnAfterAClientHasDeletedItsLatestLoad() throws IOException {
+    file("/landing/a.csv", "1:a=1");
+    run(LOAD + "/landing --only-new").ok();
+    deleteFirstRow();
+    file("/landing/b.csv", "2:b=1");
+    assertThat(run(LOAD + "/landing --only-new").ok().number("loaded")).isEqualTo(1);
+  }
+
+  @Test
+  void aLandingFolderNoticesATruncateBehindALaterLoad() throws IOException {
+    file("/landing/a.csv", "1:a=1");
+    String lost = run(LOAD + "/landing --only-new").ok().text("loadId");
+    table.truncate();
+    run(LOAD + file("/landing/b.csv", "2:b=1")).ok();
+
+    assertThat(run(LOAD + "/landing --only-new").exits(4).text("error")).contains(lost, "--force");
+    run(LOAD + "/landing --force").ok();
+    assertThat(run(LOAD + "/landing --only-new").ok().text("status")).isEqualTo("empty");
+  }
+
+  @Test
+  void anotherDaysFileEmptiesNoWindowOfABackfill() throws IOException {
+    load("", "1:a=old", "2:b=old").ok();
+    file("/days/01.csv", "2:b=new");
+    file("/days/02.csv", "2:b=new");
+    String backfill =
+        "backfill --time t --columns v --input /days/{dd}.csv --replace --parallel 1 --from"
+            + " 2024-01-01 --to 2024-01-03";
+
+    for (String excuse : List.of("", " --allow-empty")) {
+      assertThat(run(backfill + excuse).exits(5).text("error")).contains("01.csv", "other windows");
+    }
+    assertThat(run(backfill + " --allow-missing").ok().number("removed")).isZero();
+    assertThat(run("verify").ok().number("rows")).isEqualTo(2);
+  }
+
+  @Test
+  void sumsProveALoadThatAnUndoRestoredAfterClean() throws IOException {
+    String id = load("", "1:a=1", "1:b=1", "1:c=1").ok().text("loadId");
+    undo(run("delete" + DAY)).ok();
+    run("clean --older-than 0s").ok();
+
+    assertThat(run("verify --load-id " + id).ok().number("rows")).isEqualTo(3);
+    deleteFirstRow();
+    run("verify --load-id " + id).exits(4);
+  }
+
+  @Test
+  void aRerunThatIsBeyondProofSaysSoUnlessTooFewCellsAreLeft() throws IOException {
+    String again = LOAD + file("/a.csv", "1:a=1", "1:b=1", "1:c=1");
+    run(again).ok();
+    load("", "1:a=2").ok();
+    run("clean --older-than 0s").ok();
+
+    Run undecided = run(again).ok();
+    assertThat(List.of(undecided.text("status"), undecided.text("verified")))
+        .containsExactly("already-loaded", "false");
+    table.send(
+        List.of(new Delete(new KeyLayout(1, List.of("id")).key(Sample.START, List.of("b")))));
+    run(again).exits(4);
+  }
+}
