@@ -38,10 +38,10 @@ final class JsonLinesFile implements RowFile {
       return "null";
     }
     Object typed = records.typed(name, value).orElse(null);
-    boolean bare =
-        typed instanceof Double || typed instanceof Float
-            ? Double.isFinite(((Number) typed).doubleValue())
-            : typed != null;
+    boolean bare = typed != null;
+    if (typed instanceof Double || typed instanceof Float) {
+      bare = Double.isFinite(((Number) typed).doubleValue());
+    }
     return bare ? new String(value, UTF_8) : JsonBytes.of(value).toString();
   }
 
