@@ -13,6 +13,7 @@ import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import java.io.File;
 import java.io.IOException;
+import org.apache.hadoop.hbase.KeepDeletedCells;
 import org.apache.hadoop.hbase.client.Delete;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +43,22 @@ class LostRowsIT {
     table.truncate();
     table.verify(loadId).exits(4);
     table.run(load).exits(4);
+  }
+
+  @Test
+  void deletedCellsThatAFamilyKeepsFailNoProof() throws IOException {
+    table.create("--versions 3");
+    table.alter("d", family -> family.setKeepDeletedCells(KeepDeletedCells.TRUE));
+    String first = table.loaded("a=1", "b=1");
+    table.undo(table.loaded("a=2", "c=2")).ok();
+    String replace = table.run(load(table.fileOf("a=3")) + " --replace " + DAY).ok().text("loadId");
+    String delete = table.run("delete " + DAY).ok().text("loadId");
+
+    assertThat(table.verify(first).ok().number("hiddenRows")).isEqualTo(2);
+    table.verify(replace).ok();
+    table.undo(delete).ok();
+    table.undo(replace).ok();
+    assertThat(table.values()).containsExactly("a=1", "b=1");
   }
 
   @ParameterizedTest

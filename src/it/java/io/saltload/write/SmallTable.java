@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -148,12 +149,18 @@ final class SmallTable {
   }
 
   void setTtl(String family, int seconds) throws IOException {
+    alter(family, settings -> settings.setTimeToLive(seconds));
+  }
+
+  void alter(String family, UnaryOperator<ColumnFamilyDescriptorBuilder> change)
+      throws IOException {
     Admin admin = Mini.HBASE.getAdmin();
     admin.modifyColumnFamily(
         tableName,
-        ColumnFamilyDescriptorBuilder.newBuilder(
-                admin.getDescriptor(tableName).getColumnFamily(family.getBytes(UTF_8)))
-            .setTimeToLive(seconds)
+        change
+            .apply(
+                ColumnFamilyDescriptorBuilder.newBuilder(
+                    admin.getDescriptor(tableName).getColumnFamily(family.getBytes(UTF_8))))
             .build());
   }
 

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 
 /** The cells of some rows that are older than the write that clears those rows. */
 final class OlderCells implements Scope {
@@ -81,13 +83,11 @@ final class OlderCells implements Scope {
     protected void process(TablePart part, TableTask task, Rows found) throws IOException {
       task.scan(
           part,
-          scan ->
-              cells.rows.open(
-                  task.table(),
-                  scan.setTimeRange(cells.oldest, cells.before).setFilter(TableAdmin.keysOnly()),
-                  task.format),
+          scan -> cells.rows.open(task.table(), narrow(scan), task.format),
           row -> {
-            if (cells.within.isEmpty() || cells.within.clearedAt(task.format, row.getRow()) > 0) {
+            if (row.listCells().stream().anyMatch(cell -> cell.getTimestamp() < cells.before)
+                && (cells.within.isEmpty()
+                    || cells.within.clearedAt(task.format, row.getRow()) > 0)) {
               found.count++;
               if (deletes) {
                 // The marker covers what is older than the write, and nothing written since.
@@ -95,6 +95,16 @@ final class OlderCells implements Scope {
               }
             }
           });
+    }
+
+    /**
+     * Under KEEP_DELETED_CELLS a scan that ends before a later write's markers sees past them, so
+     * that proof reads as any reader does.
+     */
+    private Scan narrow(Scan scan) throws IOException {
+      return deletes || cells.within.isEmpty()
+          ? scan.setTimeRange(cells.oldest, cells.before).setFilter(TableAdmin.keysOnly())
+          : scan.setTimeRange(cells.oldest, Long.MAX_VALUE).setFilter(new KeyOnlyFilter());
     }
   }
 }

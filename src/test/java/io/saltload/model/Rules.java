@@ -242,13 +242,13 @@ final class Rules {
   }
 
   private boolean isToClear(
-      Deed deed, Place place, long timestamp, String value, boolean byFinished) {
+      Deed deed, Place place, long timestamp, String value, boolean asVerify) {
     Intent intent = deed.intent;
+    boolean isOwnToClear =
+        (timestamp == deed.timestamp && isClearedLater(deed, place, asVerify))
+            || (intent.target != null && isOf(intent.target, deed, place, timestamp, value));
     return (intent.clears != null && intent.clears.contains(place) && timestamp < deed.timestamp)
-        || (timestamp == deed.timestamp && isClearedLater(deed, place, byFinished))
-        || (intent.target != null
-            && isOf(intent.target, deed, place, timestamp, value)
-            && (!byFinished || table.shown(place).orElseThrow().getKey() == timestamp));
+        || (isOwnToClear && (!asVerify || table.shown(place).orElseThrow().getKey() == timestamp));
   }
 
   /** A write's cell is still its own when an undo has put it back. */
