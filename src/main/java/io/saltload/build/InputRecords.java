@@ -45,7 +45,7 @@ final class InputRecords {
       throws IOException {
     SourceOpener opener = new SourceOpener(task.conf(), rules.input, rules.choice);
     for (InputSlice slice : slices) {
-      try (SliceReader reader = opener.read(sources.get(slice.source), slice)) {
+      try (SliceReader reader = sources.get(slice.source).open(opener, slice)) {
         while (reader.next()) {
           if (report.counts.read++ % HEARTBEAT_RECORDS == 0) {
             task.heartbeat();

@@ -25,18 +25,34 @@ public final class Peek {
   static boolean at(
       InputHeads heads, SourceOpener opener, InputSlice slice, int records, Visitor visitor)
       throws IOException {
-    InputHead head = heads.of(slice.input);
+    return read(
+        heads.of(slice.input), opener, slice, records, slice.start + SAMPLED_BYTES, visitor);
+  }
+
+  /** Follows a file's records from its start to an offset. */
+  public static void requireUndamaged(InputHeads heads, Input input, long end) throws IOException {
+    InputHead head = heads.of(input);
+    InputSlice slice = new InputSlice(0, input, 0, head.bytes, end, true);
+    read(head, heads.opener, slice, Long.MAX_VALUE, Long.MAX_VALUE, (fields, line) -> {});
+  }
+
+  private static boolean read(
+      InputHead head,
+      SourceOpener opener,
+      InputSlice slice,
+      long records,
+      long until,
+      Visitor visitor)
+      throws IOException {
     boolean found = false;
     long line = head.lines + 1;
-    try (SliceReader reader = opener.read(head.source, slice)) {
+    try (SliceReader reader = head.source.open(opener, slice)) {
       try {
-        for (int i = 0;
-            i < records && reader.offset() < slice.start + SAMPLED_BYTES && reader.next();
-            i++) {
+        for (long i = 0; i < records && reader.offset() < until && reader.next(); i++) {
           found = true;
           visit(reader, line + reader.linesBefore(), visitor);
         }
-        found |= reader.offset() >= slice.start + SAMPLED_BYTES;
+        found |= reader.offset() >= until;
       } finally {
         line += reader.linesBefore();
       }
@@ -54,24 +70,6 @@ public final class Peek {
       visitor.visit(reader.fields(), line);
     } catch (BadRecordException unreadable) {
       // The build reports it.
-    }
-  }
-
-  /** Follows a file's records from its start to an offset. */
-  public static void requireUndamaged(InputHeads heads, Input input, long end) throws IOException {
-    InputHead head = heads.of(input);
-    long line = head.lines + 1;
-    try (SliceReader reader =
-        head.source.open(heads.opener, new InputSlice(0, input, 0, head.bytes, end, true))) {
-      try {
-        for (boolean more = true; more; ) {
-          more = reader.next();
-        }
-      } finally {
-        line += reader.linesBefore();
-      }
-    } catch (DamagedFileException damage) {
-      throw damage.at(head.source.place(input, line));
     }
   }
 }

@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import io.saltload.input.record.Input;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.RejectFile;
-import io.saltload.input.source.RejectLines;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.job.Json;
 import java.io.BufferedReader;
@@ -36,7 +35,7 @@ public final class RejectsFolder implements Closeable {
   private final Writer reasons;
   private final Set<String> usedNames = new HashSet<>();
   private String currentUri = "";
-  private RejectFile current = new RejectLines(OutputStream.nullOutputStream(), 0);
+  private RejectFile current = new RejectFile(OutputStream.nullOutputStream(), 0);
   private String currentName = "";
 
   public RejectsFolder(FileSystem fs, Path folder, SourceOpener opener) throws IOException {

@@ -108,7 +108,7 @@ class ParquetRowsTest {
     RowRules rules = new RowRules(conf, input(), options(), layout(), Set.of("d", "e"), sample);
     SourceFile file = sample.heads.files().get(0);
     InputHead head = sample.heads.of(file);
-    try (SliceReader reader = sample.heads.opener.read(head.source, InputSlice.whole(file, head))) {
+    try (SliceReader reader = head.source.open(sample.heads.opener, InputSlice.whole(file, head))) {
       RowEncoder ofFile = new RowEncoder(rules);
       RowEncoder ofText = new RowEncoder(rules);
       List<String> outcomes = new ArrayList<>();

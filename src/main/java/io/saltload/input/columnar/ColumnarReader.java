@@ -26,7 +26,7 @@ final class ColumnarReader extends CountingReader {
   private @Nullable Fields fields;
 
   ColumnarReader(Format format, SourceOpener opener, InputSlice slice) {
-    super(slice);
+    super(opener, slice);
     this.format = format;
     this.opener = opener;
 
@@ -77,7 +77,7 @@ final class ColumnarReader extends CountingReader {
   }
 
   @Override
-  public Fields fields() throws BadRecordException {
+  protected Fields ownFields() throws BadRecordException {
     if (fields == null) {
       fields = record.fields();
     }

@@ -10,7 +10,6 @@ import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.RecordSource;
 import io.saltload.input.source.RejectFile;
-import io.saltload.input.source.RejectLines;
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.Printable;
@@ -67,7 +66,7 @@ public final class ColumnarSource implements RecordSource {
     } catch (IOException | RuntimeException e) {
       IOException blamed = blame(format, e);
       if (blamed instanceof DamagedFileException) {
-        throw ((DamagedFileException) blamed).at(file.shownPath());
+        throw ((DamagedFileException) blamed).at(file.shownName());
       }
       throw blamed;
     }
@@ -134,7 +133,7 @@ public final class ColumnarSource implements RecordSource {
     for (int line = 0; line < opener.options.skipLines; line++) {
       out.write('\n');
     }
-    return new RejectLines(out, opener.options.skipFooter);
+    return new RejectFile(out, opener.options.skipFooter);
   }
 
   @Override

@@ -37,11 +37,6 @@ public final class SourceFile implements Input {
     return Folders.on(path());
   }
 
-  @Override
-  public String shownName() {
-    return shownPath();
-  }
-
   public static List<SourceFile> among(Collection<Input> inputs) {
     return inputs.stream()
         .filter(SourceFile.class::isInstance)
@@ -54,7 +49,8 @@ public final class SourceFile implements Input {
   }
 
   /** Returns the path as a user would type it. */
-  public String shownPath() {
+  @Override
+  public String shownName() {
     return shown(path());
   }
 

@@ -3,13 +3,12 @@ package io.saltload.input.source;
 import java.io.IOException;
 
 /** Reads records that have no lines or offsets of their own, and so are placed by their count. */
-public abstract class CountingReader implements SliceReader {
-  private final InputSlice slice;
+public abstract class CountingReader extends SliceReader {
   private long before = -1;
   private boolean ended;
 
-  protected CountingReader(InputSlice slice) {
-    this.slice = slice;
+  protected CountingReader(SourceOpener opener, InputSlice slice) {
+    super(opener, slice);
   }
 
   /** Moves to the next record. Returns false at the end of the slice. */
@@ -28,22 +27,7 @@ public abstract class CountingReader implements SliceReader {
   }
 
   @Override
-  public final int linesInRecord() {
-    return 1;
-  }
-
-  @Override
-  public final long firstOffset() {
-    return slice.start;
-  }
-
-  @Override
   public final long offset() {
-    return ended && slice.end != Long.MAX_VALUE ? slice.end : slice.start;
-  }
-
-  @Override
-  public final InputSlice slice() {
-    return slice;
+    return ended && slice().end != Long.MAX_VALUE ? slice().end : slice().start;
   }
 }

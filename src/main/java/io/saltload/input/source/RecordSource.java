@@ -12,7 +12,8 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * How the records of one input are split, read, placed and kept when rejected. It is plain data
- * that travels to the tasks, and files that agree share one, so it needs {@code equals}.
+ * that travels to the tasks, and files that agree share one, so those made for each file need
+ * {@code equals}.
  */
 public interface RecordSource {
   /** Returns the names that every record has, or nothing if each has its own. */

@@ -7,39 +7,62 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** Reads the records of one slice of an input, good and bad. */
-public interface SliceReader extends Closeable {
-  /** Moves to the next record. Returns false at the end of the slice. */
-  boolean next() throws IOException;
+public abstract class SliceReader implements Closeable {
+  private final InputSlice slice;
+  private final FolderColumns folders;
 
-  /** Returns the current record's fields, or throws why it has none. */
-  Fields fields() throws BadRecordException;
+  protected SliceReader(SourceOpener opener, InputSlice slice) {
+    this.slice = slice;
+    folders = new FolderColumns(opener.foldersOf(slice.input));
+  }
+
+  /** Moves to the next record. Returns false at the end of the slice. */
+  public abstract boolean next() throws IOException;
+
+  /** Returns the current record's fields and then its folders, or throws why it has none. */
+  public final Fields fields() throws BadRecordException {
+    Fields fields = ownFields();
+    folders.addTo(fields);
+    return fields;
+  }
+
+  /** Returns the fields that the record itself holds, which are named once for each record. */
+  protected abstract Fields ownFields() throws BadRecordException;
 
   /** Returns the current record in the form in which it is kept if rejected. */
-  byte[] raw();
+  public abstract byte[] raw();
 
   /**
    * Returns a sentence to follow the reason for rejecting the current record, if an option might
    * mend it.
    */
-  default String hint() {
+  public String hint() {
     return "";
   }
 
   /** Returns how the current record, though it was read, may have been meant otherwise. */
-  default Optional<String> doubt() {
+  public Optional<String> doubt() {
     return Optional.empty();
   }
 
   /** Returns the slice's lines above the current record; at the end, all its lines. */
-  long linesBefore();
+  public abstract long linesBefore();
 
-  int linesInRecord();
+  public int linesInRecord() {
+    return 1;
+  }
 
   /** Returns where the slice's first record started. */
-  long firstOffset();
+  public long firstOffset() {
+    return slice.start;
+  }
 
   /** Returns where the current record starts; at the end, where the next slice's first must. */
-  long offset();
+  public long offset() {
+    return slice.start;
+  }
 
-  InputSlice slice();
+  public final InputSlice slice() {
+    return slice;
+  }
 }

@@ -93,13 +93,6 @@ public final class SourceOpener {
     return folders;
   }
 
-  /** Reads a slice's records, with its folders as columns. */
-  public SliceReader read(RecordSource source, InputSlice slice) throws IOException {
-    Map<String, Optional<String>> folders = foldersOf(slice.input);
-    SliceReader own = source.open(this, slice);
-    return folders.isEmpty() ? own : new FolderReader(own, folders);
-  }
-
   /**
    * Opens a file at an offset. What the codec or the decoder refuses is thrown as {@link
    * DamagedFileException}.

@@ -46,7 +46,7 @@ final class TableReader extends CountingReader {
   private @Nullable BadRecordException reject;
 
   TableReader(TableSource source, SourceOpener opener, InputSlice slice) throws IOException {
-    super(slice);
+    super(opener, slice);
     this.source = source;
 
     records =
@@ -134,7 +134,7 @@ final class TableReader extends CountingReader {
   }
 
   @Override
-  public Fields fields() throws BadRecordException {
+  protected Fields ownFields() throws BadRecordException {
     if (reject != null) {
       throw reject;
     }

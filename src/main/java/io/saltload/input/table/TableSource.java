@@ -8,7 +8,6 @@ import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.RecordSource;
 import io.saltload.input.source.RejectFile;
-import io.saltload.input.source.RejectLines;
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.FamilySettings;
@@ -151,23 +150,11 @@ public final class TableSource implements RecordSource {
   public RejectFile keepRejects(
       SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException {
-    return new RejectLines(folder.create("rows.jsonl"), 0);
+    return new RejectFile(folder.create("rows.jsonl"), 0);
   }
 
   @Override
   public String place(Input input, long row) {
     return input.shownName() + ", row " + row;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof TableSource
-        && table.equals(((TableSource) other).table)
-        && window.equals(((TableSource) other).window);
-  }
-
-  @Override
-  public int hashCode() {
-    return table.hashCode();
   }
 }

@@ -142,7 +142,7 @@ final class DelimitedHeader {
         throw SaltloadException.badOptions(
             "%s:%d has two columns named %s; rename one, or name all with --field-names and pass"
                 + " over the header with --skip-lines",
-            file.shownPath(), line, Printable.quote(name));
+            file.shownName(), line, Printable.quote(name));
       }
     }
     return source;

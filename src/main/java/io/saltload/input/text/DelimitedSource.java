@@ -1,14 +1,16 @@
 package io.saltload.input.text;
 
-import io.saltload.input.record.InputOptions;
-import java.nio.charset.Charset;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Delimited records under one list of names. */
-final class DelimitedSource extends TextSource {
+final class DelimitedSource implements TextSource {
   final Dialect dialect;
 
   /** The trimmed column names. */
@@ -25,13 +27,9 @@ final class DelimitedSource extends TextSource {
   }
 
   @Override
-  void prepare(RecordFramer framer, Charset charset) {
-    framer.use(dialect, charset);
-  }
-
-  @Override
-  FieldParser parser(InputOptions options) {
-    return new DelimitedParser(dialect, names, options);
+  public SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
+    return new TextSliceReader(
+        opener, slice, dialect, new DelimitedParser(dialect, names, opener.options));
   }
 
   @Override

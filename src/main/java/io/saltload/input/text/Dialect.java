@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How the fields of a delimited record are set apart. */
-public final class Dialect {
+final class Dialect {
   /** What a backslash does. */
   enum Escapes {
     NONE,
@@ -15,6 +15,9 @@ public final class Dialect {
     POSTGRES,
     MYSQL
   }
+
+  /** Every line break ends a record, whatever the quotes and escapes. */
+  static final Dialect LINES = new Dialect(',', false, Escapes.NONE, false);
 
   final char delimiter;
   final boolean quotes;

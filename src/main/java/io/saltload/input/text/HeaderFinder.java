@@ -84,7 +84,7 @@ public final class HeaderFinder {
     try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
       return finder.find(framer);
     } catch (DamagedFileException damage) {
-      throw damage.at(file.shownPath() + ":" + (finder.lines + 1));
+      throw damage.at(file.shownName() + ":" + (finder.lines + 1));
     }
   }
 
@@ -97,7 +97,7 @@ public final class HeaderFinder {
           && lines >= options.skipLines
           && framer.mayOpenJson()
           && isJsonDocument(framer)) {
-        return head(new JsonDocumentSource(), framer.offset());
+        return head(JsonSource.DOCUMENT, framer.offset());
       }
       if (!framer.frameLine()) {
         break;
@@ -130,12 +130,12 @@ public final class HeaderFinder {
     Optional<Magic> magic = Magic.of(framer.peek(Magic.LENGTH));
     if (magic.isPresent()) {
       throw SaltloadException.badOptions(
-          "%s is not text: it is %s", file.shownPath(), magic.get().advice);
+          "%s is not text: it is %s", file.shownName(), magic.get().advice);
     }
     if (framer.skip(ByteOrderMark.UTF_8.getBytes()) && !charset.equals(UTF_8)) {
       throw SaltloadException.badOptions(
           "%s starts with UTF-8's byte-order mark, so it is not %s; leave out --encoding",
-          file.shownPath(), charset);
+          file.shownName(), charset);
     }
   }
 
@@ -151,7 +151,7 @@ public final class HeaderFinder {
     if (options.format == Format.JSONL && start.strip().matches("(?s)(\\[|\\{\\s*\\R).*")) {
       throw SaltloadException.badOptions(
           "%s is a JSON array or an indented document, not JSON Lines; pass --format json",
-          file.shownPath());
+          file.shownName());
     }
     return options.format != Format.JSONL && start.indexOf(0) < 0;
   }
@@ -174,9 +174,7 @@ public final class HeaderFinder {
         throw noHeader(line);
       }
       return head(
-          options.linePattern != null
-              ? new PatternSource(options.linePattern)
-              : new JsonLinesSource(),
+          options.linePattern != null ? new PatternSource(options.linePattern) : JsonSource.LINES,
           framer.offset());
     }
     DelimitedSource source = header.at(framer, delimiters, lines + 1);
@@ -213,12 +211,12 @@ public final class HeaderFinder {
           "%s is not text, or not in %s: it starts with %s. If it is text, name its encoding with"
               + " --encoding, such as UTF-16 or windows-1252; otherwise export it as CSV or"
               + " Parquet",
-          file.shownPath(), options.encoding, Printable.quote(firstLine));
+          file.shownName(), options.encoding, Printable.quote(firstLine));
     }
     return SaltloadException.badOptions(
         "No header in the first 1,000 lines of %s names the time column %s; the file starts with"
             + " %s. Check --time and --delimiter; pass --field-names if it has no header, or"
             + " --line-pattern if it is a log",
-        file.shownPath(), Names.show(options.timeColumns), Printable.quote(firstLine));
+        file.shownName(), Names.show(options.timeColumns), Printable.quote(firstLine));
   }
 }

@@ -23,7 +23,7 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each object of a document one compact line, and parses that as JSON Lines are parsed. */
-final class JsonDocumentReader implements SliceReader {
+final class JsonDocumentReader extends SliceReader {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
@@ -34,7 +34,6 @@ final class JsonDocumentReader implements SliceReader {
                   .build())
           .build();
 
-  private final InputSlice slice;
   private final Charset charset;
   private final JsonParser json;
   private final CharArrayWriter line = new CharArrayWriter();
@@ -44,7 +43,7 @@ final class JsonDocumentReader implements SliceReader {
   private long linesBefore;
 
   JsonDocumentReader(SourceOpener opener, InputSlice slice) throws IOException {
-    this.slice = slice;
+    super(opener, slice);
     charset = opener.streamCharset();
     json =
         JSON.createParser(
@@ -107,7 +106,7 @@ final class JsonDocumentReader implements SliceReader {
   }
 
   @Override
-  public Fields fields() throws BadRecordException {
+  protected Fields ownFields() throws BadRecordException {
     if (reject != null) {
       throw reject;
     }
@@ -122,26 +121,6 @@ final class JsonDocumentReader implements SliceReader {
   @Override
   public long linesBefore() {
     return linesBefore;
-  }
-
-  @Override
-  public int linesInRecord() {
-    return 1;
-  }
-
-  @Override
-  public long firstOffset() {
-    return slice.start;
-  }
-
-  @Override
-  public long offset() {
-    return slice.start;
-  }
-
-  @Override
-  public InputSlice slice() {
-    return slice;
   }
 
   @Override

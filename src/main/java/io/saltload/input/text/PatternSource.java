@@ -1,14 +1,16 @@
 package io.saltload.input.text;
 
 import io.saltload.input.record.GuardedPattern;
-import io.saltload.input.record.InputOptions;
-import java.nio.charset.Charset;
+import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
+import io.saltload.input.source.SourceOpener;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lines that a regular expression cuts into columns. */
-final class PatternSource extends TextSource {
+final class PatternSource implements TextSource {
   private final String regex;
 
   PatternSource(String regex) {
@@ -25,17 +27,16 @@ final class PatternSource extends TextSource {
   }
 
   @Override
-  void prepare(RecordFramer framer, Charset charset) {}
-
-  @Override
-  FieldParser parser(InputOptions options) {
+  public SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
     GuardedPattern pattern = pattern();
-    return (record, lines, fields) -> {
-      fields.clear();
-      pattern.addTo(fields, record);
-      fields.name(pattern.names);
-      return true;
-    };
+    FieldParser parser =
+        (record, lines, fields) -> {
+          fields.clear();
+          pattern.addTo(fields, record);
+          fields.name(pattern.names);
+          return true;
+        };
+    return new TextSliceReader(opener, slice, Dialect.LINES, parser);
   }
 
   @Override

@@ -13,10 +13,9 @@ import java.nio.charset.Charset;
  * which splitting needs, nor hand back a bad record as it was, which the rejects folder needs.
  */
 final class RecordFramer extends RecordBuffer {
-  private static final Dialect LINES = new Dialect(',', false, Dialect.Escapes.NONE, false);
   private static final int NEAR_END_BYTES = 1024;
 
-  private Dialect dialect = LINES;
+  private Dialect dialect = Dialect.LINES;
   private byte[] delimiter = {};
   private int length;
   private int lengthWithBreak;
@@ -43,7 +42,7 @@ final class RecordFramer extends RecordBuffer {
 
   /** Frames up to the next line break, whatever the quotes and escapes. */
   boolean frameLine() throws IOException {
-    return frame(LINES);
+    return frame(Dialect.LINES);
   }
 
   private boolean frame(Dialect rules) throws IOException {

@@ -16,10 +16,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one slice, passing over blank lines and rows of only delimiters. */
-final class TextSliceReader implements SliceReader {
+final class TextSliceReader extends SliceReader {
   private static final int BUFFER_BYTES = 128 << 10;
 
-  private final InputSlice slice;
   private final RecordFramer framer;
   private final RecordDecoder decoder;
   private final FieldParser parser;
@@ -39,19 +38,20 @@ final class TextSliceReader implements SliceReader {
   private int linesInRecord;
   private @Nullable BadRecordException reject;
 
-  TextSliceReader(SourceOpener opener, TextSource source, InputSlice slice) throws IOException {
-    this.slice = slice;
+  TextSliceReader(SourceOpener opener, InputSlice slice, Dialect dialect, FieldParser parser)
+      throws IOException {
+    super(opener, slice);
     // One byte early, to see whether a line starts exactly at the slice's start.
     long offset = slice.first ? slice.start : slice.start - 1;
     int bufferBytes =
         (int) Math.min(BUFFER_BYTES, 4096 + Math.min(slice.end - offset, slice.file().length));
     framer =
         new RecordFramer(WithoutFooter.open(opener, slice.file(), offset), offset, bufferBytes);
-    source.prepare(framer, opener.streamCharset());
-    decoder = new RecordDecoder(opener.streamCharset());
-    parser = source.parser(opener.options);
+    this.parser = parser;
     options = opener.options;
     charset = opener.streamCharset();
+    framer.use(dialect, charset);
+    decoder = new RecordDecoder(charset);
     fields = new Fields(opener.options.nullText);
   }
 
@@ -79,7 +79,7 @@ final class TextSliceReader implements SliceReader {
     }
     if (!started) {
       started = true;
-      if (!slice.first) {
+      if (!slice().first) {
         framer.frameLine();
         framer.advance();
       }
@@ -89,7 +89,7 @@ final class TextSliceReader implements SliceReader {
     framer.advance();
     linesBefore += linesInRecord;
     linesInRecord = 0;
-    if (framer.offset() >= slice.end) {
+    if (framer.offset() >= slice().end) {
       return false;
     }
     isComment = framer.isComment(options, charset);
@@ -115,7 +115,7 @@ final class TextSliceReader implements SliceReader {
   }
 
   @Override
-  public Fields fields() throws BadRecordException {
+  protected Fields ownFields() throws BadRecordException {
     if (reject != null) {
       throw reject;
     }
@@ -151,11 +151,6 @@ final class TextSliceReader implements SliceReader {
   }
 
   @Override
-  public InputSlice slice() {
-    return slice;
-  }
-
-  @Override
   public void close() throws IOException {
     framer.close();
   }
@@ -167,7 +162,7 @@ final class TextSliceReader implements SliceReader {
         fields,
         afterBackslash
             ? FieldParser.Position.AFTER_BACKSLASH
-            : slice.first && records == 1
+            : slice().first && records == 1
                 ? FieldParser.Position.FIRST
                 : isNearEnd() ? FieldParser.Position.NEAR_END : FieldParser.Position.MIDDLE);
   }

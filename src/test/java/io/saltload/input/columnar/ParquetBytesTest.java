@@ -96,6 +96,6 @@ class ParquetBytesTest {
     SourceOpener opener = new SourceOpener(conf, new InputOptions(), ColumnChoice.ALL);
     SourceFile source = new InputFiles(conf, List.of(file.toString())).files().get(0);
     InputHead head = ColumnarSource.headOf(opener, source, Format.PARQUET);
-    return opener.read(head.source, InputSlice.whole(source, head));
+    return head.source.open(opener, InputSlice.whole(source, head));
   }
 }

@@ -179,7 +179,7 @@ public final class Delivery {
           SaltloadException.Kind.CLUSTER,
           "%s is still open for writing, so no row was loaded; run the same command once it is"
               + " closed. If its writer has died, hdfs debug recoverLease closes it",
-          open.get().shownPath());
+          open.get().shownName());
     }
   }
 
@@ -200,7 +200,7 @@ public final class Delivery {
     if (changed.isPresent()) {
       throw new InputChangedException(
           "The input changed during the load, at "
-              + changed.get().shownPath()
+              + changed.get().shownName()
               + ", so this run loaded no row. Wait until it is complete");
     }
     requireClosed(conf);

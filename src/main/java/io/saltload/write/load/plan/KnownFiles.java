@@ -128,7 +128,7 @@ public final class KnownFiles {
   /** Finds the files of loads that did not record theirs. */
   private void recognise(List<WriteRecord> released) {
     Map<String, Integer> places = new HashMap<>();
-    delivery.own.forEach(file -> places.put(file.shownPath(), places.size()));
+    delivery.own.forEach(file -> places.put(file.shownName(), places.size()));
     for (WriteRecord write : released) {
       List<SourceFile> rest =
           delivery.own.subList(
@@ -286,7 +286,7 @@ public final class KnownFiles {
                     "Load "
                         + other.getKey().id
                         + " of "
-                        + other.getValue().shownPath()
+                        + other.getValue().shownName()
                         + " is unfinished, but had other files or options. So this is a new write,"
                         + " over those made since"));
   }
@@ -315,7 +315,7 @@ public final class KnownFiles {
   }
 
   private static String named(List<SourceFile> files) {
-    return files.get(0).shownPath()
+    return files.get(0).shownName()
         + (files.size() > 1
             ? String.format(Locale.ROOT, " and %,d more file(s)", files.size() - 1)
             : "");

@@ -95,7 +95,7 @@ final class PlanWarnings {
                     "Passed over "
                         + heads.of(file).titles
                         + " line(s) above the header of "
-                        + file.shownPath()
+                        + file.shownName()
                         + " as titles"));
     sample
         .paddedValue()
