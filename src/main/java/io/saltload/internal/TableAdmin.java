@@ -111,11 +111,7 @@ public final class TableAdmin {
     }
   }
 
-  /** Returns whether a table has no row. */
-  public static boolean isEmpty(Connection connection, TableName name) throws IOException {
-    return firstKey(connection, name).isEmpty();
-  }
-
+  /** Returns the lowest key, or nothing if the table has no row. */
   public static Optional<byte[]> firstKey(Connection connection, TableName name)
       throws IOException {
     try (Table table = connection.getTable(name);

@@ -26,12 +26,7 @@ public final class ContentId {
   private final byte[][] names;
   private final int[] order;
 
-  /** Prepares to hash records that have these field names. */
-  public ContentId(List<String> fieldNames) {
-    this(fieldNames, Set.of());
-  }
-
-  /** Prepares to hash all but some of such records' fields. */
+  /** Prepares to hash records that have these field names, less those left out. */
   public ContentId(List<String> fieldNames, Set<String> leftOut) {
     names =
         fieldNames.stream()
@@ -61,7 +56,7 @@ public final class ContentId {
           names.add(name);
         });
     RowId id = new RowId();
-    new ContentId(names).addTo(id, values.toByteArray(), starts, ends);
+    new ContentId(names, Set.of()).addTo(id, values.toByteArray(), starts, ends);
     return id;
   }
 

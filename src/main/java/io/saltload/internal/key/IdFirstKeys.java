@@ -64,16 +64,6 @@ final class IdFirstKeys implements KeyFormat {
   }
 
   @Override
-  public byte[] start(int bucket, TimeWindow window) {
-    return KeyLayout.bucketStart(bucket);
-  }
-
-  @Override
-  public byte[] end(int bucket, TimeWindow window) {
-    return KeyLayout.bucketEnd(bucket);
-  }
-
-  @Override
   public boolean groupsIds() {
     return true;
   }

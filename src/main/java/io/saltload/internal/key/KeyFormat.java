@@ -37,12 +37,6 @@ public interface KeyFormat extends Serializable {
   /** Returns a key's id values, or none if it has another shape. */
   List<String> idOf(byte[] key);
 
-  /** Returns the key in a bucket that no row of this window sorts below. */
-  byte[] start(int bucket, TimeWindow window);
-
-  /** Returns the key in a bucket that every row of this window sorts below. */
-  byte[] end(int bucket, TimeWindow window);
-
   /** Returns whether each id's rows lie together, in time order. If not, each bucket's do. */
   boolean groupsIds();
 

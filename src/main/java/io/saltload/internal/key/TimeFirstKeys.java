@@ -54,16 +54,6 @@ final class TimeFirstKeys implements KeyFormat {
   }
 
   @Override
-  public byte[] start(int bucket, TimeWindow window) {
-    return boundIn(bucket, window.from());
-  }
-
-  @Override
-  public byte[] end(int bucket, TimeWindow window) {
-    return boundIn(bucket, window.to());
-  }
-
-  @Override
   public String patternOf(List<RowId> ids) {
     return ids.stream()
         .map(id -> Pattern.quote(id.toString()))
@@ -77,11 +67,7 @@ final class TimeFirstKeys implements KeyFormat {
 
   @Override
   public byte[] bound(byte[] key, long millis) {
-    return boundIn(KeyLayout.saltOf(key), millis);
-  }
-
-  /** Returns the bound in a bucket that rows before this time sort below, and all others not. */
-  private static byte[] boundIn(int bucket, long millis) {
+    int bucket = KeyLayout.saltOf(key);
     if (millis <= KeyTime.MIN_MILLIS) {
       return KeyLayout.bucketStart(bucket);
     }

@@ -1,11 +1,7 @@
 package io.saltload.internal.layout;
 
 import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.key.TimeWindow;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Scan;
 
 /** Row keys from {@code start}, inclusive, to {@code end}, exclusive. An empty end is unbounded. */
@@ -25,16 +21,6 @@ public final class KeyRange {
   /** Returns all keys of one bucket. */
   public static KeyRange ofBucket(int bucket) {
     return new KeyRange(KeyLayout.bucketStart(bucket), KeyLayout.bucketEnd(bucket));
-  }
-
-  /** Returns a range for each bucket, in order, which together hold every row of a window. */
-  public static List<KeyRange> of(KeyLayout keys, TimeWindow window) {
-    return IntStream.range(0, keys.buckets())
-        .mapToObj(
-            bucket ->
-                new KeyRange(
-                    keys.format().start(bucket, window), keys.format().end(bucket, window)))
-        .collect(Collectors.toList());
   }
 
   /** Returns the keys that a scan meets after this one, or from it on. */

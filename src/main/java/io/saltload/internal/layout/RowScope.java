@@ -19,6 +19,8 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -69,13 +71,17 @@ public final class RowScope {
   /** Returns key ranges, in order, that hold all these rows and perhaps others. */
   public List<KeyRange> ranges(KeyLayout keys) {
     KeyFormat format = keys.format();
-    if (ids.isEmpty() || !format.groupsIds()) {
-      return KeyRange.of(keys, window);
+    IntStream buckets = IntStream.range(0, keys.buckets());
+    if (format.groupsIds() && ids.isEmpty()) {
+      return buckets.mapToObj(KeyRange::ofBucket).collect(toList());
     }
-    return ids.stream()
-        .map(id -> keys.key(0, id))
-        .sorted(Arrays::compareUnsigned)
-        .map(key -> new KeyRange(format.bound(key, window.from()), format.bound(key, window.to())))
+    // A key of each run of rows that are in time order: an id's, or else a bucket's.
+    Stream<byte[]> runs =
+        format.groupsIds()
+            ? ids.stream().map(id -> keys.key(0, id)).sorted(Arrays::compareUnsigned)
+            : buckets.mapToObj(KeyLayout::bucketStart);
+    return runs.map(
+            key -> new KeyRange(format.bound(key, window.from()), format.bound(key, window.to())))
         .collect(toList());
   }
 

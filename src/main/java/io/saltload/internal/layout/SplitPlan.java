@@ -7,7 +7,6 @@ import io.saltload.internal.Argument;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.key.TimeWindow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -81,7 +80,7 @@ public final class SplitPlan {
       for (int part = 1; part < parts && times.length > 0; part++) {
         long cut = times[(int) ((long) part * times.length / parts)];
         if (cut > times[0]) {
-          keys.add(layout.format().start(bucket, new TimeWindow(cut, TimeWindow.ALL.to())));
+          keys.add(layout.format().bound(KeyLayout.bucketStart(bucket), cut));
         }
       }
     }
