@@ -20,7 +20,7 @@ import java.io.Writer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.commons.io.FilenameUtils;
+import java.util.function.Function;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -91,9 +91,10 @@ public final class RejectsFolder implements Closeable {
 
   /**
    * Returns the paths, from a folder down, of the files that were written there; none for another
-   * kind of folder.
+   * kind of folder. {@code namesForInput} stands in where a reason names only its input file.
    */
-  public static Set<String> filesIn(FileSystem fs, Path folder) throws IOException {
+  public static Set<String> filesIn(
+      FileSystem fs, Path folder, Function<String, List<String>> namesForInput) throws IOException {
     Set<String> names = new HashSet<>();
     if (fs.exists(new Path(folder, REASONS))) {
       names.add(REASONS);
@@ -103,12 +104,10 @@ public final class RejectsFolder implements Closeable {
             line != null && line.endsWith("}");
             line = lines.readLine()) {
           JsonObject reason = Json.read(line, JsonObject.class);
-          // Release 0.1 named only the input file.
-          String input = FilenameUtils.getName(reason.get("file").getAsString());
           names.addAll(
               reason.has("keptIn")
                   ? List.of(reason.get("keptIn").getAsString())
-                  : List.of(input, input.replaceFirst("\\.(gz|bz2|deflate)$", "")));
+                  : namesForInput.apply(reason.get("file").getAsString()));
         }
       }
     }

@@ -3,6 +3,7 @@ package io.saltload.write.upkeep;
 import io.saltload.input.RejectsFolder;
 import io.saltload.input.files.SourceFile;
 import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.legacy.OldRejects;
 import io.saltload.proof.receipt.SavedCells;
 import io.saltload.write.WorkDir;
 import java.io.IOException;
@@ -50,7 +51,7 @@ final class Leftovers {
       if (OWN_FOLDER.matcher(folder.getName()).matches()
           && unfinished.stream()
               .noneMatch(write -> write.firstFile.startsWith(SourceFile.shown(folder) + "/"))) {
-        Set<String> rejects = RejectsFolder.filesIn(fs, folder);
+        Set<String> rejects = RejectsFolder.filesIn(fs, folder, OldRejects::namesFor);
         removeUnder(
             fs,
             folder,
