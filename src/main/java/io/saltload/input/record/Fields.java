@@ -60,8 +60,9 @@ public final class Fields {
     append(isNull ? used : end, isNull);
   }
 
-  public void add(byte[] value) {
-    if (Arrays.equals(value, nullText)) {
+  /** Adds a value, or a null if there is none or it is the text that stands for one. */
+  public void add(byte @Nullable [] value) {
+    if (value == null || Arrays.equals(value, nullText)) {
       addNull();
     } else {
       addExactly(value);

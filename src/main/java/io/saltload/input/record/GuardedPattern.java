@@ -72,11 +72,7 @@ public final class GuardedPattern {
     }
     for (String name : names) {
       String value = matcher.group(name);
-      if (value == null) {
-        fields.addNull();
-      } else {
-        fields.add(value.getBytes(UTF_8));
-      }
+      fields.add(value == null ? null : value.getBytes(UTF_8));
     }
   }
 

@@ -31,11 +31,7 @@ public final class NamedValues {
 
   public void add(String name, byte @Nullable [] value) {
     addName(name);
-    if (value == null) {
-      fields.addNull();
-    } else {
-      fields.add(value);
-    }
+    fields.add(value);
   }
 
   private void addName(String name) {

@@ -31,11 +31,7 @@ final class FolderColumns {
       prepare(fields.names());
     }
     for (byte[] value : values) {
-      if (value == null) {
-        fields.addNull();
-      } else {
-        fields.add(value);
-      }
+      fields.add(value);
     }
     fields.name(allNames);
   }
