@@ -106,7 +106,8 @@ public final class SourceOpener {
       }
       InputStream unpacked =
           new Unpacked(stored, in -> unpack(file, in), transcoded ? encoding : null);
-      IOUtils.skipFully(unpacked, offset);
+      // The default buffer is shared between threads, which would spoil a codec's checksum.
+      IOUtils.skipFully(unpacked, offset, IOUtils::byteArray);
       return unpacked;
     } catch (IOException | RuntimeException e) {
       stored.close();

@@ -19,7 +19,9 @@ public final class OldFiles {
     CRC32C checksum = new CRC32C();
     try (DataInputStream in =
         new DataInputStream(new CheckedInputStream(fs.open(file), checksum))) {
-      IOUtils.skipFully(in, Math.max(0, fs.getFileStatus(file).getLen() - Integer.BYTES));
+      // The default buffer is shared between threads, which would spoil the checksum.
+      IOUtils.skipFully(
+          in, Math.max(0, fs.getFileStatus(file).getLen() - Integer.BYTES), IOUtils::byteArray);
       return (int) checksum.getValue() == in.readInt();
     }
   }
