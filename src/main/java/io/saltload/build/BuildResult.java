@@ -14,7 +14,7 @@ import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Sink;
 import io.saltload.ledger.Counts;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.proof.Tally;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -43,7 +43,7 @@ public final class BuildResult {
 
   public final Counts counts = new Counts();
   public final Tally tally = new Tally();
-  public final LoadDigest digest;
+  public final WriteDigest digest;
   public final Set<String> columns = new TreeSet<>();
 
   /** The files that have records outside the window. */
@@ -71,7 +71,7 @@ public final class BuildResult {
     this.regions = regions;
     this.heads = heads;
     plan = pass.plan;
-    digest = new LoadDigest(pass.folder, tally.buckets, partitions);
+    digest = new WriteDigest(pass.folder, tally.buckets, partitions);
     for (MapReport report : plan.reports) {
       counts.add(report.counts);
       Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);

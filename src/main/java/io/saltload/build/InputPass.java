@@ -7,7 +7,7 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.job.Progress;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.StopJobException;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -49,7 +49,7 @@ final class InputPass<R> {
       InputPlan plan = new InputPlan(conf, heads, unsplit);
       Set<Input> misread;
       try {
-        ShuffleJob.Reports<MapReport, R> reports = job.run(plan, LoadDigest.hfilesIn(folder));
+        ShuffleJob.Reports<MapReport, R> reports = job.run(plan, WriteDigest.hfilesIn(folder));
         reports.maps.forEach(plan::record);
         misread = plan.join();
         if (misread.isEmpty()) {

@@ -52,6 +52,9 @@ public interface ShuffleJob<S, V, M, R> extends JobNeeds {
   /** Returns a generous guess at the bytes that one map task emits. */
   long mostEmittedBytes();
 
-  /** Gives MapReduce the mapper, partitioner, order and reducer that call the functions above. */
+  /**
+   * Gives MapReduce the mapper and reducer that call the functions above, and a partitioner and an
+   * order that agree with them.
+   */
   void adapt(org.apache.hadoop.mapreduce.Job job) throws IOException;
 }

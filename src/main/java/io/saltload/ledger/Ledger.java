@@ -120,7 +120,7 @@ public final class Ledger {
   }
 
   /** Returns the sums of a write's cells, once it has staged any. */
-  public Optional<LoadDigest> digestOf(WriteRecord write) throws IOException {
+  public Optional<WriteDigest> digestOf(WriteRecord write) throws IOException {
     return store.cell(write.row, LedgerTable.DETAIL, Detail.class).map(detail -> detail.evidence);
   }
 
@@ -178,7 +178,7 @@ public final class Ledger {
       WriteRecord write,
       Predicate<WriteRecord> condition,
       Consumer<WriteRecord> change,
-      @Nullable LoadDigest digest)
+      @Nullable WriteDigest digest)
       throws IOException {
     for (WriteRecord copy = reread(write); condition.test(copy); copy = reread(write)) {
       change.accept(copy);
@@ -200,9 +200,9 @@ public final class Ledger {
 
   /** What is too large for a list of all writes to carry, and so has a cell of its own. */
   private static final class Detail {
-    final LoadDigest evidence;
+    final WriteDigest evidence;
 
-    Detail(LoadDigest evidence) {
+    Detail(WriteDigest evidence) {
       this.evidence = evidence;
     }
   }

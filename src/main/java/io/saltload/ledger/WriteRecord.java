@@ -108,7 +108,7 @@ public final class WriteRecord {
         .map(shown -> new Path(shown.startsWith("/") ? "file:" + shown : shown));
   }
 
-  public void noteCommit(LoadDigest staged) {
+  public void noteCommit(WriteDigest staged) {
     commits =
         Stream.concat(commits.stream(), Stream.of(staged.hfiles().toUri().toString()))
             .collect(toList());

@@ -8,7 +8,7 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.Lifetimes;
@@ -30,7 +30,7 @@ final class Claim {
   final long timestamp;
 
   /** Null for a write that has staged nothing. Only the driver needs it. */
-  final transient @Nullable LoadDigest digest;
+  final transient @Nullable WriteDigest digest;
 
   final RowFiles receipts;
   final Lifetimes lifetimes;
@@ -60,7 +60,7 @@ final class Claim {
       Ledger ledger,
       TableDescriptor table,
       WriteRecord write,
-      @Nullable LoadDigest digest)
+      @Nullable WriteDigest digest)
       throws IOException {
     this.digest = digest;
     timestamp = write.timestamp;

@@ -8,7 +8,7 @@ import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Assignment;
 import io.saltload.job.TableStore;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJobs;
@@ -50,7 +50,7 @@ public final class FileEvidence {
   public FileEvidence(
       TableJobs jobs,
       long timestamp,
-      LoadDigest digest,
+      WriteDigest digest,
       List<Path> hfiles,
       SplitPlan builtFor,
       Tally written)

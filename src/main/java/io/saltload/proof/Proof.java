@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.internal.layout.Regions;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
@@ -141,7 +141,7 @@ public final class Proof {
   }
 
   /** Returns a cell that would fail the proof of a write which has not begun, if there is one. */
-  public Optional<String> futureCell(WriteRecord write, @Nullable LoadDigest digest)
+  public Optional<String> futureCell(WriteRecord write, @Nullable WriteDigest digest)
       throws IOException {
     Optional<String> inScope = futureCellInScope(write);
     return inScope.isPresent() || digest == null
@@ -172,7 +172,7 @@ public final class Proof {
     return claimOf(write, ledger.digestOf(write).orElse(null));
   }
 
-  private Claim claimOf(WriteRecord write, @Nullable LoadDigest digest) throws IOException {
+  private Claim claimOf(WriteRecord write, @Nullable WriteDigest digest) throws IOException {
     return new Claim(jobs.cluster.conf(), ledger, table, write, digest);
   }
 }

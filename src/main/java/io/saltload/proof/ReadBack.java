@@ -3,7 +3,7 @@ package io.saltload.proof;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.Regions;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.proof.receipt.DamageException;
 import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class ReadBack {
 
   /** Sums are quick, and enough unless something else has happened among the write's keys. */
   Verdict verdict() throws IOException {
-    LoadDigest digest = claim.digest;
+    WriteDigest digest = claim.digest;
     if (digest == null) {
       return claim.receipts.isEmpty() ? Verdict.NO_CELLS : byReceipts();
     }
@@ -97,7 +97,7 @@ final class ReadBack {
    * Decides only what the sums and the ledger can: that all is accounted for, or that nothing could
    * be.
    */
-  private Verdict withoutReceipts(LoadDigest digest, Findings summed) throws IOException {
+  private Verdict withoutReceipts(WriteDigest digest, Findings summed) throws IOException {
     long age = ledger.now() - claim.timestamp;
     Findings accounted = new Findings();
     if (claim.isWhollyCleared) {

@@ -1,7 +1,7 @@
 package io.saltload.write;
 
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class HeldRecord {
 
   /** Changes it if it meets a condition, and stores the digest with it. Returns whether it did. */
   boolean changeIf(
-      Predicate<WriteRecord> condition, Consumer<WriteRecord> change, @Nullable LoadDigest digest)
+      Predicate<WriteRecord> condition, Consumer<WriteRecord> change, @Nullable WriteDigest digest)
       throws IOException {
     boolean changed =
         ledger.changeIf(record, condition.and(WriteRecord::isInForce), change, digest);

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.SplitPlan;
-import io.saltload.ledger.LoadDigest;
 import io.saltload.ledger.Savings;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.DamageException;
@@ -33,9 +33,9 @@ public final class Saving {
   private final TableWork table;
   private final TableJobs jobs;
   private final WriteRecord write;
-  private final @Nullable LoadDigest staged;
+  private final @Nullable WriteDigest staged;
 
-  public Saving(TableWork table, TableJobs jobs, WriteRecord write, @Nullable LoadDigest staged) {
+  public Saving(TableWork table, TableJobs jobs, WriteRecord write, @Nullable WriteDigest staged) {
     this.table = table;
     this.jobs = jobs;
     this.write = write;
@@ -44,7 +44,7 @@ public final class Saving {
 
   /** For a dry run, of a write that has no record. */
   public static Saving rehearsal(
-      TableWork table, Path scratch, @Nullable RowScope clears, @Nullable LoadDigest staged) {
+      TableWork table, Path scratch, @Nullable RowScope clears, @Nullable WriteDigest staged) {
     WriteRecord plan = new WriteRecord();
     plan.timestamp = NOT_YET_PLANNED;
     plan.clears = clears;

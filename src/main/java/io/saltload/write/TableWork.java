@@ -7,7 +7,7 @@ import io.saltload.job.TableStore;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Proof;
@@ -121,7 +121,7 @@ public final class TableWork {
     for (String hfiles : write.commits) {
       folders.remove(new Path(URI.create(hfiles)));
     }
-    Optional<LoadDigest> digest = ledger.digestOf(write);
+    Optional<WriteDigest> digest = ledger.digestOf(write);
     if (digest.isPresent()) {
       folders.remove(
           write.hasReached(WriteState.COMMITTING) ? digest.get().hfiles() : digest.get().attempt());
@@ -142,7 +142,7 @@ public final class TableWork {
       }
       if (namesake.hasReached(WriteState.COMMITTING)) {
         Stream.concat(
-                ledger.digestOf(namesake).map(LoadDigest::attempt).stream(),
+                ledger.digestOf(namesake).map(WriteDigest::attempt).stream(),
                 namesake.savedFolder().stream())
             .forEach(
                 needed -> attempts.removeIf(attempt -> attempt.getName().equals(needed.getName())));

@@ -1,6 +1,6 @@
 package io.saltload.write;
 
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.FileEvidence;
 import io.saltload.proof.scan.TableJobs;
@@ -19,12 +19,12 @@ public interface Write {
   WriteRecord plan() throws IOException;
 
   /** Makes the cells ready to put, in a folder that nothing else uses. No row changes. */
-  default Optional<LoadDigest> stage(WriteRecord record, Path attempt) throws IOException {
+  default Optional<WriteDigest> stage(WriteRecord record, Path attempt) throws IOException {
     return Optional.empty();
   }
 
   /** Returns whether the cells that an earlier run staged can be put as they are. */
-  default boolean canReuse(WriteRecord record, LoadDigest staged) throws IOException {
+  default boolean canReuse(WriteRecord record, WriteDigest staged) throws IOException {
     return false;
   }
 
@@ -42,10 +42,10 @@ public interface Write {
   }
 
   /** Has the last word before rows change. */
-  default void confirm(WriteRecord record, LoadDigest staged) throws IOException {}
+  default void confirm(WriteRecord record, WriteDigest staged) throws IOException {}
 
   /** Puts the cells. Returns the files that HBase says that it took, if it was given any. */
-  default Set<Path> put(WriteRecord record, LoadDigest staged) throws IOException {
+  default Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     return Set.of();
   }
 

@@ -3,7 +3,7 @@ package io.saltload.write;
 import io.saltload.SaltloadException;
 import io.saltload.job.Failures;
 import io.saltload.ledger.History;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
@@ -46,7 +46,7 @@ public final class WriteDriver {
   private HeldRecord record;
 
   // What one step leaves for a later one.
-  private @Nullable LoadDigest staged;
+  private @Nullable WriteDigest staged;
   private Loss loss = new Loss();
   private Optional<FileEvidence> evidence = Optional.empty();
   private Set<Path> taken = Set.of();
@@ -208,7 +208,7 @@ public final class WriteDriver {
   /** Says in the ledger that rows may change and, if the record allowed that, puts the cells. */
   private boolean commit(Predicate<WriteRecord> condition, Consumer<WriteRecord> claim)
       throws IOException {
-    LoadDigest digest = staged;
+    WriteDigest digest = staged;
     if (digest == null) {
       return record.changeIf(condition, claim, null);
     }
@@ -361,7 +361,7 @@ public final class WriteDriver {
     return record.get();
   }
 
-  public Optional<LoadDigest> staged() {
+  public Optional<WriteDigest> staged() {
     return Optional.ofNullable(staged);
   }
 

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class Snapshot {
       Deed deed = rules.deeds.get(i);
       if (deed.isUndo() && deed.reached(WriteState.COMMITTING)) {
         cellsOfUndos.put(deed, deed.cells);
-        stagedIn.put(deed, ledger.digestOf(records.get(i)).map(LoadDigest::folder));
+        stagedIn.put(deed, ledger.digestOf(records.get(i)).map(WriteDigest::folder));
       }
     }
   }
@@ -66,7 +66,7 @@ final class Snapshot {
       deed.state = record.state;
       deed.undone = record.undone;
       if (stagedIn.containsKey(deed)
-          && stagedIn.get(deed).equals(ledger.digestOf(record).map(LoadDigest::folder))) {
+          && stagedIn.get(deed).equals(ledger.digestOf(record).map(WriteDigest::folder))) {
         deed.cells = cellsOfUndos.get(deed);
       }
     }

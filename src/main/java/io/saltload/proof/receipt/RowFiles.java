@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class RowFiles {
   }
 
   /** Returns a write's receipts. Those of an undo are the very cells that it puts. */
-  public static RowFiles receiptsOf(WriteRecord write, LoadDigest digest) {
+  public static RowFiles receiptsOf(WriteRecord write, WriteDigest digest) {
     return new RowFiles(
         write.timestamp,
         digest.receipts(),

@@ -7,7 +7,7 @@ import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.ledger.BucketSum;
 import io.saltload.ledger.Counts;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Hidden;
@@ -75,7 +75,7 @@ public final class LoadFigures {
     build.ifPresent(this::note);
     if (build.isEmpty() || record.hasReached(WriteState.COMMITTING)) {
       counts = record.counts;
-      cells = driver.staged().map(LoadDigest::cells).orElse(0L);
+      cells = driver.staged().map(WriteDigest::cells).orElse(0L);
       rejects = record.cleaned ? null : record.rejects;
     }
     overwritten = record.savings == null ? null : Long.valueOf(record.savings.overwritten);

@@ -3,8 +3,8 @@ package io.saltload.write.load;
 import io.saltload.build.BuildResult;
 import io.saltload.build.Manifest;
 import io.saltload.input.files.SourceFile;
-import io.saltload.ledger.LoadDigest;
 import io.saltload.ledger.LoadShape;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.FileEvidence;
@@ -70,7 +70,7 @@ final class LoadWrite implements Write {
   }
 
   @Override
-  public Optional<LoadDigest> stage(WriteRecord record, Path attempt) throws IOException {
+  public Optional<WriteDigest> stage(WriteRecord record, Path attempt) throws IOException {
     BuildResult built =
         plan.input
             .orElseThrow()
@@ -105,7 +105,7 @@ final class LoadWrite implements Write {
 
   /** A build that a larger budget let through is made again, to be refused with its rejects. */
   @Override
-  public boolean canReuse(WriteRecord record, LoadDigest staged) throws IOException {
+  public boolean canReuse(WriteRecord record, WriteDigest staged) throws IOException {
     return CheckedBuild.refusal(options, record.counts) == null
         && record.counts.loaded > 0
         && record.types.equals(types)
@@ -166,7 +166,7 @@ final class LoadWrite implements Write {
   }
 
   @Override
-  public void confirm(WriteRecord record, LoadDigest staged) throws IOException {
+  public void confirm(WriteRecord record, WriteDigest staged) throws IOException {
     plan.delivery.requireUnchanged(table.cluster.conf());
     typesBefore = target.requireUnchanged().toString();
     if (!typesBefore.equals(types)) {
@@ -185,14 +185,14 @@ final class LoadWrite implements Write {
 
   /** The types come with the cells, so that a load that is refused leaves none. */
   @Override
-  public Set<Path> put(WriteRecord record, LoadDigest staged) throws IOException {
+  public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     target.storeTypes();
     Set<Path> taken = Commit.run(table, options.mode, hfiles);
     target.requireUnchanged();
     return taken;
   }
 
-  private List<Path> requireIntact(LoadDigest staged) throws IOException {
+  private List<Path> requireIntact(WriteDigest staged) throws IOException {
     return intactFiles(staged)
         .orElseThrow(
             () ->
@@ -202,7 +202,7 @@ final class LoadWrite implements Write {
                         + " has vanished or changed since it was built"));
   }
 
-  private Optional<List<Path>> intactFiles(LoadDigest staged) throws IOException {
+  private Optional<List<Path>> intactFiles(WriteDigest staged) throws IOException {
     return Manifest.intactFiles(
         staged.hfiles().getFileSystem(table.cluster.conf()), staged.hfiles());
   }

@@ -3,7 +3,7 @@ package io.saltload.write.undo;
 import io.saltload.input.record.Names;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.LoadDigest;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
@@ -70,7 +70,7 @@ public final class UndoWrite implements Write {
     plan.timestamp = 1 + Math.max(table.ledger.now(), table.ledger.history().lastTimestamp());
     return table.folders.withScratch(
         scratch -> {
-          LoadDigest staged = stage(plan, table.jobs(scratch), new Path(scratch, "attempt"));
+          WriteDigest staged = stage(plan, table.jobs(scratch), new Path(scratch, "attempt"));
           describe(plan);
           new Saving(table, table.jobs(scratch), plan, staged).requireNoFutureCell();
           return plan;
@@ -78,12 +78,12 @@ public final class UndoWrite implements Write {
   }
 
   @Override
-  public Optional<LoadDigest> stage(WriteRecord record, Path attempt) throws IOException {
+  public Optional<WriteDigest> stage(WriteRecord record, Path attempt) throws IOException {
     return Optional.of(stage(record, table.jobs(record), attempt));
   }
 
   /** Reads every receipt and saved cell, so that damage shows before a row changes. */
-  private LoadDigest stage(WriteRecord record, TableJobs jobs, Path attempt) throws IOException {
+  private WriteDigest stage(WriteRecord record, TableJobs jobs, Path attempt) throws IOException {
     Footprint footprint = requireUndoable(jobs);
     Path folder = new Path(attempt, "1");
     RestorePlanJob.Report report;
@@ -94,7 +94,7 @@ public final class UndoWrite implements Write {
               "plan undo",
               new RestorePlanJob(table, target, record.timestamp, footprint),
               footprint.tasks(jobs),
-              LoadDigest.receiptsIn(folder));
+              WriteDigest.receiptsIn(folder));
       footprint.written.requireCount(report.cellsInReceipts);
       footprint.saved.requireCount(report.savedCells);
     } catch (DamageException e) {
@@ -119,7 +119,7 @@ public final class UndoWrite implements Write {
             table.steps.warn(
                 "The family " + family + " has been dropped, so its cells are not put back"));
     planned = report;
-    return new LoadDigest(folder, report.tally.buckets, footprint.parts());
+    return new WriteDigest(folder, report.tally.buckets, footprint.parts());
   }
 
   private Footprint requireUndoable(TableJobs jobs) throws IOException {
@@ -151,7 +151,7 @@ public final class UndoWrite implements Write {
 
   /** Marks the target, which stops its own driver. */
   @Override
-  public void confirm(WriteRecord record, LoadDigest staged) throws IOException {
+  public void confirm(WriteRecord record, WriteDigest staged) throws IOException {
     requireUndoable(table.jobs(record));
     table.ledger.changeIf(target, now -> !now.undone && !now.cleaned, now -> now.undone = true);
     target = table.ledger.reread(target);
@@ -162,7 +162,7 @@ public final class UndoWrite implements Write {
   }
 
   @Override
-  public Set<Path> put(WriteRecord record, LoadDigest staged) throws IOException {
+  public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     TableJobs jobs = table.jobs(record);
     RestoreJob job =
         new RestoreJob(

@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.Path;
  * The sums of the cells that a write puts, and where it has staged them. Stored as JSON in the
  * ledger.
  */
-public final class LoadDigest {
+public final class WriteDigest {
   /** The build's folder, inside its attempt's, as a URI. */
   private final String folder;
 
@@ -27,7 +27,7 @@ public final class LoadDigest {
   /** Whether the receipts have checksums, which release 0.1 did not write. */
   public final boolean checksummed;
 
-  public LoadDigest(Path folder, List<BucketSum> buckets, SplitPlan partitions) {
+  public WriteDigest(Path folder, List<BucketSum> buckets, SplitPlan partitions) {
     this.folder = folder.toUri().toString();
     this.buckets = buckets;
     this.partitions = partitions;
