@@ -301,7 +301,11 @@ final class Play {
           .containsPattern(racing ? "unfinished writes|from before it" : "unfinished writes");
       return;
     }
-    assertThat(run.ok().text("verified")).isEqualTo("true");
+    if (!run.ok().text("verified").equals("true")) {
+      // A finished undo is beyond proof once the cells that it restored are undone in turn.
+      assertThat(run.text("warnings"))
+          .contains("was undone before", "a later undo has changed its rows");
+    }
     order.requireAllPlanned();
     if (order instanceof UndoOrder) {
       assertThat(taken)
