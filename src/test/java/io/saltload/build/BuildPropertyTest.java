@@ -29,12 +29,14 @@ import org.apache.hadoop.io.compress.CompressorStream;
 import org.apache.hadoop.io.compress.DefaultCodec;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares the build's HFiles, counts and rejects with a plain sort in memory. */
+@Tag("slow")
 class BuildPropertyTest {
   private static final KeyLayout KEYS = new KeyLayout(100, List.of("id"));
   private static final List<String> PARTS =

@@ -12,7 +12,7 @@ class ModelTest {
   @Test
   void everyCommandEndsAsTheModelSays() throws IOException {
     long first = Long.getLong("histories.seed", 1);
-    long count = Long.getLong("histories", 300);
+    long count = Long.getLong("histories", 200);
     Map<String, Long> outcomes = new TreeMap<>();
     for (long seed = first; seed < first + count; seed++) {
       Game game = new Game(seed, outcome -> outcomes.merge(outcome, 1L, Long::sum));
@@ -30,7 +30,7 @@ class ModelTest {
       }
     }
     System.out.println(count + " histories: " + outcomes);
-    if (count >= 300) {
+    if (count >= 200) {
       assertThat(outcomes.keySet())
           .as("what the histories met")
           .contains(

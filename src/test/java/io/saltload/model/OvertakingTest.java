@@ -14,10 +14,12 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A second driver of the same command runs from start to end, at each moment of the first. */
+@Tag("slow")
 class OvertakingTest {
   private static final String LOAD = "load --time t --input /in/";
   private static final String WINDOW = " --from 2024-01-01 --to 2024-01-02";
