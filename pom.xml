@@ -641,6 +641,8 @@
             <configuration>
               <excludedGroups>${excludedGroups},own-jvm</excludedGroups>
               <forkCount>2</forkCount>
+              <!-- The short classes come last, so neither JVM waits long for the other. -->
+              <runOrder>reversealphabetical</runOrder>
             </configuration>
           </execution>
           <!-- Kerberos and YARN both leave static state behind. -->

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ class BackfillIT {
   }
 
   @Test
+  @Tag("slow")
   void ninetyDaysGoOnPastABadAndAMissingOne() throws IOException {
     Map<String, Map<String, String>> rows = new TreeMap<>();
     for (int day = 0; day < 90; day++) {

@@ -198,7 +198,7 @@ class UpkeepIT {
         .contains("damaged");
     fs.delete(saved, false);
     assertThat(run("undo --load-id %", last.text("loadId")).exits(2).text("error"))
-        .contains("saved cells are gone");
+        .contains(saved + " is gone");
     assertThat(Mini.contents(table)).isEqualTo(before);
   }
 
