@@ -100,16 +100,24 @@ public final class Proof {
     return scopesOf(write, WriteState.REPLACING);
   }
 
-  private List<Scope> scopesOf(WriteRecord write, WriteState ofLaterWrites) throws IOException {
-    History history = ledger.history();
-    List<Scope> scopes = new ArrayList<>();
+  /** Returns a write's own cells where later writes have begun to clear. */
+  public Optional<Scope> overtakenCellsOf(WriteRecord write) throws IOException {
+    return overtakenCellsOf(write, ledger.history(), WriteState.REPLACING);
+  }
+
+  private static Optional<Scope> overtakenCellsOf(
+      WriteRecord write, History history, WriteState ofLaterWrites) {
     List<WriteRecord> later =
         history.laterClears(write).stream()
             .filter(clear -> clear.hasReached(ofLaterWrites))
             .collect(toList());
-    if (!later.isEmpty()) {
-      scopes.add(OlderCells.of(write, later));
-    }
+    return later.isEmpty() ? Optional.empty() : Optional.of(OlderCells.of(write, later));
+  }
+
+  private List<Scope> scopesOf(WriteRecord write, WriteState ofLaterWrites) throws IOException {
+    History history = ledger.history();
+    List<Scope> scopes = new ArrayList<>();
+    overtakenCellsOf(write, history, ofLaterWrites).ifPresent(scopes::add);
     if (write.clears != null) {
       scopes.add(OlderCells.than(write));
     }

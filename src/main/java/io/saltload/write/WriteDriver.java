@@ -228,7 +228,15 @@ public final class WriteDriver {
   }
 
   private void provePuts() throws IOException {
-    requireVerified(verdict != null ? verdict : readBack());
+    Verdict puts = verdict != null ? verdict : readBack();
+    if (!puts.holds()) {
+      // It gets no further, and its put may have brought back rows that a later write had removed.
+      Optional<Scope> overtaken = table.proof(record()).overtakenCellsOf(record.current());
+      if (overtaken.isPresent()) {
+        steps.run("clear", () -> overtaken.get().clear(table.jobs(record())));
+      }
+    }
+    requireVerified(puts);
     record.advance(WriteState.VERIFIED, now -> {});
     table.tidy(record());
   }

@@ -168,9 +168,7 @@ final class Rules {
   }
 
   private int finish(Deed deed) {
-    if (!showsItsCells(deed)) {
-      return 4;
-    }
+    boolean proved = showsItsCells(deed);
     // Where a later write clears, a row that has this one's cells loses all the older ones with
     // them.
     Set<String> overtaken =
@@ -185,8 +183,11 @@ final class Rules {
             .collect(toSet());
     table.remove(
         (place, timestamp, value) ->
-            isToClear(deed, place, timestamp, value, false)
-                || (overtaken.contains(place.row()) && timestamp < deed.timestamp));
+            (proved && isToClear(deed, place, timestamp, value, false))
+                || (overtaken.contains(place.row()) && timestamp <= deed.timestamp));
+    if (!proved) {
+      return 4;
+    }
     deed.state = WriteState.DONE;
     deed.doneIn = runs;
     return 0;

@@ -2,6 +2,7 @@ package io.saltload.write;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.MemoryCommands;
 import io.saltload.internal.key.KeyLayout;
@@ -106,6 +107,23 @@ class WriteRulesTest {
     MemoryCommands.run(cluster, retype, undo).ok();
     assertThat(retype.wasReached()).isTrue();
     assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void aResumedLoadThatFailsBringsBackNoDeletedRow() throws IOException {
+    String load = LOAD + file("/in/a.csv", "1:gone=1", "2:lost=2");
+    assertThatThrownBy(
+            () ->
+                MemoryCommands.run(
+                    cluster, At.dies("after commit"), Run.words(load + " --table t")))
+        .isInstanceOf(At.Death.class);
+    String delete = run("delete" + DAY).ok().text("loadId");
+    table.majorCompact();
+    deleteFirstRow();
+
+    run(load).exits(4);
+
+    run("verify --load-id " + delete).ok();
   }
 
   @Test
