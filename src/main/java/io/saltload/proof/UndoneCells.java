@@ -53,6 +53,8 @@ public final class UndoneCells implements Scope {
     this.undoneAt = undoneAt;
     timestamp = target.timestamp;
     undone = new HashSet<>(history.undoneAfter(target));
+    // An unfinished undo has yet to take its own target's cells, and decides by them what returns.
+    undone.removeIf(later -> history.at(later).filter(history::isFinished).isEmpty());
     undone.add(timestamp);
     undos =
         history.undos().values().stream()
