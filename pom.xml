@@ -10,6 +10,7 @@
   <description>A verified MapReduce bulk loader for salted time-series tables in Apache HBase.</description>
 
   <properties>
+    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>11</maven.compiler.release>
     <hbase.version>2.5.13-hadoop3</hbase.version>
@@ -630,6 +631,8 @@
           <argLine>${test.jvm}</argLine>
           <!-- The artifact holds only the library. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <!-- Failsafe adds to a summary that it finds, so an earlier build's failure would fail this one. -->
+          <summaryFile>${project.build.directory}/failsafe-reports/summary-${maven.build.timestamp}.xml</summaryFile>
         </configuration>
         <executions>
           <!-- These tests wait on HBase for half their time, so two JVMs share the cores, with a cluster each. -->
