@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
 import io.saltload.cli.report.JsonResults;
 import io.saltload.internal.Printable;
+import io.saltload.job.Cluster;
 import io.saltload.job.Failures;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.HBaseWatch;
@@ -147,6 +148,23 @@ public final class Cli {
 
   private Invocation<? super HBaseCluster> prepare(Arguments args) {
     switch (args.command) {
+      case LOCATE:
+        return new ReadCommands(args, out).locate();
+      case GET:
+        return new ReadCommands(args, out).get();
+      case SCAN:
+        return new ReadCommands(args, out).scan();
+
+      case EXPORT:
+        return ExportCommands.export(args);
+      default:
+        return prepareForAnyCluster(args);
+    }
+  }
+
+  /** Prepares a command that needs no connection of its own. */
+  static Invocation<Cluster> prepareForAnyCluster(Arguments args) {
+    switch (args.command) {
       case LOAD:
         return TableCommands.load(args);
       case BACKFILL:
@@ -163,17 +181,10 @@ public final class Cli {
         return TableCommands.status(args);
       case CREATE:
         return TableCommands.create(args);
-      case LOCATE:
-        return new ReadCommands(args, out).locate();
-      case GET:
-        return new ReadCommands(args, out).get();
-      case SCAN:
-        return new ReadCommands(args, out).scan();
       case COUNT:
         return ExportCommands.count(args);
-      case EXPORT:
-        return ExportCommands.export(args);
+      default:
+        throw new AssertionError(args.command);
     }
-    throw new AssertionError(args.command);
   }
 }

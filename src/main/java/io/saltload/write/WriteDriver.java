@@ -88,7 +88,7 @@ public final class WriteDriver {
         // fall through
         case COMMITTING:
           put();
-          provePuts();
+          provePuts(goal);
           if (goal == WriteState.VERIFIED) {
             break;
           }
@@ -227,10 +227,11 @@ public final class WriteDriver {
         });
   }
 
-  private void provePuts() throws IOException {
+  private void provePuts(WriteState goal) throws IOException {
     Verdict puts = verdict != null ? verdict : readBack();
-    if (!puts.holds()) {
-      // It gets no further, and its put may have brought back rows that a later write had removed.
+    if (!puts.holds() || goal == WriteState.VERIFIED) {
+      // It may get no further, and its put may have brought back rows that a later write had
+      // removed.
       Optional<Scope> overtaken = table.proof(record()).overtakenCellsOf(record.current());
       if (overtaken.isPresent()) {
         steps.run("clear", () -> overtaken.get().clear(table.jobs(record())));

@@ -2,7 +2,6 @@ package io.saltload.cli;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.report.JsonResults;
-import io.saltload.job.Cluster;
 import io.saltload.job.Failures;
 import io.saltload.job.Progress;
 import io.saltload.testing.Run;
@@ -24,7 +23,8 @@ public final class MemoryCommands {
     try {
       Command command = Command.named(words.get(0)).orElseThrow();
       reply =
-          prepare(new Arguments(command, words.subList(1, words.size()), cluster.conf()))
+          Cli.prepareForAnyCluster(
+                  new Arguments(command, words.subList(1, words.size()), cluster.conf()))
               .run(cluster, progress);
     } catch (IOException | RuntimeException e) {
       SaltloadException failure = Failures.explain(e);
@@ -37,28 +37,5 @@ public final class MemoryCommands {
         reply.failure == null ? 0 : reply.failure.kind().exitCode(),
         reply.json.toString(),
         reply.text);
-  }
-
-  private static Invocation<Cluster> prepare(Arguments args) {
-    switch (args.command) {
-      case LOAD:
-        return TableCommands.load(args);
-      case BACKFILL:
-        return TableCommands.backfill(args);
-      case DELETE:
-        return UpkeepCommands.delete(args);
-      case UNDO:
-        return UpkeepCommands.undo(args);
-      case CLEAN:
-        return UpkeepCommands.clean(args);
-      case VERIFY:
-        return TableCommands.verify(args);
-      case STATUS:
-        return TableCommands.status(args);
-      case CREATE:
-        return TableCommands.create(args);
-      default:
-        throw new AssertionError(args.command + " needs a real HBase");
-    }
   }
 }

@@ -188,4 +188,47 @@ class WriteRulesTest {
         List.of(new Delete(new KeyLayout(1, List.of("id")).key(Sample.START, List.of("b")))));
     run(again).exits(4);
   }
+
+  @Test
+  void aLandingFolderNoticesALossBetweenTwoLoads() throws IOException {
+    file("/landing/a.csv", "1:a=1");
+    run(LOAD + "/landing --only-new").ok();
+    file("/landing/b.csv", "2:b=1");
+    String lost = run(LOAD + "/landing --only-new").ok().text("loadId");
+    table.send(
+        List.of(
+            new Delete(
+                new KeyLayout(1, List.of("id")).key(Sample.START + 86_400_000, List.of("b")))));
+    table.majorCompact();
+    run(LOAD + file("/landing/c.csv", "3:c=1")).ok();
+    assertThat(run(LOAD + "/landing --only-new").exits(4).text("error")).contains(lost);
+  }
+
+  @Test
+  void aWindowThatWaitsBringsBackNoDeletedRow() throws IOException {
+    file("/days/01.csv", "1:gone=1", "1:kept=1");
+    file("/days/02.csv", "2:b=1", "2:b=2");
+    String backfill =
+        "backfill --time t --columns v --input /days/{dd}.csv --replace --parallel 1 --from"
+            + " 2024-01-01 --to 2024-01-03";
+    assertThatThrownBy(
+            () ->
+                MemoryCommands.run(
+                    cluster, At.dies("before commit"), Run.words(backfill + " --table t")))
+        .isInstanceOf(At.Death.class);
+    run("delete --id-value gone").ok();
+    run(backfill).exits(3);
+    assertThat(run("verify").ok().number("rows")).isEqualTo(1);
+  }
+
+  @Test
+  void anUndoStaysProvedWhileALaterOneOfTheSameCellsIsUnfinished() throws IOException {
+    undo(load("", "1:a=1")).ok();
+    String first = run("status").each("history", "loadId").get(0);
+    List<String> second =
+        Run.words("undo --table t --load-id %", load("", "1:a=2").ok().text("loadId"));
+    assertThatThrownBy(() -> MemoryCommands.run(cluster, At.dies("after commit"), second))
+        .isInstanceOf(At.Death.class);
+    run("verify --load-id " + first).ok();
+  }
 }

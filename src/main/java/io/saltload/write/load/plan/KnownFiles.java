@@ -21,7 +21,6 @@ import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +36,7 @@ import java.util.stream.Collectors;
 
 /** What a table's ledger knows of a delivery's files. It opens none of them. */
 public final class KnownFiles {
-  /** Loads that later writes have cleared show nothing, so up to this many are looked at. */
+  /** How many of the latest loads are looked at, and at most how many of the oldest. */
   private static final int MOST_CHECKED = 20;
 
   private final Delivery delivery;
@@ -174,42 +173,48 @@ public final class KnownFiles {
     return delivery.only(due);
   }
 
-  /** A restored snapshot lacks the latest load, and a truncated table the oldest too. */
+  /** A truncated table lacks the oldest load, and a restored one some of the latest. */
   private void requireStillLoaded() throws IOException {
     List<WriteRecord> loads =
         loaded.values().stream()
             .distinct()
             .filter(write -> write.counts.loaded > 0)
             .sorted(Comparator.comparingLong(write -> write.timestamp))
-            .collect(Collectors.toCollection(ArrayList::new));
-    requireFirstStillLoaded(loads);
-    Collections.reverse(loads);
-    requireFirstStillLoaded(loads);
-  }
-
-  /** Other clients may delete rows, so only a load that has gone without a trace counts as lost. */
-  private void requireFirstStillLoaded(List<WriteRecord> loads) throws IOException {
-    for (WriteRecord write : loads.subList(0, Math.min(loads.size(), MOST_CHECKED))) {
-      SpotCheck rows = table.proof(write).spotCheck(write);
-      if (rows.found > 0) {
+            .collect(toList());
+    int latest = Math.max(0, loads.size() - MOST_CHECKED);
+    for (WriteRecord write : loads.subList(latest, loads.size())) {
+      requireTrace(write);
+    }
+    for (WriteRecord write : loads.subList(0, Math.min(latest, MOST_CHECKED))) {
+      if (requireTrace(write)) {
         return;
       }
-      List<KeyRange> gone =
-          rows.missing.stream()
-              .map(key -> new KeyRange(key, KeyRange.after(key)))
-              .collect(toList());
-      if (!gone.isEmpty() && RangeProbe.findsNothingSince(table.store, gone, write.timestamp)) {
-        throw new SaltloadException(
-            SaltloadException.Kind.MISMATCH,
-            "Load %s of %s finished earlier, but its rows, such as %s, are gone: the table was"
-                + " truncated or restored. To load every file again, over any later changes to"
-                + " their rows, run the command once with --force instead of --only-new. If those"
-                + " rows were removed on purpose, take that load's files out of the input",
-            write.id,
-            write.firstFile,
-            ByteText.print(rows.missing.get(0)));
-      }
     }
+  }
+
+  /**
+   * Other clients may delete rows, so only a load that has gone without a trace counts as lost.
+   * Returns whether it shows a row.
+   */
+  private boolean requireTrace(WriteRecord write) throws IOException {
+    SpotCheck rows = table.proof(write).spotCheck(write);
+    if (rows.found > 0) {
+      return true;
+    }
+    List<KeyRange> gone =
+        rows.missing.stream().map(key -> new KeyRange(key, KeyRange.after(key))).collect(toList());
+    if (!gone.isEmpty() && RangeProbe.findsNothingSince(table.store, gone, write.timestamp)) {
+      throw new SaltloadException(
+          SaltloadException.Kind.MISMATCH,
+          "Load %s of %s finished earlier, but its rows, such as %s, are gone: the table was"
+              + " truncated or restored. To load every file again, over any later changes to"
+              + " their rows, run the command once with --force instead of --only-new. If those"
+              + " rows were removed on purpose, take that load's files out of the input",
+          write.id,
+          write.firstFile,
+          ByteText.print(rows.missing.get(0)));
+    }
+    return false;
   }
 
   /**
