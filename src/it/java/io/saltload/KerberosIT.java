@@ -2,12 +2,15 @@ package io.saltload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.write.Privacy;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.security.PrivilegedExceptionAction;
@@ -42,7 +45,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The job jar on a cluster with Kerberos, HBase's access control, HDFS permissions and umask 077.
+ * The job jar on a cluster with Kerberos, HBase's access control, and HDFS permissions under the
+ * usual umask.
  */
 @Tag("own-jvm")
 @Tag("slow")
@@ -83,6 +87,8 @@ class KerberosIT {
     conf.set(
         CoprocessorHost.REGION_COPROCESSOR_CONF_KEY,
         AccessController.class.getName() + "," + TokenProvider.class.getName());
+    conf.set(
+        "hadoop.user.group.static.mapping.overrides", "loader=feeds;reader=feeds;guest=guests");
     UserGroupInformation.setConfiguration(conf);
     UserGroupInformation.loginUserFromKeytab(service, keytab("hbase").toString());
     hbase.startMiniCluster(1);
@@ -108,7 +114,7 @@ class KerberosIT {
       }
     }
     Configuration client = new Configuration(conf);
-    client.set("fs.permissions.umask-mode", "077");
+
     client.setBoolean("ipc.client.fallback-to-simple-auth-allowed", false);
     Clusters.writeSiteFiles(client, site);
     standInForLibhadoop();
@@ -240,5 +246,45 @@ class KerberosIT {
     assertThat(Run.of(command("scan" + asReader)).exits(2).text("error"))
         .contains("right C", "--buckets");
     assertThat(Run.of(command("scan --buckets 100" + asReader)).ok().number("rows")).isEqualTo(200);
+  }
+
+  private static void readAs(String user, Path folder) throws Exception {
+    UserGroupInformation.loginUserFromKeytabAndReturnUGI(user, keytab(user).toString())
+        .doAs(
+            (PrivilegedExceptionAction<Integer>)
+                () -> {
+                  try (InputStream in =
+                      FileSystem.get(hbase.getConfiguration())
+                          .open(new Path(folder, "index.json"))) {
+                    return in.read();
+                  }
+                });
+  }
+
+  @Test
+  void theWorkFolderIsClosedToOthersButForOneGroup() throws Exception {
+    FileSystem fs = hbase.getTestFileSystem();
+    for (String open : List.of("/shared", "/shared/feeds+p")) {
+      FileSystem.mkdirs(fs, new Path(open), new FsPermission("755"));
+      fs.setOwner(new Path(open), "loader", "feeds");
+    }
+    String options = "--work-dir /shared --principal loader --keytab " + keytab("loader");
+    Run.of(load("feeds:p", options)).ok();
+    Path saved = new Path(Run.of(load("feeds:p", options + " --force")).ok().text("saved"));
+    for (Path made = saved; made.depth() > 1; made = made.getParent()) {
+      assertThat(fs.getFileStatus(made).getPermission()).hasToString("rwx------");
+    }
+    assertThatThrownBy(() -> readAs("reader", saved)).hasMessageContaining("Permission denied");
+
+    Path shared =
+        new Path(
+            Run.of(load("feeds:p", options + " --force -D" + Privacy.GROUP + "=feeds"))
+                .ok()
+                .text("saved"));
+    for (Path folder : List.of(saved, shared)) {
+      readAs("reader", folder);
+      assertThatThrownBy(() -> readAs("guest", folder)).hasMessageContaining("Permission denied");
+    }
+    assertThat(Clusters.contents(hbase.getConnection(), "feeds:p")).isEqualTo(SAMPLE.rows);
   }
 }

@@ -15,6 +15,7 @@ import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hbase.TableName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -183,5 +184,31 @@ class ExportIT {
                 .exits(2)
                 .err)
         .contains("100,000");
+  }
+
+  /** Like an object store, it would move a folder file by file. */
+  public static final class Store extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("store:///");
+    }
+
+    @Override
+    public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
+        throws IOException {
+      assertThat(new File(pathToFile(from), "_SUCCESS")).doesNotExist();
+      return super.rename(from, to);
+    }
+  }
+
+  @Test
+  void theMarkOfSuccessComesLast() throws IOException {
+    String source = Mini.newTable();
+    Mini.load(source, Sample.minutes(0, 5, "v").writeTo(folder, "a.csv"), "--regions 1").ok();
+    Mini.run(
+            "export --table % --format jsonl --out % -D %",
+            source, "store:" + folder + "/out", "fs.store.impl=" + Store.class.getName())
+        .ok();
+    assertThat(new File(folder, "out/_SUCCESS")).exists();
   }
 }

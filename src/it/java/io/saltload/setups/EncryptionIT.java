@@ -9,6 +9,7 @@ import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.Path;
@@ -17,6 +18,8 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.coprocessor.CoprocessorHost;
+import org.apache.hadoop.hbase.security.visibility.VisibilityController;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -26,7 +29,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** An HBase with an encrypted family, on an HDFS with an encryption zone. */
+/** An HBase with an encrypted family and visibility labels, on an HDFS with an encryption zone. */
 @Tag("platform")
 @Tag("own-jvm")
 class EncryptionIT {
@@ -47,6 +50,13 @@ class EncryptionIT {
     KeyProvider store = org.apache.hadoop.crypto.key.KeyProviderFactory.getProviders(conf).get(0);
     store.createKey("zone", KeyProvider.options(conf));
     store.flush();
+    for (String host :
+        List.of(
+            CoprocessorHost.MASTER_COPROCESSOR_CONF_KEY,
+            CoprocessorHost.REGION_COPROCESSOR_CONF_KEY)) {
+      conf.set(host, VisibilityController.class.getName());
+    }
+    conf.setBoolean("hbase.security.authorization", true);
     HBASE.startMiniCluster(1);
     DistributedFileSystem hdfs = HBASE.getDFSCluster().getFileSystem();
     hdfs.mkdirs(new Path("/zone"));
@@ -99,13 +109,16 @@ class EncryptionIT {
   }
 
   @Test
-  void anEncryptedFamilyMustBePut() throws IOException {
+  void anEncryptedFamilyIsPutAndLeavesNoFile() throws IOException {
     load("plain", "").ok();
     assertThat(stored("plain")).as("a family that is not encrypted").contains("secret");
     createEncrypted("t");
 
-    assertThat(load("t", "").exits(2).text("error")).contains("encrypted", "--mode put");
-    load("t", "--mode put").ok();
+    assertThat(load("t", "--mode bulk").exits(2).text("error")).contains("encrypted", "--mode put");
+    load("t", "").ok();
+    assertThat(
+            HBASE.getTestFileSystem().getContentSummary(new Path("saltload-work/t")).getFileCount())
+        .isZero();
 
     assertThat(stored("t")).isNotEmpty().doesNotContain("secret");
     assertThat(Clusters.contents(HBASE.getConnection(), "t")).isEqualTo(sample.rows);
@@ -118,5 +131,27 @@ class EncryptionIT {
     load("zoned", "--work-dir /zone/work --mode put").ok();
 
     assertThat(Clusters.contents(HBASE.getConnection(), "zoned")).isEqualTo(sample.rows);
+  }
+
+  @Test
+  void aCopyThatWouldDropLabelsMustBeAllowed() throws IOException {
+    load("labelled", "").ok();
+    String copy = "load --table copy --source-table labelled --regions 1 --json";
+    assertThat(
+            Run.inProcess(HBASE.getConfiguration(), Progress.SILENT, Run.words(copy))
+                .exits(2)
+                .text("error"))
+        .contains("--allow no-labels");
+    Run.inProcess(HBASE.getConfiguration(), Progress.SILENT, Run.words(copy + " --allow no-labels"))
+        .ok();
+    assertThat(Clusters.contents(HBASE.getConnection(), "copy")).isEqualTo(sample.rows);
+  }
+
+  @Test
+  void aWorkFolderInAZoneKeepsTheSavedCells() throws IOException {
+    createEncrypted("kept");
+    load("kept", "--work-dir /zone/work").ok();
+    assertThat(load("kept", "--work-dir /zone/work --force").ok().text("saved"))
+        .contains("/zone/work");
   }
 }

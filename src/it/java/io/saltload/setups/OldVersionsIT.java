@@ -9,8 +9,10 @@ import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The job jar on a Java and an HBase that are too old. .ci/platform fetches both. */
+/** The job jar on a Java and HBases that it is not made for. .ci/platform fetches them. */
 @Tag("platform")
 @Tag("own-jvm")
 class OldVersionsIT {
@@ -30,14 +32,19 @@ class OldVersionsIT {
         .contains("Java 11 or later", "this is Java 1.8");
   }
 
-  @Test
-  void hbase24IsNamed() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"2.4.17", "3.0.0-beta-1"})
+  void anotherHBaseIsNamed(String version) throws Exception {
     ProcessBuilder status = status();
     int classPath = status.command().indexOf("-cp") + 1;
     status
         .command()
-        .set(classPath, System.getProperty("old.hbase") + "/*:" + status.command().get(classPath));
-
-    assertThat(Run.of(status).exits(2).text("error")).contains("HBase 2.5 or 2.6", "has HBase 2.4");
+        .set(
+            classPath,
+            new File("target/hbase-" + version).getAbsolutePath()
+                + "/*:"
+                + status.command().get(classPath));
+    assertThat(Run.of(status).exits(2).text("error"))
+        .contains("HBase 2.5 or 2.6", "has HBase " + version);
   }
 }

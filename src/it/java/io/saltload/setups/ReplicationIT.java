@@ -58,7 +58,7 @@ class ReplicationIT {
   void fillBoth() throws Exception {
     Mini.run("create --table % --id id --regions 1", table).ok();
     Mini.HBASE.getAdmin().enableTableReplication(TableName.valueOf(table));
-    Mini.load(table, first.writeTo(folder, "first.csv"), "--mode put").ok();
+    Mini.load(table, first.writeTo(folder, "first.csv"), "").ok();
     awaitPeer(table, first.rows);
   }
 
@@ -73,12 +73,13 @@ class ReplicationIT {
   }
 
   @Test
-  void aCorrectionMustBePut() throws Exception {
+  void aCorrectionIsPut() throws Exception {
     URI input = correction.writeTo(folder, "fixed.csv");
-    assertThat(Mini.load(table, input, CORRECT).exits(2).text("error")).contains("--mode put");
+    assertThat(Mini.load(table, input, CORRECT + " --mode bulk").exits(2).text("error"))
+        .contains("--mode put");
     assertThat(Mini.contents(table)).isEqualTo(first.rows);
 
-    Mini.load(table, input, CORRECT + " --mode put").ok();
+    Mini.load(table, input, CORRECT).ok();
 
     awaitPeer(table, correction.rows);
   }
@@ -101,15 +102,27 @@ class ReplicationIT {
     }
     assertThat(Clusters.contents(PEER.getConnection(), old.table())).hasSize(1);
 
-    old.run(old.commands.get(1).line + " --mode put").ok();
+    old.run(old.commands.get(1).line).ok();
 
     assertThat(Mini.values(old.table())).containsExactly("b=2", "c=2");
     awaitPeer(old.table(), Mini.contents(old.table()));
   }
 
   @Test
-  void aLoadWarns() throws IOException {
-    assertThat(Mini.load(table, correction.writeTo(folder, "more.csv"), "").ok().text("warnings"))
-        .contains("peers will not get", "--mode put");
+  void aLoadReachesThePeer() throws Exception {
+    Mini.load(table, correction.writeTo(folder, "more.csv"), "").ok();
+    awaitPeer(table, Sample.merged(first, correction));
+  }
+
+  @Test
+  void aCopyIsNotReplicated() throws IOException {
+    String copy = Mini.newTable();
+    Mini.run("load --table % --source-table % --regions 1", copy, table).ok();
+    assertThat(
+            Mini.HBASE
+                .getAdmin()
+                .getDescriptor(TableName.valueOf(copy))
+                .hasGlobalReplicationScope())
+        .isFalse();
   }
 }

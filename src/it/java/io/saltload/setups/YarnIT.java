@@ -70,6 +70,19 @@ class YarnIT {
   }
 
   @Test
+  void java8OnTheNodeManagersIsNamed() throws Exception {
+    ProcessBuilder load =
+        yarn.command(
+            "load --table % --input % --regions 1 -D % -Dmapreduce.map.java.opts=-Xmx400m"
+                + " -Dmapreduce.map.maxattempts=1 "
+                + Sample.OPTIONS,
+            table,
+            Sample.minutes(0, 5, "v").writeTo(folder, "a.csv"),
+            "mapreduce.map.env=JAVA_HOME=" + System.getProperty("old.java"));
+    assertThat(Run.of(load).exits(2).text("error")).contains("Java 11 or later", "NodeManagers");
+  }
+
+  @Test
   void aScanThatFindsNothingForLongIsNotKilled() throws Exception {
     String oneRange = "--buckets 1 --regions 1 --mode put";
     Mini.load(table, Sample.minutes(1, 400, "old").writeTo(folder, "old.csv"), oneRange).ok();

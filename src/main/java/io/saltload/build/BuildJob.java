@@ -42,8 +42,9 @@ public final class BuildJob {
   /** Builds in a folder that no other attempt uses. */
   public BuildResult run(Path attempt, Progress progress) throws IOException {
     Configuration conf = cluster.conf();
-    SplitPlan partitions =
+    SplitPlan shares =
         RangePartitioner.plan(conf, regions, rules.keys.buckets(), heads.textBytes());
+    SplitPlan partitions = rules.keepsRepeats() ? Repeats.keptTogether(shares) : shares;
     String name = "build " + table.getTableName();
     InputPass.Round<ReduceReport> round =
         (plan, output) ->
@@ -61,7 +62,13 @@ public final class BuildJob {
             plan.tasks(),
             plan.largestSplitBytes());
     return new HFileJob(
-        new InputRecords(heads, rules), table, timestamp, regions, partitions, memory);
+        new InputRecords(heads, rules),
+        table,
+        timestamp,
+        regions,
+        partitions,
+        memory,
+        rules.keepsRepeats() ? plan.fileOfSlice() : new int[0]);
   }
 
   private static BuildResult finish(FileSystem fs, BuildResult built) throws IOException {

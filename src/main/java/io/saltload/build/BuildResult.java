@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -116,26 +115,43 @@ public final class BuildResult {
     }
   }
 
-  /** Returns the first conflict, naming both records. */
+  /** Returns the first conflict, naming both records and those that each option would keep. */
   public Optional<String> firstConflict() {
     return Optional.ofNullable(conflict).map(this::describe);
   }
 
   private String describe(ReduceReport.Conflict found) {
     return String.format(
-        "%s and %s have the key %s but differ in %s",
+        "%s and %s have the key %s but differ in %s. To keep both, add to --id what tells them"
+            + " apart. If one corrects the other, --on-conflict first keeps %1$s and --on-conflict"
+            + " last keeps %s%s",
         place(found.keptHead),
         place(found.otherHead),
         ByteText.print(RowBytes.key(found.keptHead)),
-        found.column);
+        found.column,
+        place(found.lastHead),
+        inputOf(found.keptHead).equals(inputOf(found.lastHead))
+            ? ""
+            : ", as files count in the order of their paths and not of their dates. For another"
+                + " order, load them one by one, the oldest first");
   }
 
   /** Returns the first record that may have been meant otherwise than it was read, and how. */
   public Optional<String> firstDoubt() {
-    return plan.reports.stream()
-        .flatMap(report -> Stream.ofNullable(report.doubt))
-        .findFirst()
-        .map(doubt -> "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text);
+    return Doubts.firstIn(plan);
+  }
+
+  public boolean hasLocalTimes() {
+    return plan.reports.stream().anyMatch(report -> report.hasLocalTimes);
+  }
+
+  /** Returns whether any time has a part of a millisecond, which its key lacks. */
+  public boolean hasFinerTimes() {
+    return plan.reports.stream().anyMatch(report -> report.hasFinerTimes);
+  }
+
+  private Input inputOf(byte[] head) {
+    return plan.slices.get(RowBytes.slice(head)).input;
   }
 
   private String place(byte[] head) {

@@ -31,13 +31,18 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   private final ShuffleMemory memory;
 
+  /** Empty unless identical records in one file are kept. */
+  private final int[] fileOfSlice;
+
   HFileJob(
       InputRecords input,
       TableDescriptor table,
       long timestamp,
       SplitPlan regions,
       SplitPlan partitions,
-      ShuffleMemory memory) {
+      ShuffleMemory memory,
+      int[] fileOfSlice) {
+    this.fileOfSlice = fileOfSlice;
     this.input = input;
     this.table = table;
     tableName = table.getTableName().getNameAsString();
@@ -74,7 +79,10 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   public Reduction<Chunk, ReduceReport> reduce(Task task) throws IOException {
     HFileWriter hfiles = new HFileWriter(task, tableName);
     return new RowMerger(
-        input.rules, task, new RowWriter(input.rules, regions, timestamp, task, hfiles));
+        input.rules,
+        task,
+        new RowWriter(input.rules, regions, timestamp, task, hfiles),
+        input.rules.keepsRepeats() ? new Repeats(input.rules.keys, fileOfSlice) : null);
   }
 
   @Override

@@ -38,21 +38,25 @@ final class InputPass<R> {
     this.reduces = reduces;
   }
 
-  /** Runs the job, and again with larger slices for as long as one began inside a record. */
+  /**
+   * Runs the job: again with larger slices for as long as one began inside a record, and once more
+   * if it has found where a clock goes back.
+   */
   static <R> InputPass<R> run(
       Configuration conf, InputHeads heads, Path attempt, Progress progress, Round<R> job)
       throws IOException {
     Set<Input> unsplit = new HashSet<>();
+    InputPlan plan = new InputPlan(conf, heads, unsplit);
+    boolean knowsTheClock = false;
     for (int round = 1; ; round++) {
       // A folder for each round, as the tasks of a killed job may still be writing to the last.
       Path folder = new Path(attempt, Integer.toString(round));
-      InputPlan plan = new InputPlan(conf, heads, unsplit);
       Set<Input> misread;
       try {
         ShuffleJob.Reports<MapReport, R> reports = job.run(plan, WriteDigest.hfilesIn(folder));
         reports.maps.forEach(plan::record);
         misread = plan.join();
-        if (misread.isEmpty()) {
+        if (misread.isEmpty() && (knowsTheClock || !plan.settleRepeatedHours())) {
           return new InputPass<>(folder, plan, reports.reduces);
         }
       } catch (StopJobException unreadable) {
@@ -61,6 +65,12 @@ final class InputPass<R> {
         misread = Set.of(flagged.input);
       }
       folder.getFileSystem(conf).delete(folder, true);
+      knowsTheClock = misread.isEmpty();
+      if (knowsTheClock) {
+        progress.note(
+            "The clocks go back among the times; reading again, now that it is known where");
+        continue;
+      }
       // A second miss shows a feed with many quoted line breaks; do not find its files one by one.
       if (!unsplit.addAll(round == 1 ? misread : heads.inputs())) {
         throw new IOException("The input changed while it was read");
@@ -69,6 +79,7 @@ final class InputPass<R> {
           "A split began inside a quoted value; reading "
               + unsplit.size()
               + " file(s) again, unsplit");
+      plan = new InputPlan(conf, heads, unsplit);
     }
   }
 }

@@ -8,15 +8,20 @@ import io.saltload.input.record.Input;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.RecordSource;
+import io.saltload.input.time.RepeatedHours;
+import io.saltload.input.time.StepBack;
 import io.saltload.job.Assignment;
 import io.saltload.job.LocalRunner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
@@ -120,6 +125,40 @@ final class InputPlan {
 
   List<Assignment<InputSlice[]>> assignments() {
     return splits.stream().map(Split::assignment).collect(toList());
+  }
+
+  /** Returns a number for each slice, which is the same for those of one file. */
+  int[] fileOfSlice() {
+    int[] files = new int[slices.size()];
+    slices.forEach(
+        slice -> files[slice.index] = slice.first ? slice.index : files[slice.index - 1]);
+    return files;
+  }
+
+  /**
+   * Tells the slices where the clock goes back, and forgets the reports. Returns false if there is
+   * nothing to tell.
+   */
+  boolean settleRepeatedHours() {
+    Map<Input, SortedMap<Integer, RepeatedHours>> notes = new HashMap<>();
+    reports.forEach(
+        report ->
+            report.hours.forEach(
+                (slice, hours) ->
+                    notes
+                        .computeIfAbsent(slices.get(slice).input, unused -> new TreeMap<>())
+                        .put(slice, hours)));
+    for (SortedMap<Integer, RepeatedHours> ofFile : notes.values()) {
+      Iterator<Map<String, StepBack>> steps =
+          RepeatedHours.settle(List.copyOf(ofFile.values()), heads.opener.options.dst).iterator();
+      ofFile.keySet().forEach(slice -> slices.get(slice).stepsBack.putAll(steps.next()));
+    }
+    if (slices.stream().allMatch(slice -> slice.stepsBack.isEmpty())) {
+      return false;
+    }
+    reports.clear();
+    extents.clear();
+    return true;
   }
 
   int tasks() {

@@ -1,6 +1,7 @@
 package io.saltload.build;
 
 import io.saltload.input.source.SliceReader;
+import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.ledger.Counts;
 import java.util.ArrayList;
@@ -30,19 +31,6 @@ final class MapReport {
     }
   }
 
-  /** How a record may have been misread. */
-  static final class Doubt {
-    final int slice;
-    final long linesBefore;
-    final String text;
-
-    Doubt(SliceReader reader, String text) {
-      slice = reader.slice().index;
-      linesBefore = reader.linesBefore();
-      this.text = text;
-    }
-  }
-
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
 
@@ -57,8 +45,15 @@ final class MapReport {
   /** Its path in the job's output. */
   @Nullable String rejectsFile;
 
-  /** The first record that may have been meant otherwise than it was read. */
-  @Nullable Doubt doubt;
+  final Doubts doubts = new Doubts();
+
+  /** By slice: what it shows of the hours that the clocks repeat. */
+  final Map<Integer, RepeatedHours> hours = new HashMap<>();
+
+  /** Whether any time had no offset of its own; and whether any had a part of a millisecond. */
+  boolean hasLocalTimes;
+
+  boolean hasFinerTimes;
 
   /** For a {@link WindowCensus}: the windows that each slice has records in. */
   final Map<Integer, SortedSet<Integer>> windows = new HashMap<>();

@@ -18,9 +18,13 @@ final class ReduceReport {
     final byte[] otherHead;
     final String column;
 
+    /** Of the last record with that key. */
+    byte[] lastHead;
+
     Conflict(byte[] kept, byte[] other, Column column) {
       keptHead = RowBytes.head(kept);
       otherHead = RowBytes.head(other);
+      lastHead = otherHead;
       this.column = column.toString();
     }
   }
@@ -31,7 +35,7 @@ final class ReduceReport {
   /** Each HFile's length, by {@code family/name}. */
   final Map<String, Long> files = new TreeMap<>();
 
-  /** The digest of the duplicates that it dropped, by bucket. */
+  /** The digest of the rows that it dropped, less those that it added, by bucket. */
   final long[] dropped = new long[KeyLayout.MAX_BUCKETS];
 
   @Nullable Conflict firstConflict;

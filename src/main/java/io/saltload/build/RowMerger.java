@@ -24,9 +24,12 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
   private final Task task;
   private final RowDigester digester;
   private final RowWriter output;
+  private final @Nullable Repeats repeats;
   private byte @Nullable [] kept;
+  private boolean isWritten;
 
-  RowMerger(RowRules rules, Task task, RowWriter output) {
+  RowMerger(RowRules rules, Task task, RowWriter output, @Nullable Repeats repeats) {
+    this.repeats = repeats;
     this.rules = rules;
     this.task = task;
     this.output = output;
@@ -45,9 +48,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
   @Override
   public ReduceReport finish() throws IOException {
     drainBelow(null);
-    if (kept != null) {
-      output.write(kept);
-    }
+    writeKept();
     output.finish(report);
     return report;
   }
@@ -65,21 +66,40 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
 
   /** Takes rows in order of key, then file, then line. */
   private void merge(byte[] row) throws IOException {
-    if (kept != null && RowBytes.sameKey(kept, row)) {
-      report.counts.duplicates++;
-      Column difference = RowBytes.firstDifference(kept, row, rules);
-      if (difference != null && report.counts.conflicts++ == 0) {
-        report.firstConflict = new ReduceReport.Conflict(kept, row, difference);
+    if (kept == null || !RowBytes.sameKey(kept, row)) {
+      writeKept();
+      kept = row;
+      isWritten = false;
+      if (repeats != null) {
+        repeats.start(row);
       }
-      boolean lastWins = rules.options.onConflict == RowOptions.OnConflict.LAST;
-      report.dropped[RowBytes.bucket(row)] += digester.digest(lastWins ? kept : row);
-      kept = lastWins ? row : kept;
       return;
     }
-    if (kept != null) {
-      output.write(kept);
+    Column difference = RowBytes.firstDifference(kept, row, rules);
+    byte[] repeat = repeats == null || difference != null ? null : repeats.next(row);
+    if (repeat != null) {
+      writeKept();
+      report.dropped[RowBytes.bucket(row)] += digester.digest(row) - digester.digest(repeat);
+      output.write(repeat);
+      return;
     }
-    kept = row;
+    report.counts.duplicates++;
+    if (difference != null && report.counts.conflicts++ == 0) {
+      report.firstConflict = new ReduceReport.Conflict(kept, row, difference);
+    } else if (report.firstConflict != null
+        && RowBytes.sameKey(report.firstConflict.keptHead, row)) {
+      report.firstConflict.lastHead = RowBytes.head(row);
+    }
+    boolean lastWins = rules.options.onConflict == RowOptions.OnConflict.LAST && !isWritten;
+    report.dropped[RowBytes.bucket(row)] += digester.digest(lastWins ? kept : row);
+    kept = lastWins ? row : kept;
+  }
+
+  private void writeKept() throws IOException {
+    if (kept != null && !isWritten) {
+      output.write(kept);
+      isWritten = true;
+    }
   }
 
   @Override

@@ -6,8 +6,10 @@ import io.saltload.build.rows.RowOptions;
 import io.saltload.build.shuffle.RowSorter;
 import io.saltload.input.RejectedRecord;
 import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Fields;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
+import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
 import io.saltload.ledger.Counts;
@@ -29,8 +31,7 @@ final class RowSalter implements Closeable {
   private final RowSorter sorter;
   private final RowEncoder encoder;
   private final RowDigester digester;
-  private int slice = -1;
-  private TimeWindow window = TimeWindow.ALL;
+
   private @Nullable DataOutputStream rejects;
 
   RowSalter(InputRecords input, Task task, RowSorter sorter) {
@@ -42,29 +43,33 @@ final class RowSalter implements Closeable {
   }
 
   MapReport run(InputSlice[] slices) throws IOException {
-    input.read(slices, task, report, this::accept);
+    RowOptions options = input.rules.options;
+    input.read(
+        slices,
+        task,
+        report,
+        slice -> options.parts.getOrDefault(slice.input.uri(), options.window),
+        this::accept);
     sorter.flush();
     report.columns.addAll(encoder.columns());
     return report;
   }
 
-  private void accept(SliceReader reader) throws IOException {
-    RowOptions options = input.rules.options;
-    if (reader.slice().index != slice) {
-      slice = reader.slice().index;
-      window = options.parts.getOrDefault(reader.slice().input.uri(), options.window);
-    }
+  private void accept(SliceReader reader, TimeWindow window, RepeatedHours hours)
+      throws IOException {
+    int slice = reader.slice().index;
     Counts counts = report.counts;
     try {
-      long millis = encoder.timeOf(reader.fields());
+      Fields fields = reader.fields();
+      long millis = encoder.timeOf(fields, hours);
       if (window.contains(millis)) {
-        send(encoder.encode(reader.fields(), millis, slice, reader.linesBefore()));
-        if (report.doubt == null && reader.doubt().isPresent()) {
-          report.doubt = new MapReport.Doubt(reader, reader.doubt().orElseThrow());
-        }
-        counts.ambiguousTimes += encoder.timeWasAmbiguous() ? 1 : 0;
+        send(encoder.encode(fields, millis, slice, reader.linesBefore()));
+        counts.ambiguousTimes += encoder.times().wasAmbiguous() ? 1 : 0;
+        report.hasLocalTimes |= encoder.times().wasLocal();
+        report.hasFinerTimes |= encoder.times().nanosPastMillis() != 0;
+        report.doubts.note(reader, encoder.doubtOfId(fields, input.mayPadValues(reader.slice())));
       } else {
-        TimeWindow range = options.range;
+        TimeWindow range = input.rules.options.range;
         counts.outsideWindow++;
         report.partlyTaken.add(slice);
         counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;

@@ -7,6 +7,7 @@ import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.BadRecordException;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
+import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Cluster;
 import io.saltload.job.Job;
@@ -89,13 +90,19 @@ public final class WindowCensus {
     public MapReport run(InputSlice[] slices, Task task) throws IOException {
       MapReport report = new MapReport();
       RowEncoder encoder = new RowEncoder(input.rules);
-      input.read(slices, task, report, reader -> count(reader, encoder, report));
+      input.read(
+          slices,
+          task,
+          report,
+          slice -> new TimeWindow(bounds[0], bounds[bounds.length - 1]),
+          (reader, range, hours) -> count(reader, encoder, hours, report));
       return report;
     }
 
-    private void count(SliceReader reader, RowEncoder encoder, MapReport report) {
+    private void count(
+        SliceReader reader, RowEncoder encoder, RepeatedHours hours, MapReport report) {
       try {
-        int at = Arrays.binarySearch(bounds, encoder.timeOf(reader.fields()));
+        int at = Arrays.binarySearch(bounds, encoder.timeOf(reader.fields(), hours));
         int window = at >= 0 ? at : -at - 2;
         if (window >= 0 && window < bounds.length - 1) {
           report

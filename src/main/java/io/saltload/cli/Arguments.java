@@ -3,8 +3,10 @@ package io.saltload.cli;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.Names;
 import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
@@ -22,6 +24,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One command's options, from its flags and its job file. */
 final class Arguments {
+  private static final Pattern SET_SWITCH = Pattern.compile("--([a-z-]+)=(.*)");
+
   final Command command;
   final Configuration conf;
   final ZoneId zone;
@@ -42,7 +48,22 @@ final class Arguments {
   Arguments(Command command, List<String> words, Configuration conf) {
     this.command = command;
     this.conf = conf;
-    for (Option option : parse(words).getOptions()) {
+    List<String> plain = new ArrayList<>();
+    for (String word : words) {
+      Matcher set = SET_SWITCH.matcher(word);
+      Flag flag =
+          set.matches() ? Flag.named(set.group(1)).filter(Flag::isSwitch).orElse(null) : null;
+      if (flag == null) {
+        plain.add(word);
+      } else if (!set.group(2).matches("(?i)true|false")) {
+        throw badOptions(
+            "Cannot use %s; %s takes no value but true or false", Printable.quote(word), flag);
+      } else {
+        plain.add(flag.toString());
+        values.computeIfAbsent(flag, unused -> new ArrayList<>()).add(set.group(2));
+      }
+    }
+    for (Option option : parse(plain).getOptions()) {
       Flag flag = Flag.named(option.getLongOpt()).orElseThrow();
       values.computeIfAbsent(flag, unused -> new ArrayList<>()).addAll(option.getValuesList());
     }
@@ -52,7 +73,7 @@ final class Arguments {
       Map<Flag, List<String>> inFile = JobFile.read(job, conf);
       inFile.forEach(
           (flag, given) -> {
-            if (takesFromFile(flag, inFile.keySet())) {
+            if (takesFromFile(flag, inFile)) {
               values.putIfAbsent(flag, given);
             }
           });
@@ -60,18 +81,17 @@ final class Arguments {
     zone = parseZone();
   }
 
-  private boolean takesFromFile(Flag flag, Set<Flag> inFile) {
+  private boolean takesFromFile(Flag flag, Map<Flag, List<String>> inFile) {
     if (!command.takes(flag)) {
       return false;
     }
     if (command.takes(Flag.INPUT)) {
       return (flag != Flag.ID_VALUE && flag != Flag.MAX_REMOVED)
-          || has(Flag.REPLACE)
-          || inFile.contains(Flag.REPLACE);
+          || isOn(Flag.REPLACE, states(Flag.REPLACE) ? values : inFile);
     }
     // What a feed's file says of its loads must never choose the rows or writes that go.
     boolean removes = command == Command.DELETE || command == Command.UNDO;
-    boolean ofFeed = inFile.contains(Flag.INPUT) || inFile.contains(Flag.SOURCE_TABLE);
+    boolean ofFeed = inFile.containsKey(Flag.INPUT) || inFile.containsKey(Flag.SOURCE_TABLE);
     return flag != Flag.COLUMNS
         && !(ofFeed && flag == Flag.FORMAT)
         && !(removes
@@ -134,8 +154,19 @@ final class Arguments {
     return badOptions("%s has no option %s; %s", command.word(), name, hint);
   }
 
+  /** Returns whether an option has a value, or a switch is on. */
   boolean has(Flag flag) {
+    return isOn(flag, values);
+  }
+
+  /** Returns whether it is given at all, even as a switch that is off. */
+  boolean states(Flag flag) {
     return values.containsKey(flag);
+  }
+
+  private static boolean isOn(Flag flag, Map<Flag, List<String>> given) {
+    return given.containsKey(flag)
+        && !(flag.isSwitch() && given.get(flag).stream().anyMatch("false"::equalsIgnoreCase));
   }
 
   List<String> all(Flag flag) {
@@ -219,13 +250,19 @@ final class Arguments {
   }
 
   <E extends Enum<E>> Optional<E> choice(Flag flag, Class<E> choices) {
-    String text = text(flag);
-    if (text == null) {
-      return Optional.empty();
-    }
+    return Optional.ofNullable(text(flag)).map(text -> choice(flag, choices, text));
+  }
+
+  Set<Allow> allowed() {
+    return names(Flag.ALLOW).stream()
+        .map(name -> choice(Flag.ALLOW, Allow.class, name))
+        .collect(toSet());
+  }
+
+  private static <E extends Enum<E>> E choice(Flag flag, Class<E> choices, String text) {
     for (E choice : choices.getEnumConstants()) {
       if (word(choice).equalsIgnoreCase(text)) {
-        return Optional.of(choice);
+        return choice;
       }
     }
     String words =

@@ -11,6 +11,7 @@ import io.saltload.job.Failures;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.HBaseWatch;
 import io.saltload.job.Progress;
+import io.saltload.write.Privacy;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Writer;
@@ -41,7 +42,7 @@ public final class Cli {
 
   /** Returns the failure, if there was one. It has been printed. */
   public Optional<SaltloadException> run(List<String> words) {
-    json = words.contains(Flag.JSON.toString());
+    json = words.contains(Flag.JSON.toString()) || words.contains(Flag.JSON + "=true");
     metrics = MetricsFile.among(words);
     Reply reply;
     try {
@@ -104,6 +105,9 @@ public final class Cli {
       throw badOptions(
           "An argument is not text in this locale; set LC_ALL=C.UTF-8, or put the option in a --job"
               + " file");
+    }
+    if (command.takes(Flag.WORK_DIR)) {
+      Privacy.setUmask(conf);
     }
     Arguments args = new Arguments(command, words.subList(1, words.size()), conf);
     json = args.has(Flag.JSON);

@@ -105,10 +105,17 @@ enum Command {
             Flag.WORK_DIR,
             Flag.METRICS,
             Flag.MAX_REMOVED,
-            Flag.NO_UNDO);
+            Flag.NO_UNDO,
+            Flag.ALLOW);
       case UNDO:
         return EnumSet.of(
-            Flag.TABLE, Flag.LOAD_ID, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);
+            Flag.TABLE,
+            Flag.LOAD_ID,
+            Flag.DRY_RUN,
+            Flag.WORK_DIR,
+            Flag.METRICS,
+            Flag.BUCKETS,
+            Flag.ALLOW);
       case CLEAN:
         return EnumSet.of(
             Flag.TABLE, Flag.OLDER_THAN, Flag.DRY_RUN, Flag.WORK_DIR, Flag.METRICS, Flag.BUCKETS);

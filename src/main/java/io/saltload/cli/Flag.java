@@ -10,7 +10,7 @@ enum Flag {
   INPUT(
       "PATH...",
       "Files, folders or globs, on any Hadoop file system. Names that start with _ or . are passed"
-          + " over."),
+          + " over, but not name=value folders."),
   SOURCE_TABLE(
       "[NS:]TABLE",
       "Load from this table, which is only read. Its layout gives the time and id, unless --time"
@@ -29,10 +29,17 @@ enum Flag {
       "iso, year-first, month-name, epoch-seconds, epoch-millis, epoch-micros, epoch-nanos, excel,"
           + " or a pattern such as 'dd/MM/yyyy HH:mm'. Repeat to try several in order. Default:"
           + " chosen from the first records."),
-  CENTURY_START("YEAR", "The first year that a yy in --time-format can stand for. Default: 2000."),
+  CENTURY_START(
+      "YEAR",
+      "The first year that a yy in --time-format can stand for. Default: 2000, unless that gives a"
+          + " time years from now."),
   ZONE(
       "ZONE",
       "The zone of times that carry no offset, such as Europe/Paris or -07:00. Default: UTC."),
+  DST(
+      "earlier|later|in-order",
+      "Which instant a local time is when the clocks repeat it. Default: by each id's order in its"
+          + " file, where that shows the step back; otherwise a reject."),
   FROM("TIME", "The start of the window, inclusive."),
   TO("TIME", "The end of the window, exclusive."),
   FORMAT(
@@ -56,7 +63,11 @@ enum Flag {
   SKIP_AFTER_HEADER("N", "Lines to pass over below the header, such as units or dashes."),
   SKIP_FOOTER("N", "Lines to pass over at the end of each file, such as totals."),
   COMMENT("TEXT", "Pass over lines that start with this."),
-  TRIM("", "Drop spaces around fields, outside quotes."),
+  TRIM("", "Drop spaces around fields, outside quotes. Default: if the header is spaced so."),
+  RECORDS(
+      "PATH",
+      "The array in a JSON document that holds the records, such as result.rows. Plain fields"
+          + " beside it become columns."),
   LINE_PATTERN("REGEX", "Read log lines: each must match, and the named groups are columns."),
   NULL("TEXT", "The text that stands for no value, such as \\N. It makes no cell."),
   COLUMNS(
@@ -66,6 +77,10 @@ enum Flag {
   MAX_REJECTS("N|P%", "How many bad records to set aside before the load fails. Default: 0."),
   ON_CONFLICT(
       "fail|first|last", "What to do with records that share a key but differ. Default: fail."),
+  DUPLICATES(
+      "keep|drop",
+      "Without --id: whether identical records in one file are separate rows. Default: drop, but"
+          + " keep with --line-pattern."),
   REPLACE(
       "",
       "Make the window from --from to --to equal to this input: once it is verified, delete the"
@@ -78,7 +93,10 @@ enum Flag {
   ONLY_NEW("", "Pass over the files that a finished load of this table took whole."),
   MIN_AGE("DURATION", "Pass over files that changed more recently, such as 5m."),
   STRICT_COLUMNS("", "Refuse a column that no earlier load of the table had."),
-  MODE("bulk|put", "Commit HFiles, or replay them as Puts for a small load. Default: bulk."),
+  MODE(
+      "bulk|put",
+      "Commit HFiles, or replay them as Puts for a small load. Default: bulk, but put for a family"
+          + " that is encrypted, or replicated without bulk loads."),
   VERIFY(
       "full|files",
       "The proof: read every cell back through the region servers, or check the HFiles and that"
@@ -88,6 +106,10 @@ enum Flag {
       "",
       "Exit 0 when there is no file or no record. With --replace, files without a record empty the"
           + " window."),
+  ALLOW(
+      "NAME[,NAME]",
+      "Go on where a message says that this would, such as raw-files for the files of a lake"
+          + " table."),
   NO_CREATE("", "Fail if the table does not exist."),
   WORK_DIR(
       "PATH",

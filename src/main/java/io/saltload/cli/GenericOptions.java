@@ -2,13 +2,16 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.build.shuffle.RangePartitioner;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.GenericOptionsParser;
 
 /**
@@ -47,12 +50,17 @@ final class GenericOptions {
         }
       }
     }
+    String[] sources = conf.getPropertySources(MRJobConfig.NUM_REDUCES);
     try {
       if (!new GenericOptionsParser(conf, generic.toArray(String[]::new)).isParseSuccessful()) {
         throw badOptions("Cannot use the generic options %s", generic);
       }
     } catch (IOException | IllegalArgumentException e) {
       throw badOptions("Cannot use a generic option: %s", e.getMessage());
+    }
+    if (!Arrays.equals(sources, conf.getPropertySources(MRJobConfig.NUM_REDUCES))
+        || generic.stream().anyMatch(word -> word.startsWith(MRJobConfig.NUM_REDUCES + "="))) {
+      conf.set(RangePartitioner.STATED_REDUCERS, conf.get(MRJobConfig.NUM_REDUCES));
     }
     return own;
   }

@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.input.record.Dst;
 import io.saltload.input.record.ExportDialect;
 import io.saltload.input.record.Format;
 import io.saltload.input.record.GuardedPattern;
@@ -40,7 +41,13 @@ final class InputOptionReader {
         args.has(Flag.NULL)
             ? args.text(Flag.NULL)
             : input.isDatabaseDialect() ? "\\N" : input.dialect == ExportDialect.SPARK ? "" : null;
-    input.trim = args.has(Flag.TRIM);
+    input.trim = args.states(Flag.TRIM) ? Boolean.valueOf(args.has(Flag.TRIM)) : null;
+    input.records = args.text(Flag.RECORDS);
+    if (input.records != null) {
+      args.require(Flag.RECORDS);
+      Stream.of(Flag.LINE_PATTERN, Flag.SOURCE_TABLE)
+          .forEach(other -> args.refuseTogether(Flag.RECORDS, other));
+    }
     input.comment = args.text(Flag.COMMENT);
     if (input.comment != null) {
       args.require(Flag.COMMENT);
@@ -60,6 +67,8 @@ final class InputOptionReader {
     input.timeColumns = args.names(Flag.TIME);
     input.timeFormats = args.all(Flag.TIME_FORMAT);
     input.zone = args.zone.getId();
+    input.statesZone = args.has(Flag.ZONE);
+    input.dst = args.choice(Flag.DST, Dst.class).orElse(null);
     TimeReader.requireUsable(input.timeFormats);
   }
 

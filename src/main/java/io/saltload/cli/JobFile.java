@@ -65,9 +65,7 @@ final class JobFile {
     if (flag.isSwitch() && !text.matches("(?i)true|false|")) {
       throw badOptions("%s sets %s to %s; write true or false", file, name, Printable.quote(text));
     }
-    if (!(flag.isSwitch() && text.equalsIgnoreCase("false"))) {
-      options.computeIfAbsent(flag, unused -> new ArrayList<>()).add(text);
-    }
+    options.computeIfAbsent(flag, unused -> new ArrayList<>()).add(text);
   }
 
   /** Reads a small UTF-8 file that an option names. */

@@ -172,7 +172,13 @@ final class OptionReader {
   private static LoadOptions load(Arguments args, String family) {
     LoadOptions load = new LoadOptions(table(args));
     if (args.has(Flag.SOURCE_TABLE)) {
-      Stream.of(Flag.INPUT, Flag.ONLY_NEW, Flag.MIN_AGE, Flag.FORMAT, Flag.LINE_PATTERN)
+      Stream.of(
+              Flag.INPUT,
+              Flag.ONLY_NEW,
+              Flag.MIN_AGE,
+              Flag.FORMAT,
+              Flag.LINE_PATTERN,
+              Flag.DUPLICATES)
           .forEach(other -> args.refuseTogether(Flag.SOURCE_TABLE, other));
       load.sourceTable = TableAdmin.name(args.text(Flag.SOURCE_TABLE, ""));
     } else {
@@ -187,12 +193,13 @@ final class OptionReader {
             (load.rows.qualifiersOf(name).isEmpty() ? List.of(name) : load.rows.qualifiersOf(name))
                 .forEach(qualifier -> types.put(qualifier, type)));
     load.table.types = types;
+    load.rows.statedTypes.putAll(types);
     load.budget = new Allowance(Flag.MAX_REJECTS.toString(), args.text(Flag.MAX_REJECTS, "0"));
     load.safeguards = safeguards(args);
     load.onlyNew = args.has(Flag.ONLY_NEW);
     load.minAge = args.duration(Flag.MIN_AGE);
     load.strictColumns = args.has(Flag.STRICT_COLUMNS);
-    load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(LoadOptions.Mode.BULK);
+    load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(null);
     load.proof = args.choice(Flag.VERIFY, Verdict.Method.class).orElse(Verdict.Method.FULL);
     load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
@@ -232,7 +239,8 @@ final class OptionReader {
     String most = args.text(Flag.MAX_REMOVED);
     return new Safeguards(
         !args.has(Flag.NO_UNDO),
-        most == null ? null : new Allowance(Flag.MAX_REMOVED.toString(), most));
+        most == null ? null : new Allowance(Flag.MAX_REMOVED.toString(), most),
+        args.allowed());
   }
 
   private static void rows(Arguments args, RowOptions rows, String family) {
@@ -241,6 +249,7 @@ final class OptionReader {
     rows.onConflict =
         args.choice(Flag.ON_CONFLICT, RowOptions.OnConflict.class)
             .orElse(RowOptions.OnConflict.FAIL);
+    rows.duplicates = args.choice(Flag.DUPLICATES, RowOptions.Duplicates.class).orElse(null);
     rows.window = args.window();
     rows.idValues = args.all(Flag.ID_VALUE);
     rows.picks =

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.saltload.input.files.InputFiles;
 import io.saltload.job.Progress;
+import io.saltload.write.Privacy;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -54,6 +55,9 @@ final class ReportFile {
             ? FileUtils.openOutputStream(new File(path.toString()))
             : path.getFileSystem(conf).create(path)) {
       out.write(page.get().getBytes(UTF_8));
+      if (path.toUri().getScheme() != null) {
+        path.getFileSystem(conf).setPermission(path, Privacy.usualFor(conf));
+      }
     } catch (IOException | FSError e) {
       progress.warn("Cannot write the report " + path + ": " + e.getMessage());
     }

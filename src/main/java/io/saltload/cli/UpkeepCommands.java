@@ -20,6 +20,7 @@ final class UpkeepCommands {
     options.workDir = args.text(Flag.WORK_DIR);
     options.dryRun = args.has(Flag.DRY_RUN);
     options.olderThan = args.duration(Flag.OLDER_THAN);
+    options.safeguards = OptionReader.safeguards(args);
     return options;
   }
 
@@ -33,7 +34,7 @@ final class UpkeepCommands {
     args.refuseTogether(Flag.TO, Flag.OLDER_THAN);
     options.window = args.window();
     options.idValues = args.all(Flag.ID_VALUE);
-    options.safeguards = OptionReader.safeguards(args);
+
     return (cluster, progress) -> reply(Deletion.run(cluster, options, progress));
   }
 

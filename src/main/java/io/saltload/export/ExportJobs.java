@@ -59,6 +59,11 @@ final class ExportJobs {
       if (!fs.rename(files, out)) {
         throw new IOException("Cannot move the export to " + shown);
       }
+      // Schedulers wait for the mark that any MapReduce job leaves. It comes after the move, which
+      // an object store makes file by file.
+      if (cluster.conf().getBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, true)) {
+        fs.create(new Path(out, FileOutputCommitter.SUCCEEDED_FILE_NAME)).close();
+      }
     } finally {
       fs.delete(scratch, true);
     }
@@ -89,10 +94,6 @@ final class ExportJobs {
     if (rows == 0) {
       // Spark cannot open a folder without a file.
       spec.create(fs, files, 0).close();
-    }
-    // Schedulers wait for the mark that any MapReduce job leaves.
-    if (cluster.conf().getBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, true)) {
-      fs.create(new Path(files, FileOutputCommitter.SUCCEEDED_FILE_NAME)).close();
     }
   }
 

@@ -8,7 +8,9 @@ import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
+import java.util.List;
 import java.util.TreeMap;
+import org.apache.hadoop.fs.Path;
 
 /** Counts keys by the period of their time. */
 final class PeriodJob extends TableJob<PeriodJob.Counted> {
@@ -42,6 +44,11 @@ final class PeriodJob extends TableJob<PeriodJob.Counted> {
   PeriodJob(RowScope scope, Periods periods) {
     this.scope = scope;
     this.periods = periods;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return List.of();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.saltload.input;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.input.columnar.ColumnarSource;
 import io.saltload.input.files.Magic;
 import io.saltload.input.files.SourceFile;
@@ -39,6 +41,11 @@ final class Sources {
         && !opener.plainName(file).endsWith(".jsonl")
         && file.length > 0) {
       found = stated;
+    }
+    if (found != null && opener.options.records != null) {
+      throw badOptions(
+          "%s is not JSON, so --records cannot look inside it; load it without that option",
+          file.shownName());
     }
     return found != null
         ? Optional.of(ColumnarSource.headOf(opener, file, found))

@@ -1,5 +1,6 @@
 package io.saltload.job;
 
+import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
 
@@ -11,6 +12,9 @@ public interface Cluster {
   Configuration conf();
 
   Runner runner();
+
+  /** Returns whether cells may have visibility labels, which no client can read. */
+  boolean hasLabels() throws IOException;
 
   /** Returns a handle on a table, which need not exist. */
   TableStore table(TableName name);

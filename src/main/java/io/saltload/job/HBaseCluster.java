@@ -14,6 +14,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.security.SecurityCapability;
 import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.hbase.security.UserProvider;
 
@@ -91,6 +92,13 @@ public final class HBaseCluster implements Cluster, Closeable {
   @Override
   public Configuration conf() {
     return conf;
+  }
+
+  @Override
+  public boolean hasLabels() throws IOException {
+    try (Admin admin = connection.getAdmin()) {
+      return admin.getSecurityCapabilities().contains(SecurityCapability.CELL_VISIBILITY);
+    }
   }
 
   @Override

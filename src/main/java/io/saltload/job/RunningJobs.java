@@ -1,5 +1,7 @@
 package io.saltload.job;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.SaltloadException;
 import io.saltload.internal.Futures;
 import java.io.IOException;
@@ -83,6 +85,7 @@ public final class RunningJobs {
       if (event.getStatus() == TaskCompletionEvent.Status.TIPFAILED
           || event.getStatus() == TaskCompletionEvent.Status.FAILED) {
         String trace = String.join("\n", job.getTaskDiagnostics(event.getTaskAttemptId()));
+        requireNewJava(trace);
         String summary = trace.split("\n", 2)[0] + " (" + job.getTrackingURL() + ")";
         if (Bugs.showsOne(trace)) {
           throw Bugs.report(summary, new IOException(trace));
@@ -90,7 +93,18 @@ public final class RunningJobs {
         return summary;
       }
     }
+    requireNewJava(String.valueOf(job.getStatus().getFailureInfo()));
     return job.getStatus().getFailureInfo() + " (" + job.getTrackingURL() + ")";
+  }
+
+  private static void requireNewJava(String trace) {
+    if (trace.contains("UnsupportedClassVersionError")
+        || trace.contains("Unrecognized option: --add-opens")) {
+      throw badOptions(
+          "Saltload needs Java 11 or later, but the NodeManagers run its tasks on an older one."
+              + " Name a newer one on those hosts with -Dyarn.app.mapreduce.am.env=JAVA_HOME=PATH,"
+              + " and the same for mapreduce.map.env and mapreduce.reduce.env");
+    }
   }
 
   private static void requireNotStopping() {

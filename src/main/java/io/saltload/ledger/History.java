@@ -46,6 +46,20 @@ public final class History {
   }
 
   /**
+   * Returns those of them that may have changed or removed a stored value, and not only added rows.
+   */
+  public List<WriteRecord> laterCorrections(WriteRecord write) {
+    return after(write, WriteState.COMMITTING)
+        .filter(
+            later ->
+                later.stands()
+                    && (later.clears != null
+                        || later.savings == null
+                        || later.savings.overwritten > 0))
+        .collect(toList());
+  }
+
+  /**
    * Returns the later writes that its command would meet, were it run anew: for a backfill, in any
    * window.
    */
@@ -177,7 +191,7 @@ public final class History {
       return Optional.of(
           write.fromFirstRelease
               ? "release 0.1 wrote it, and saved nothing"
-              : "it ran with --no-undo");
+              : "it saved nothing, as with --no-undo or an encrypted table");
     }
     return write.cleaned ? Optional.of("clean has removed its work folder") : Optional.empty();
   }

@@ -48,6 +48,9 @@ public final class WriteRecord {
   /** The times of its rows, once they are known. */
   public @Nullable TimeWindow span;
 
+  /** Whether any of its times has a part of a millisecond. */
+  public boolean hasFinerTimes;
+
   public int files;
   public String firstFile = "";
 

@@ -6,13 +6,17 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.Lifetimes;
 import io.saltload.proof.receipt.RowCursor;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 
@@ -24,6 +28,11 @@ final class CompareJob extends TableJob<Findings> {
   CompareJob(Claim claim, SplitPlan regions) {
     this.claim = claim;
     this.regions = regions;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(Stream.of(claim.receipts));
   }
 
   @Override

@@ -73,7 +73,8 @@ public final class FileEvidence {
                   .toArray(String[]::new)));
     }
     List<InspectJob.Report> reports =
-        jobs.reportsOf("inspect", new InspectJob(table.require(), timestamp), tasks, null);
+        jobs.reportsOf(
+            "inspect", new InspectJob(table.require(), digest.hfiles(), timestamp), tasks, null);
     for (int bucket = 0; bucket < KeyLayout.MAX_BUCKETS; bucket++) {
       int at = bucket;
       if (reports.stream().mapToLong(report -> report.cells[at]).sum()

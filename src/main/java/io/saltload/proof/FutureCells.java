@@ -9,6 +9,7 @@ import io.saltload.internal.layout.RowScope;
 import io.saltload.ledger.Ledger;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.RowCursor;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TableJobs;
@@ -18,6 +19,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Scan;
@@ -103,6 +106,11 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
   }
 
   @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(Stream.ofNullable(puts).map(claim -> claim.receipts));
+  }
+
+  @Override
   protected Furthest newReport() {
     return new Furthest();
   }
@@ -113,7 +121,11 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
       task.scan(
           part,
           scan -> scope.open(task.table(), ahead(scan), task.format),
-          row -> row.listCells().forEach(found::note));
+          row -> {
+            if (!scope.isErased() || scope.contains(task.format, row.getRow())) {
+              row.listCells().forEach(found::note);
+            }
+          });
     } else {
       // Only a raw scan shows markers, but it also shows the cells that they have deleted.
       findHiding(requireNonNull(puts), false, part, task, found);

@@ -58,9 +58,11 @@ final class InspectJob implements Job<String[], InspectJob.Report> {
   }
 
   private final transient TableDescriptor table;
+  private final transient Path folder;
   private final long timestamp;
 
-  InspectJob(TableDescriptor table, long timestamp) {
+  InspectJob(TableDescriptor table, Path folder, long timestamp) {
+    this.folder = folder;
     this.table = table;
     this.timestamp = timestamp;
   }
@@ -68,6 +70,11 @@ final class InspectJob implements Job<String[], InspectJob.Report> {
   @Override
   public Class<String[]> specType() {
     return String[].class;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return List.of(folder);
   }
 
   @Override

@@ -49,7 +49,7 @@ final class LaterClears {
   /** Returns whether one of them has cleared all rows of these times. */
   boolean cover(TimeWindow span) {
     return scopes.values().stream()
-        .anyMatch(scope -> scope.ids().isEmpty() && scope.window().covers(span));
+        .anyMatch(scope -> scope.hasAnyId() && scope.window().covers(span));
   }
 
   /** Returns the timestamp of the last write that has cleared a row, or 0 if none has. */

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
@@ -75,6 +76,11 @@ final class OlderCells implements Scope {
     }
 
     @Override
+    public List<Path> foldersRead() {
+      return List.of();
+    }
+
+    @Override
     protected Rows newReport() {
       return new Rows();
     }
@@ -85,7 +91,8 @@ final class OlderCells implements Scope {
           part,
           scan -> cells.rows.open(task.table(), narrow(scan), task.format),
           row -> {
-            if (row.listCells().stream().anyMatch(cell -> cell.getTimestamp() < cells.before)
+            if ((!cells.rows.isErased() || cells.rows.contains(task.format, row.getRow()))
+                && row.listCells().stream().anyMatch(cell -> cell.getTimestamp() < cells.before)
                 && (cells.within.isEmpty()
                     || cells.within.clearedAt(task.format, row.getRow()) > 0)) {
               found.count++;

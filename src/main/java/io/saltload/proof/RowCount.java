@@ -10,6 +10,7 @@ import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Counts every row of a table, and those that sit under the wrong salt. */
@@ -45,6 +46,11 @@ public final class RowCount {
 
     CountJob(@Nullable KeyLayout keys) {
       this.keys = keys;
+    }
+
+    @Override
+    public List<Path> foldersRead() {
+      return List.of();
     }
 
     @Override

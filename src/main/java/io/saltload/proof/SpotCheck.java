@@ -22,7 +22,7 @@ public final class SpotCheck {
     List<BucketSum> buckets = claim.digest == null ? List.of() : claim.digest.filledBuckets();
     List<Get> gets = new ArrayList<>();
     for (int i = 0; i < buckets.size(); i += 1 + buckets.size() / BUCKETS) {
-      for (byte[] key : List.of(buckets.get(i).firstKey(), buckets.get(i).lastKey())) {
+      for (byte[] key : buckets.get(i).ends()) {
         gets.add(new Get(key).setTimeRange(claim.timestamp, Long.MAX_VALUE));
       }
     }

@@ -5,7 +5,9 @@ import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 
 /** Sums the cells that carry a write's timestamp, as the write summed them when it staged them. */
@@ -18,6 +20,11 @@ final class SumJob extends TableJob<Findings> {
   SumJob(long timestamp, Set<Long> undos) {
     this.timestamp = timestamp;
     this.undos = undos;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return List.of();
   }
 
   @Override

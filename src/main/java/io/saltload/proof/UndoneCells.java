@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
@@ -117,6 +118,11 @@ public final class UndoneCells implements Scope {
     Search(UndoneCells cells, boolean deletes) {
       this.cells = cells;
       this.deletes = deletes;
+    }
+
+    @Override
+    public List<Path> foldersRead() {
+      return RowFiles.foldersOf(Stream.of(cells.receipts));
     }
 
     @Override

@@ -11,9 +11,9 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Verdict;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Messages whose remedy depends on what it would do to the rows in the table. */
 public final class Advice {
@@ -114,23 +114,13 @@ public final class Advice {
         + (ids.size() > MOST_NAMED ? " and " + (ids.size() - MOST_NAMED) + " more" : "");
   }
 
-  public static List<String> onCounts(Counts counts) {
-    List<String> warnings = new ArrayList<>();
-    if (counts.outsideWindow > counts.otherWindows) {
-      warnings.add(
-          String.format(
-              Locale.ROOT,
-              "%,d record(s) lie outside the window and were left out",
-              counts.outsideWindow - counts.otherWindows));
-    }
-    if (counts.ambiguousTimes > 0) {
-      warnings.add(
-          String.format(
-              Locale.ROOT,
-              "%,d record(s) have a local time that daylight saving skips or repeats; each took the"
-                  + " offset from before the change",
-              counts.ambiguousTimes));
-    }
-    return warnings;
+  public static Optional<String> onCounts(Counts counts) {
+    return counts.outsideWindow <= counts.otherWindows
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT,
+                "%,d record(s) lie outside the window and were left out",
+                counts.outsideWindow - counts.otherWindows));
   }
 }

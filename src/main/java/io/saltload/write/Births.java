@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.Cell;
@@ -44,6 +45,10 @@ final class Births {
             .ifPresent(digest -> receipts.put(undo.timestamp, RowFiles.receiptsOf(undo, digest)));
       }
     }
+  }
+
+  Stream<RowFiles> files() {
+    return receipts.values().stream();
   }
 
   Finder in(Configuration conf, KeyRange range) {

@@ -2,6 +2,7 @@ package io.saltload.write;
 
 import io.saltload.ledger.WriteKind;
 import io.saltload.proof.Spread;
+import java.util.List;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public final class Change extends Outcome {
 
     /** The folder of the cells that a delete has saved. */
     public @Nullable String saved;
+
+    /** For a delete that is to leave no copy: where the rows may still be found. */
+    public List<String> unreached = List.of();
 
     /** Whether the table has been read back and found right. */
     public boolean verified;

@@ -22,7 +22,8 @@ public final class IdValues {
   public static List<List<String>> asIds(
       List<String> values, KeyLayout keys, boolean hashed, TableName table) {
     List<String> columns = keys.idColumns();
-    if (hashed && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}"))) {
+    if (hashed
+        && !values.stream().allMatch(value -> value.matches("[0-9a-f]{16}(-[0-9a-f]{10})?"))) {
       throw badOptions(
           "Table %s has no id columns, so --id-value can only be the hash that ends a key; leave it"
               + " out, and choose rows by their time",

@@ -1,17 +1,28 @@
 package io.saltload.write;
 
+import io.saltload.input.record.Allow;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the user said about the rows that a write overwrites or deletes. */
+/** What the user said about what a write may overwrite, delete, lose or leave behind. */
 public final class Safeguards {
-  /** For an undo, which is never undone itself. */
-  public static final Safeguards NONE = new Safeguards(false, null);
+  public static final Safeguards DEFAULT = new Safeguards(true, null, Set.of());
 
   public final boolean savesForUndo;
   public final @Nullable Allowance mostRemoved;
+  private final Set<Allow> allowed;
 
-  public Safeguards(boolean savesForUndo, @Nullable Allowance mostRemoved) {
+  public Safeguards(boolean savesForUndo, @Nullable Allowance mostRemoved, Set<Allow> allowed) {
     this.savesForUndo = savesForUndo;
     this.mostRemoved = mostRemoved;
+    this.allowed = allowed;
+  }
+
+  public boolean allows(Allow risk) {
+    return allowed.contains(risk);
+  }
+
+  public Safeguards savingNothing() {
+    return new Safeguards(false, mostRemoved, allowed);
   }
 }

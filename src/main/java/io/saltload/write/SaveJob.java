@@ -14,6 +14,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
@@ -34,6 +36,12 @@ final class SaveJob extends TableJob<Loss> {
     this.receipts = receipts;
     this.clears = clears;
     this.births = births;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(
+        Stream.concat(Stream.of(receipts), births == null ? Stream.empty() : births.files()));
   }
 
   @Override

@@ -16,7 +16,6 @@ import io.saltload.proof.receipt.SavedCells;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -88,12 +87,7 @@ public final class Saving {
         SavedCells.writeIndex(
             table.cluster.conf(), folder, requireNonNull(loss.parts), loss.filled, table.layout);
     loss.savings = new Savings(at, loss.overwritten, folder, loss.savedCells, checksum);
-    if (Arrays.stream(table.descriptor.getColumnFamilies())
-        .anyMatch(family -> family.getEncryptionType() != null)) {
-      table.steps.warn(
-          "The table is encrypted, but the cells saved for an undo are not; clean removes them, and"
-              + " --no-undo saves none");
-    }
+
     return loss;
   }
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonPrimitive;
+import io.saltload.input.record.Names;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
@@ -51,6 +52,27 @@ import org.apache.hadoop.hbase.filter.ValueFilter;
  */
 public final class StoredTypes {
   private StoredTypes() {}
+
+  /**
+   * Leaves out whole numbers for id columns that hold text. Those are read as such numbers, and
+   * stored as text.
+   */
+  public static Map<String, ValueType> withoutTextIds(
+      TableStore table, TableLayout layout, Map<String, ValueType> wanted) throws IOException {
+    Map<String, ValueType> left = new TreeMap<>(wanted);
+    for (Map.Entry<String, ValueType> type : wanted.entrySet()) {
+      String column = type.getKey();
+      if (Set.of(ValueType.INT, ValueType.LONG).contains(type.getValue())
+          && Names.find(layout.keys().idColumns(), column) >= 0
+          && layout.cells().types().of(column) == ValueType.STRING
+          && (!layout.isStored() || firstInUse(table, layout.cells(), List.of(column)).isPresent())
+          && TableLayout.storedIn(table.require()).orElse(layout).cells().types().of(column)
+              == ValueType.STRING) {
+        left.remove(column);
+      }
+    }
+    return left;
+  }
 
   /** Refuses types that the table cannot take. */
   public static void requireUnused(

@@ -1,5 +1,6 @@
 package io.saltload.write;
 
+import io.saltload.input.record.Allow;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
@@ -14,6 +15,7 @@ import io.saltload.proof.Proof;
 import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -84,6 +86,31 @@ public final class TableWork {
 
   public Proof proof(WriteRecord write) {
     return proof(jobs(write));
+  }
+
+  /**
+   * Returns whether the work folder would hold in plain text what the table encrypts, against the
+   * user's will.
+   */
+  public boolean hidesPlainText(Safeguards safeguards) throws IOException {
+    return !safeguards.allows(Allow.PLAIN_TEXT)
+        && Arrays.stream(descriptor.getColumnFamilies())
+            .anyMatch(family -> family.getEncryptionType() != null)
+        && !folders.isEncrypted();
+  }
+
+  /**
+   * Removes all that a write has staged. One that is unfinished stages it again when it is resumed.
+   */
+  void wipe(WriteRecord write) throws IOException {
+    for (Path attempt : folders.attemptsOf(write.id)) {
+      if (write
+          .savedFolder()
+          .filter(saved -> saved.getName().equals(attempt.getName()))
+          .isEmpty()) {
+        folders.remove(attempt);
+      }
+    }
   }
 
   /** Takes a write out of the order as failed, unless it has begun to change rows. */

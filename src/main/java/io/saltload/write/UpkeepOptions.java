@@ -19,7 +19,7 @@ public final class UpkeepOptions {
   public TimeWindow window = TimeWindow.ALL;
 
   public List<String> idValues = List.of();
-  public Safeguards safeguards = new Safeguards(true, null);
+  public Safeguards safeguards = Safeguards.DEFAULT;
 
   public UpkeepOptions(TableOptions table) {
     this.table = table;

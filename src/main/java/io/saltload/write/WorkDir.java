@@ -33,6 +33,7 @@ public final class WorkDir {
   /** The setting that stands in for --work-dir. */
   public static final String SETTING = "saltload.work.dir";
 
+  private static final String DEFAULT = "saltload-work";
   private static final String ATTEMPT = "attempt-";
   private static final String SAVED = "saved-";
 
@@ -45,7 +46,7 @@ public final class WorkDir {
   private final Path tableFolder;
 
   public WorkDir(Configuration conf, @Nullable String given, TableName table) throws IOException {
-    String text = given != null ? given : conf.get(SETTING, "saltload-work");
+    String text = given != null ? given : conf.get(SETTING, DEFAULT);
     if (text.contains("${")) {
       throw badOptions(
           "--work-dir cannot hold ${, which Hadoop would expand; choose another folder");
@@ -61,6 +62,27 @@ public final class WorkDir {
           "Cannot use --work-dir %s, as %s is a file; pass a folder",
           SourceFile.shown(root), SourceFile.shown(existing));
     }
+    tighten();
+  }
+
+  /**
+   * Makes the table's folder private, as an earlier release may have left it open. A --work-dir
+   * that was there is the user's own.
+   */
+  private void tighten() throws IOException {
+    if (root.getName().equals(DEFAULT)) {
+      Privacy.restrict(fs, root, conf, false);
+    }
+    Privacy.restrict(fs, tableFolder, conf, true);
+  }
+
+  private Path inTableFolder(Path folder) throws IOException {
+    Privacy.create(fs, tableFolder, conf);
+    return folder;
+  }
+
+  boolean isEncrypted() throws IOException {
+    return fs.getFileStatus(nearestExisting()).isEncrypted();
   }
 
   private Path nearestExisting() throws IOException {
@@ -125,19 +147,19 @@ public final class WorkDir {
               "The work folder %s lies in the input %s; pass a --work-dir elsewhere",
               SourceFile.shown(root), input);
         }
-        if (folder.getName().startsWith("_") || folder.getName().startsWith(".")) {
+        if (InputFiles.isHiddenFolder(folder.getName())) {
           break;
         }
       }
     }
   }
 
-  public Path newAttempt(String loadId) {
-    return new Path(loadFolder(loadId), ATTEMPT + newId());
+  public Path newAttempt(String loadId) throws IOException {
+    return inTableFolder(new Path(loadFolder(loadId), ATTEMPT + newId()));
   }
 
-  public Path newSaved(String loadId) {
-    return new Path(loadFolder(loadId), SAVED + newId());
+  public Path newSaved(String loadId) throws IOException {
+    return inTableFolder(new Path(loadFolder(loadId), SAVED + newId()));
   }
 
   /** HDFS allows no colon in a name, and no load id holds a percent sign. */
@@ -162,7 +184,7 @@ public final class WorkDir {
     }
     Path scratch = new Path(tableFolder, SCRATCH + newId());
     try {
-      return work.run(scratch);
+      return work.run(inTableFolder(scratch));
     } finally {
       fs.delete(scratch, true);
       for (Path made = tableFolder; !made.equals(existing) && removeIfEmpty(fs, made); ) {

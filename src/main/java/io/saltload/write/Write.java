@@ -36,6 +36,12 @@ public interface Write {
   /** Adds what staging has found out to a record that is being stored. */
   default void describe(WriteRecord record) {}
 
+  /**
+   * May refuse to overwrite what the table holds. Asked before any row changes, unless no stored
+   * value would.
+   */
+  default void requireOverwritable(WriteRecord record, WriteDigest staged) throws IOException {}
+
   /** Returns what can stand in for reading the cells back, if anything is to. */
   default Optional<FileEvidence> inspect(WriteRecord record, TableJobs jobs) throws IOException {
     return Optional.empty();

@@ -11,6 +11,7 @@ import io.saltload.proof.FileEvidence;
 import io.saltload.proof.Proof;
 import io.saltload.proof.Scope;
 import io.saltload.proof.Verdict;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ public final class WriteDriver {
   private final Steps steps;
   private final Write write;
   private final Safeguards safeguards;
+  private final boolean hidesPlainText;
   private HeldRecord record;
 
   // What one step leaves for a later one.
@@ -56,7 +58,8 @@ public final class WriteDriver {
   public WriteDriver(TableWork table, Write write, Safeguards safeguards) throws IOException {
     this.table = table;
     this.write = write;
-    this.safeguards = safeguards;
+    hidesPlainText = table.hidesPlainText(safeguards);
+    this.safeguards = hidesPlainText ? safeguards.savingNothing() : safeguards;
     steps = table.steps;
     plan();
   }
@@ -65,15 +68,26 @@ public final class WriteDriver {
    * Goes as far as {@code goal}: done, or verified for a write that is to wait before it clears.
    */
   public void run(WriteState goal) throws IOException {
-    run(resumeFrom(), goal);
+    runAndWipe(resumeFrom(), goal);
+  }
+
+  private void runAndWipe(WriteState from, WriteState goal) throws IOException {
+    Closeable wipe =
+        () -> {
+          if (hidesPlainText && from != WriteState.DONE) {
+            table.wipe(record());
+          }
+        };
+    try (wipe) {
+      run(from, goal);
+    }
   }
 
   /** Takes a write that has waited to done, and returns its record. */
-  public static WriteRecord finishAfterWait(TableWork table, WriteRecord verified)
-      throws IOException {
-    WriteDriver driver =
-        new WriteDriver(table, () -> table.ledger.reread(verified), Safeguards.NONE);
-    driver.run(WriteState.VERIFIED, WriteState.DONE);
+  public static WriteRecord finishAfterWait(
+      TableWork table, WriteRecord verified, Safeguards safeguards) throws IOException {
+    WriteDriver driver = new WriteDriver(table, () -> table.ledger.reread(verified), safeguards);
+    driver.runAndWipe(WriteState.VERIFIED, WriteState.DONE);
     return driver.record();
   }
 
@@ -157,6 +171,9 @@ public final class WriteDriver {
           if (!record.current().hasReached(WriteState.COMMITTING)) {
             requireItsPlace();
             loss = new Saving(table, table.jobs(record()), record(), staged).save(safeguards);
+            if (staged != null && (loss.savings == null || loss.overwritten > 0)) {
+              write.requireOverwritable(record(), staged);
+            }
           }
         });
   }
@@ -347,7 +364,13 @@ public final class WriteDriver {
       return WriteState.COMMITTING;
     }
     if (Refusals.endsAWrite(failure)) {
-      table.fail(now, String.valueOf(Failures.explain(failure).getMessage()), write::describe);
+      // A message may quote a record, and the ledger is not encrypted.
+      table.fail(
+          now,
+          hidesPlainText
+              ? "It was refused"
+              : String.valueOf(Failures.explain(failure).getMessage()),
+          write::describe);
     } else if (!(failure instanceof SaltloadException)) {
       now.requireInForce();
     }

@@ -21,8 +21,8 @@ public final class Main {
       refuse(
           args,
           "HBase is not on the class path; set HADOOP_CLASSPATH to what hbase mapredcp prints");
-    } else if (hbase.matches("([01]|2\\.[0-4])\\..*")) {
-      refuse(args, "the class path has HBase " + hbase + "; put a newer client's jars there");
+    } else if (!hbase.matches("2\\.[56]\\..*")) {
+      refuse(args, "the class path has HBase " + hbase + "; put the jars of such a client there");
     } else {
       Program.runOnCluster(args);
     }

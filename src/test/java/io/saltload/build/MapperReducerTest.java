@@ -73,12 +73,14 @@ class MapperReducerTest {
     conf = LocalBuild.conf();
     InputOptions input = new InputOptions();
     input.timeColumns = List.of("t");
+    input.timeFormats = List.of("epoch-millis");
     RowOptions options = new RowOptions();
     options.onConflict = onConflict;
     sample =
         new InputSample(
             new SourceOpener(conf, input, ColumnChoice.ALL),
-            new InputFiles(conf, List.of(Sample.write(folder, "a.csv", csv).toString())).files());
+            new InputFiles(conf, List.of(Sample.write(folder, "a.csv", csv).toString())).files(),
+            List.of());
     rules =
         new RowRules(
             conf,
@@ -86,6 +88,7 @@ class MapperReducerTest {
             options,
             TableLayout.create(new KeyLayout(100, List.of("id")), CellFormat.COLUMNS),
             Set.of("d"),
+            List.of(),
             sample);
     SplitPlan regions = SplitPlan.bySalts(100, 10);
     TableDescriptor table =
@@ -94,7 +97,8 @@ class MapperReducerTest {
             .build();
     Json.store(
         taskConf,
-        new HFileJob(new InputRecords(sample.heads, rules), table, 1, regions, regions, memory));
+        new HFileJob(
+            new InputRecords(sample.heads, rules), table, 1, regions, regions, memory, new int[0]));
     conf.getValByRegex("^fs\\.file\\.").forEach(taskConf::set);
   }
 

@@ -105,7 +105,8 @@ class ParquetRowsTest {
       choices.removeAll(EnumSet.of(Choice.ID_FIRST, Choice.TWO_IDS));
     }
     InputSample sample = sample(write());
-    RowRules rules = new RowRules(conf, input(), options(), layout(), Set.of("d", "e"), sample);
+    RowRules rules =
+        new RowRules(conf, input(), options(), layout(), Set.of("d", "e"), List.of(), sample);
     SourceFile file = sample.heads.files().get(0);
     InputHead head = sample.heads.of(file);
     try (SliceReader reader = head.source.open(sample.heads.opener, InputSlice.whole(file, head))) {
@@ -239,7 +240,8 @@ class ParquetRowsTest {
             : ColumnChoice.ALL;
     return new InputSample(
         new SourceOpener(conf, input(), choice),
-        new InputFiles(conf, List.of(file.toString())).files());
+        new InputFiles(conf, List.of(file.toString())).files(),
+        List.of());
   }
 
   private InputOptions input() {

@@ -80,7 +80,8 @@ public final class LocalBuild {
             .withTypes(options.table.types);
     InputSample sample =
         LoadInput.sample(conf, options, Delivery.list(conf, options.inputs), layout);
-    RowRules rules = new RowRules(conf, options.input, options.rows, layout, Set.of("d"), sample);
+    RowRules rules =
+        new RowRules(conf, options.input, options.rows, layout, Set.of("d"), List.of(), sample);
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.saltload.build.shuffle.RangePartitioner;
+import io.saltload.internal.layout.SplitPlan;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import io.saltload.write.load.plan.LoadOptions;
@@ -14,7 +16,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -174,6 +179,38 @@ class OptionsTest {
       assertThat(run.exits(1).err)
           .contains("through the servers " + server)
           .doesNotContain("ZooKeeper");
+    }
+  }
+
+  @Test
+  void aSwitchOnTheCommandLineTurnsOffAJobFiles(@TempDir File jobs) throws IOException {
+    String job =
+        "--job "
+            + Sample.write(jobs, "job", "table=t\ninput=a\ntime=t\nonly-new=true\nforce=false\n")
+                .getPath();
+    assertThat(LocalBuild.options(Run.words(job), LocalBuild.conf()).onlyNew).isTrue();
+    LoadOptions off =
+        LocalBuild.options(Run.words(job + " --only-new=false --force=true"), LocalBuild.conf());
+    assertThat(List.of(off.onlyNew, off.force)).containsExactly(false, true);
+    assertThatThrownBy(() -> LocalBuild.options(Run.words(job + " --force=no"), LocalBuild.conf()))
+        .hasMessageContaining("true or false");
+  }
+
+  @Test
+  void onlyTheCommandLineSetsTheReducers(@TempDir File site) throws IOException {
+    String xml =
+        "<configuration><property><name>mapreduce.job.reduces</name><value>%d</value></property></configuration>";
+    URI stated = Sample.write(site, "mine.xml", String.format(xml, 4));
+    Map<String, Integer> reducers =
+        Map.of("--json", 100, "-Dmapreduce.job.reduces=5", 5, "-conf " + stated.getPath(), 4);
+    for (Map.Entry<String, Integer> line : reducers.entrySet()) {
+      Configuration conf = new Configuration(false);
+      conf.addResource(new Path(Sample.write(site, "mapred-site.xml", String.format(xml, 2))));
+      conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+      GenericOptions.apply(Run.words(line.getKey()), conf);
+      assertThat(RangePartitioner.plan(conf, SplitPlan.bySalts(100, 100), 100, 1L << 40).regions())
+          .as(line.getKey())
+          .isEqualTo(line.getValue());
     }
   }
 }

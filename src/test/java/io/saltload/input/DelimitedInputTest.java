@@ -17,7 +17,6 @@ import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
@@ -26,7 +25,6 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DelimitedInputTest {
@@ -38,65 +36,6 @@ class DelimitedInputTest {
       throws IOException {
     return new LocalBuild(
         folder, Sample.write(folder, name, text).getPath(), "--time t " + options, values);
-  }
-
-  @Test
-  void storesValuesAsMeant() throws IOException {
-    assertThat(
-            build(
-                    "a.csv",
-                    "t,p\n"
-                        + "2024-01-01,\"2 km W of Ayr, UK\"\n"
-                        + "2024-01-02,D:\\temp\\\n"
-                        + "2024-01-03,\"say \"\"hi\"\"\r\n"
-                        + "bye\"\n"
-                        + "2024-01-04, 007 \n"
-                        + "2024-01-05,\n",
-                    "")
-                .column("d:p"))
-        .containsExactly("2 km W of Ayr, UK", "D:\\temp\\", "say \"hi\"\r\nbye", " 007 ", "");
-    assertThat(
-            build("a.tsv", "t\tp\n2024-01-01\t3\" nail\n2024-01-02\t\"a\tb\"\n", "").column("d:p"))
-        .containsExactly("3\" nail", "a\tb");
-    assertThat(build("b.csv", "t,p\n2024-01-01,\"a\rb\"\n2024-01-02,c\n", "").column("d:p"))
-        .containsExactly("a\rb", "c");
-    assertThat(build("b.tsv", "t\tp\n2024-01-01\t\"Big\" Ben\n", "--quotes off").column("d:p"))
-        .containsExactly("\"Big\" Ben");
-  }
-
-  static List<String> resaved() {
-    return List.of(
-        "\uFEFF\"t\"" + CLEAN.substring(1),
-        CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.strip(),
-        "\n" + CLEAN.replace("\n", "\n\n  \n"),
-        CLEAN + ",,\n,,\n",
-        "\"Weekly report\nMade on 3 May,,\n\n" + CLEAN,
-        "T" + CLEAN.substring(1),
-        CLEAN.replace("t,name,v", " t , name ,v"),
-        CLEAN.replace(',', ';'),
-        CLEAN.replace(',', '\t'),
-        CLEAN.replace(',', '|'),
-        "sep=^\n" + CLEAN.replace(',', '^'),
-        CLEAN.replace("\n", ",\n"),
-        "v,t,name\n1,2024-01-01,Åre\n2,2024-01-02,Bö\n");
-  }
-
-  @ParameterizedTest
-  @MethodSource("resaved")
-  void aResavedFileGivesTheCleanRows(String text) throws IOException {
-    LocalBuild build = build("saved.csv", text, "");
-    assertThat(build.counts.read).isEqualTo(2);
-    assertThat(build.rows).isEqualTo(build("clean.csv", CLEAN, "").rows).hasSize(2);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"2024-01-03,c\n", "2024-01-03,\"c\"\n"})
-  void aQuoteThatNeverClosesIsNamedWhateverTheBudget(String third) {
-    assertThatThrownBy(
-            () -> build("a.csv", "t,p\n2024-01-01,a\n2024-01-02,\"b\n" + third, "--max-rejects 9"))
-        .hasMessageContaining("a.csv:3: a quote opens");
   }
 
   @Test
@@ -140,24 +79,6 @@ class DelimitedInputTest {
   }
 
   @Test
-  void loadsAHiveExport() throws IOException {
-    assertThat(
-            build(
-                    "000000_0",
-                    "2024-01-01 00:00:00\001\\N\001\"x\n",
-                    "--field-names t,a,b --delimiter \\u0001 --null \\N")
-                .cells())
-        .containsExactly(Map.of("d:t", "2024-01-01 00:00:00", "d:b", "\"x"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"\\t", "\t", "tab"})
-  void takesATabHoweverItIsTyped(String typed) throws IOException {
-    assertThat(build("a", "t\ta,b\n2024-01-01\t1,2\n", "--delimiter %", typed).column("d:a,b"))
-        .containsExactly("1,2");
-  }
-
-  @Test
   void namesAndValuesSurviveHadoopsConfiguration() throws IOException {
     assertThat(
             build(
@@ -188,16 +109,6 @@ class DelimitedInputTest {
       assertThatThrownBy(() -> new LocalBuild(folder, file, "--time t"))
           .hasMessageContaining("--encoding");
     }
-  }
-
-  @Test
-  void refusesHeadersThatDoNotFit() {
-    assertThatThrownBy(() -> build("a.csv", "t,x,X\n2024-01-01,1,2\n", ""))
-        .hasMessageContaining("a.csv:1 has two columns named \"X\"");
-    assertThatThrownBy(() -> build("a.csv", "when,x\n2024-01-01,1\n", ""))
-        .hasMessageContainingAll("--time", "when,x");
-    assertThatThrownBy(() -> build("a.csv", CLEAN, "--id nme"))
-        .hasMessageContainingAll("\"nme\"", "\"name\"");
   }
 
   @Test
@@ -262,16 +173,6 @@ class DelimitedInputTest {
           .isInstanceOf(SaltloadException.class)
           .hasMessageContainingAll("cut.csv", "truncated");
     }
-  }
-
-  @Test
-  void picksRenamesAndSkipsCells() throws IOException {
-    String text = ",t,A,b,c\n0,2024-01-01,1,2,\n1,2024-01-02,,,\n";
-    LocalBuild build = build("a.csv", text, "--columns a,B=m:beta,c --skip-empty-cells");
-    assertThat(build.cells()).containsExactly(Map.of("d:a", "1", "m:beta", "2"));
-    assertThat(build.reasons()).singleElement().asString().contains("a.csv:3", "no value to store");
-    assertThat(build("a.csv", "t,a,\n2024-01-01,1,2\n", "").reasons().get(0))
-        .contains("column 3", "has no name");
   }
 
   @Test

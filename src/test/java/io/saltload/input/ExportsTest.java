@@ -2,13 +2,11 @@ package io.saltload.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.SaltloadException;
 import io.saltload.cli.LocalBuild;
-import io.saltload.input.record.BadRecordException;
-import io.saltload.input.time.TimeReader;
 import io.saltload.testing.Sample;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -17,30 +15,26 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.zip.Zip64Mode;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Files as other tools write them: exact with the option, and without it exact or answered with its
- * name.
- */
+/** Files from other tools that a text case cannot hold: large, packed or mended ones. */
 class ExportsTest {
   private static final String OPTIONS = "--time t --id k";
 
@@ -59,52 +53,6 @@ class ExportsTest {
         .replace("¶", "2024-03-02");
   }
 
-  static List<String[]> needingAnOption() {
-    return Stream.of(
-            "t⇥k⇥v⏎§⇥a⇥'open⏎§⇥b⇥2⏎¶⇥c⇥12'⏎ | --quotes off | 'open / 2 / 12'",
-            "t,k,v⏎§,a,'say \\'hi\\', twice'⏎§,b,C:\\plain⏎§,c,''⏎§,d,⏎ | --dialect spark | say"
-                + " 'hi', twice / C:\\plain /  / null",
-            "t,k,v⏎§,a,'C:\\\\tmp,x'⏎ | --dialect spark | C:\\tmp,x",
-            "t⇥k⇥v⏎§⇥a⇥one\\ttwo\\n"
-                + "three⏎§⇥b⇥\\\\N⏎§⇥c⇥\\N⏎§⇥d⇥\\303\\251\\x21⏎ | --dialect postgres |"
-                + " one⇥two⏎three / \\N / null / é!",
-            "t⇥k⇥v⏎§⇥a⇥one\\⇥two\\⏎three⏎§⇥b⇥x\r"
-                + "y\\0'⏎ | --dialect mysql | one⇥two⏎three / x\r"
-                + "y\000'",
-            "t\001k\001v⏎§\001a\001\\N⏎§\001b\001'x⏎ | --dialect hive | null / 'x",
-            "# columns,t,k,v⏎t,k,v⏎§,a,1⏎ | --comment # | 1",
-            "t,k,v⏎§,a,1⏎# a 'gap⏎¶,a,2⏎ | --comment # | 1 / 2",
-            "t,k,v⏎§,a,1⏎// a gap⏎¶,a,2⏎ | --comment // | 1 / 2",
-            "t, k, v⏎§, a, 'x, y' ⏎§,b ,' z'⏎ | --trim | x, y /  z",
-            "t,k,v⏎UTC,,°C⏎§,a,1⏎ | --skip-after-header 1 | 1",
-            "t,k,v⏎§,a,1⏎⏎(1 rows affected)⏎⏎ | --skip-footer 1 | 1",
-            "t,k,v⏎45352.5,a,1⏎ | --time-format excel | 1",
-            "t,k,v⏎01-MAR-24,a,1⏎ | --time-format dd-MMM-yy | 1",
-            "10.0.0.1 - [01/Mar/2024:08:00:00 +0100] 200⏎ | --line-pattern"
-                + " (?<k>\\S+)\\s-\\s\\[(?<t>[^]]+)]\\s(?<v>\\d+) | 200")
-        .map(line -> line.split(" \\| ", -1))
-        .collect(toList());
-  }
-
-  @ParameterizedTest
-  @MethodSource("needingAnOption")
-  void isExactWithTheOptionAndNamesItWithout(String text, String option, String values)
-      throws IOException {
-    URI file = file(text);
-    LocalBuild exact = new LocalBuild(folder, file, OPTIONS + " " + option);
-    assertThat(exact.reasons()).isEmpty();
-    assertThat(exact.built.firstDoubt()).isEmpty();
-    assertThat(exact.column("d:v").stream().map(String::valueOf).collect(joining(" / ")))
-        .isEqualTo(spelled(values));
-    assertThat(complaints(file))
-        .contains(
-            option.startsWith("--time-format dd")
-                ? "dd-MMM-yy"
-                : option.matches("--(dialect|quotes|time-format) .*")
-                    ? option
-                    : option.split(" ", 2)[0]);
-  }
-
   private String complaints(URI file) throws IOException {
     try {
       LocalBuild build = new LocalBuild(folder, file, OPTIONS);
@@ -112,74 +60,6 @@ class ExportsTest {
     } catch (SaltloadException refusal) {
       return refusal.getMessage();
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "t,k,v⏎§,a,1⏎\uFEFFT,k,v⏎¶,b,2⏎",
-        "t,k,v⏎§,a,1,⏎¶,b,2,⏎",
-        "[{'t':'§','k':'a','v':1},{'t':'¶','k':'b','v':2}]",
-        "[⏎ {⏎  't': '§', 'k': 'a',⏎ 'v': 1⏎ },⏎{'t':'¶','k':'b','v':2}]⏎",
-        "{⏎ 't':'§','k':'a','v':1⏎}⏎{⏎'t':'¶','k':'b','v':2}"
-      })
-  void needsNoOption(String text) throws IOException {
-    LocalBuild build = new LocalBuild(folder, file(text), OPTIONS);
-    assertThat(build.counts.read).isEqualTo(2);
-    assertThat(build.cells())
-        .containsExactly(
-            Map.of("d:t", "2024-03-01", "d:k", "a", "d:v", "1"),
-            Map.of("d:t", "2024-03-02", "d:k", "b", "d:v", "2"));
-  }
-
-  @Test
-  void whatOnlyLooksLikeThoseCasesIsNotTakenForThem() throws IOException {
-    assertThat(
-            new LocalBuild(folder, file("t,k,v⏎§,a,'one⏎two,three,four'⏎"), OPTIONS).column("d:v"))
-        .containsExactly("one\ntwo,three,four");
-    assertThat(
-            new LocalBuild(folder, file("t,k,v⏎§,a,'one⏎¶,b,two'⏎"), OPTIONS + " --quotes on").rows)
-        .hasSize(1);
-    assertThat(new LocalBuild(folder, file("t,k,v⏎§,a,x,⏎¶,b,2⏎"), OPTIONS).reasons())
-        .singleElement()
-        .asString()
-        .contains("a.txt:2");
-  }
-
-  @Test
-  void aSecondTableOrBrokenJsonStopsTheLoadAtItsLine() throws IOException {
-    assertThat(complaints(file("t,k,v⏎§,a,1⏎⏎t,k,w⏎¶,b,2⏎"))).contains("a.txt:4", "second table");
-    assertThat(complaints(file("t,k,v⏎§,a,1⏎pm25,t,k⏎1,¶,b⏎"))).contains("a.txt:3", "second table");
-    assertThat(complaints(file("[{'t':'§','k':'a'},⏎{'t':'¶','k':'b'}")))
-        .contains("a.txt:2", "cut or broken");
-  }
-
-  @Test
-  void aHeaderMayStartLikeABinaryFileOrStandUnderAFolderOfItsTime() throws IOException {
-    URI file = Sample.write(folder, "t=2020-01-01/a.csv", spelled("PAR1 report, °C⏎t,k⏎§,a⏎"));
-    assertThat(new LocalBuild(folder, file, OPTIONS).column("d:t")).containsExactly("2024-03-01");
-  }
-
-  @Test
-  void anUnnamedColumnIsCalledByItsPlace() throws IOException {
-    assertThat(new LocalBuild(folder, file(",t,k⏎0,§,a⏎"), OPTIONS).column("d:_c0"))
-        .containsExactly("0");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "45352.5,excel,2000,2024-03-01T12:00:00Z",
-    "45352.333333333,excel,2000,2024-03-01T08:00:00Z",
-    "31-DEC-99,dd-MMM-yy,2000,2099-12-31T00:00:00Z",
-    "31-DEC-99,dd-MMM-yy,1950,1999-12-31T00:00:00Z",
-    "01-MAR-24,dd-MMM-yy,1950,2024-03-01T00:00:00Z",
-    "2016-12-31T23:59:60Z,iso,2000,2016-12-31T23:59:59.999Z",
-    "01.01.2017 00:59:60+01,dd.MM.yyyy HH:mm:ssX,2000,2016-12-31T23:59:59.999Z"
-  })
-  void readsTimes(String text, String format, int centuryStart, Instant meant)
-      throws BadRecordException {
-    assertThat(new TimeReader(List.of(format), false, ZoneOffset.UTC, centuryStart).read(text))
-        .isEqualTo(meant.toEpochMilli());
   }
 
   @ParameterizedTest
@@ -280,6 +160,34 @@ class ExportsTest {
     return zip;
   }
 
+  /**
+   * Not knowing the size, zip marks the entry as a large one, and gives its sizes after it in eight
+   * bytes each.
+   */
+  @Test
+  void readsAZipThatWasWrittenToAPipeAndChecksItsSum() throws IOException {
+    Sample sample = Sample.minutes(0, 50, "v");
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (ZipArchiveOutputStream zip = new ZipArchiveOutputStream(packed)) {
+      zip.setUseZip64(Zip64Mode.Always);
+      zip.setLevel(0);
+      zip.putArchiveEntry(new ZipArchiveEntry("-"));
+      zip.write(sample.csv().getBytes(UTF_8));
+      zip.closeArchiveEntry();
+    }
+    byte[] bytes = packed.toByteArray();
+    assertThat(
+            new LocalBuild(folder, Sample.write(folder, "a.csv.zip", bytes), "--time t --id id")
+                .rows)
+        .isEqualTo(sample.rows);
+    bytes[Bytes.indexOf(bytes, "v49".getBytes(UTF_8))] = 'w';
+    assertThatThrownBy(
+            () ->
+                new LocalBuild(
+                    folder, Sample.write(folder, "b.csv.zip", bytes), "--time t --id id"))
+        .hasMessageContaining("damaged");
+  }
+
   @Test
   void aZipOfTwoFilesIsRefused() throws IOException {
     try (ZipOutputStream zip = zip(new FileOutputStream(new File(folder, "a.zip")), "a.csv")) {
@@ -287,20 +195,5 @@ class ExportsTest {
       zip.putNextEntry(new ZipEntry("b.csv"));
     }
     assertThat(complaints(new File(folder, "a.zip").toURI())).contains("second file", "b.csv");
-  }
-
-  @Test
-  void foldersAreColumnsUnlessTheFileHasItsOwn() throws IOException {
-    Sample.write(
-        folder,
-        "in/day=2024-03-01/k=a%3Ab/n=__HIVE_DEFAULT_PARTITION__/v=folder/a.csv",
-        "clock,v\n08:00,own\n");
-    LocalBuild root = new LocalBuild(folder, folder + "/in", "--time day,clock");
-    assertThat(root.cells())
-        .containsExactly(
-            Map.of("d:day", "2024-03-01", "d:k", "a:b", "d:clock", "08:00", "d:v", "own"));
-    assertThat(
-            new LocalBuild(folder, folder + "/in/day=2024-03-01/k=a%3Ab", "--time day,clock").rows)
-        .isEqualTo(root.rows);
   }
 }

@@ -2,13 +2,11 @@ package io.saltload.input;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.LocalBuild;
 import io.saltload.testing.Sample;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -85,7 +83,7 @@ class JsonLinesTest {
     List<String> expected =
         List.of(
             ":2 .*not one JSON",
-            ":3 .*more follows",
+            ":3 .*--format json",
             ":4 .*start with",
             ":5 two fields",
             ":6 .*lacks the time",
@@ -93,26 +91,5 @@ class JsonLinesTest {
             ":8 .*64 levels");
     assertThat(reasons)
         .zipSatisfy(expected, (reason, pattern) -> assertThat(reason).containsPattern(pattern));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"#", "//"})
-  void aCommentNamesTheOptionThatPassesOverIt(String mark) throws IOException {
-    URI file = Sample.write(folder, "a.jsonl", "{\"t\":1700000000000}\n" + mark + " note\n");
-
-    assertThat(new LocalBuild(folder, file, "--time t").reasons())
-        .singleElement()
-        .asString()
-        .contains("--comment '" + mark + "'")
-        .doesNotContain("ALLOW_");
-    LocalBuild passing = new LocalBuild(folder, file, "--time t --comment %", mark);
-    assertThat(List.of(passing.counts.loaded, passing.counts.rejected)).containsExactly(1L, 0L);
-  }
-
-  @Test
-  void namesADocumentThatIsNotJsonLines() throws IOException {
-    URI file = Sample.write(folder, "a.json", "[\n {\"t\":1}\n]\n");
-    assertThatThrownBy(() -> new LocalBuild(folder, file, "--time t --format jsonl"))
-        .hasMessageContaining("--format json");
   }
 }

@@ -1,7 +1,6 @@
 package io.saltload.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -106,8 +105,7 @@ class PublicDataTest {
                 .counts
                 .rejected)
         .isZero();
-    assertThatThrownBy(() -> build("quakes_1965_2016.csv", "--time Date"))
-        .hasMessageContaining("ambiguous");
+    assertThat(build("quakes_1965_2016.csv", "--time Date").rows).isEqualTo(build.rows);
   }
 
   @Test

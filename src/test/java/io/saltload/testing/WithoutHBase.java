@@ -29,6 +29,11 @@ public final class WithoutHBase implements Cluster {
   }
 
   @Override
+  public boolean hasLabels() {
+    return false;
+  }
+
+  @Override
   public Runner runner() {
     Runner real = new MapReduceRunner(conf);
     return new Runner() {

@@ -41,6 +41,15 @@ public final class RowBytes {
     Bytes.putLong(row, Bytes.putInt(row, at, slice), linesBefore);
   }
 
+  /** Returns a copy of a row under another key. */
+  public static byte[] withKey(byte[] row, byte[] key) {
+    int cells = headLength(keyLength(row));
+    byte[] copy = new byte[headLength(key.length) + row.length - cells];
+    putHead(copy, key, slice(row), linesBefore(row));
+    System.arraycopy(row, cells, copy, headLength(key.length), row.length - cells);
+    return copy;
+  }
+
   public static int keyLength(byte[] row) {
     return keyLength(row, 0);
   }

@@ -1,16 +1,22 @@
 package io.saltload.build.rows;
 
+import static java.util.stream.Collectors.joining;
+
+import io.saltload.input.InputSample;
 import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.Fields;
 import io.saltload.input.record.Limits;
+import io.saltload.input.time.RepeatedHours;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.RowId;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a record into a row under its salted key. */
@@ -22,6 +28,7 @@ public final class RowEncoder {
   private final TimeReader times;
   private final RowBuffer buffer;
   private final RowId id = new RowId();
+  private final IdFields series = new IdFields();
   private final Map<List<String>, RowShape> shapes = new HashMap<>();
   private final Set<String> columns = new HashSet<>();
   private @Nullable RowShape lastEncoded;
@@ -36,7 +43,37 @@ public final class RowEncoder {
   }
 
   public long timeOf(Fields fields) throws BadRecordException {
-    return times.read(fields, shapeOf(fields.names()).timeFields);
+    int[] timeFields = shapeOf(fields.names()).timeFields;
+    if (fields.isOpen(timeFields[timeFields.length - 1])) {
+      requireUncut(fields.joined(timeFields));
+    }
+    return times.read(fields, timeFields);
+  }
+
+  /** Reads the time of the next record of a slice. */
+  public long timeOf(Fields fields, RepeatedHours hours) throws BadRecordException {
+    long millis = timeOf(fields);
+    series.fields = fields;
+    series.idFields = shapeOf(fields.names()).idFields;
+    return hours.place(millis, times, series);
+  }
+
+  private void requireUncut(String time) throws BadRecordException {
+    if (!time.isEmpty()
+        && time.length() < rules.timeShape.length()
+        && rules.timeShape.startsWith(InputSample.shapeOf(time))) {
+      throw new BadRecordException(
+          BadRecordException.Reason.TIME,
+          "the file ends in the time "
+              + Printable.quote(time)
+              + ", which is shorter than the others; mend it if it was cut, or else end its line");
+    }
+  }
+
+  /** Returns why the record that was just encoded may not have the id that was meant. */
+  public @Nullable String doubtOfId(Fields fields, boolean mayBePadded) throws BadRecordException {
+    RowShape shape = shapeOf(fields.names());
+    return shape.isFromRow ? null : rules.idSlips.doubt(fields, shape.idFields, mayBePadded);
   }
 
   public byte[] keyOf(Fields fields, long millis) throws BadRecordException {
@@ -81,11 +118,15 @@ public final class RowEncoder {
     return columns;
   }
 
-  public boolean timeWasAmbiguous() {
-    return times.wasAmbiguous();
+  /** Returns the reader, which knows more of the last time. */
+  public TimeReader times() {
+    return times;
   }
 
   private byte[] key(RowShape shape, Fields fields, long millis) throws BadRecordException {
+    if (!shape.isFromRow) {
+      rules.idSlips.mend(fields, shape.idFields);
+    }
     id.clear();
     int field = 0;
     try {
@@ -132,5 +173,26 @@ public final class RowEncoder {
     lastNames = names;
     lastShape = shape;
     return shape;
+  }
+
+  private static final class IdFields implements RepeatedHours.Id {
+    Fields fields = new Fields(null);
+    int[] idFields = {};
+
+    @Override
+    public int hash() {
+      int hash = 0;
+      for (int field : idFields) {
+        hash =
+            31 * hash
+                + Bytes.hashCode(fields.bytes(), fields.starts()[field], fields.length(field));
+      }
+      return hash;
+    }
+
+    @Override
+    public String text() {
+      return Arrays.stream(idFields).mapToObj(fields::text).collect(joining("\n"));
+    }
   }
 }

@@ -2,10 +2,13 @@ package io.saltload.build.rows;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.input.record.InputOptions;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.ValueType;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,12 @@ public final class RowOptions {
     FAIL,
     FIRST,
     LAST
+  }
+
+  /** Whether identical records in one file are separate rows. */
+  public enum Duplicates {
+    KEEP,
+    DROP
   }
 
   /** One entry of --columns: an input column, and where it is stored. */
@@ -35,8 +44,13 @@ public final class RowOptions {
   /** The columns to store; none stands for all. */
   public List<Pick> picks = List.of();
 
+  /** What --types says, by qualifier. */
+  public final transient Map<String, ValueType> statedTypes =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
   public boolean skipEmptyCells;
   public OnConflict onConflict = OnConflict.FAIL;
+  public @Nullable Duplicates duplicates;
   public TimeWindow window = TimeWindow.ALL;
 
   /** For a replace of some ids only: their values, one id after another. */
@@ -56,5 +70,14 @@ public final class RowOptions {
             .filter(pick -> pick.name.equalsIgnoreCase(name))
             .map(pick -> pick.column.qualifier())
             .collect(toList());
+  }
+
+  /** Returns what is stated, or else what suits the input: a log may well have one line twice. */
+  public Duplicates duplicatesFor(InputOptions input) {
+    return duplicates != null ? duplicates : usualDuplicates(input);
+  }
+
+  public static Duplicates usualDuplicates(InputOptions input) {
+    return input.linePattern != null ? Duplicates.KEEP : Duplicates.DROP;
   }
 }

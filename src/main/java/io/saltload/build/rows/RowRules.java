@@ -24,6 +24,7 @@ import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -55,6 +56,11 @@ public final class RowRules {
   final Set<String> onlyIds = new HashSet<>();
 
   final int maxCellBytes;
+  final IdSlips idSlips;
+  private final Spellings spellings;
+
+  /** That of all sampled times, or else empty. */
+  final String timeShape;
 
   /** Those that the table has. */
   final Set<String> families;
@@ -66,6 +72,7 @@ public final class RowRules {
       RowOptions options,
       TableLayout layout,
       Set<String> families,
+      List<String> earlierQualifiers,
       InputSample sample) {
     this.families = families;
     this.input = input;
@@ -74,6 +81,15 @@ public final class RowRules {
     cells = layout.cells();
     maxCellBytes = CellMaker.mostBytes(conf);
     choice = sample.heads.opener.choice;
+    spellings = new Spellings(earlierQualifiers, sample);
+    idSlips = new IdSlips(keys.idColumns(), options, cells.types());
+    timeShape = sample.timeShape().orElse("");
+    if (options.duplicates == RowOptions.Duplicates.KEEP && !keys.idColumns().isEmpty()) {
+      throw badOptions(
+          "--duplicates keep is for a table without id columns, but this one has a row for each"
+              + " time and %s; leave it out",
+          String.join(",", keys.idColumns()));
+    }
     int width = Math.max(1, keys.idColumns().size());
     for (int i = 0; i + width <= options.idValues.size(); i += width) {
       onlyIds.add(RowId.of(options.idValues.subList(i, i + width)).toString());
@@ -94,9 +110,7 @@ public final class RowRules {
     }
     dictionary = stored.stream().limit(Limits.COLUMNS).collect(toList());
     timeFormats =
-        input.timeFormats.isEmpty()
-            ? List.of(TimeInference.choose(sample.times()))
-            : input.timeFormats;
+        input.timeFormats.isEmpty() ? TimeInference.choose(sample.times()) : input.timeFormats;
   }
 
   private void requireNames(Input listed, List<String> names, boolean sampled) {
@@ -130,6 +144,9 @@ public final class RowRules {
     SortedMap<Column, Integer> columns = new TreeMap<>();
     if (options.picks.isEmpty()) {
       List<String> qualifiers = Names.labelled(names);
+      if (!OwnColumns.marks(names)) {
+        spellings.applyTo(qualifiers);
+      }
       List<String> inKey =
           Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
       inKey.stream()
@@ -150,6 +167,18 @@ public final class RowRules {
       }
     }
     return columns;
+  }
+
+  /** Returns whether identical records in one file become rows of their own. */
+  public boolean keepsRepeats() {
+    return keys.idColumns().isEmpty() && options.duplicatesFor(input) == RowOptions.Duplicates.KEEP;
+  }
+
+  /** Returns where each of the time columns is stored, or nothing unless all are. */
+  public List<Column> storedTimeColumns() {
+    Map<Integer, Column> byField = new TreeMap<>();
+    columnsFor(input.timeColumns).forEach((column, field) -> byField.putIfAbsent(field, column));
+    return byField.size() == input.timeColumns.size() ? List.copyOf(byField.values()) : List.of();
   }
 
   public boolean timeFormatWasInferred() {

@@ -23,6 +23,10 @@ final class RowShape {
   final List<String> names;
   final int[] timeFields;
   final int[] idFields;
+
+  /** Whether the record was made from a table's row. */
+  final boolean isFromRow;
+
   final @Nullable ContentId contentId;
 
   /** The field that may hold the hash that a row had in its last table, or -1. */
@@ -47,6 +51,7 @@ final class RowShape {
 
   RowShape(RowRules rules, List<String> names) throws BadRecordException {
     this.names = names;
+    isFromRow = OwnColumns.marks(names);
     List<String> labels = Names.labelled(names);
     Set<String> seen = new HashSet<>();
     for (String name : names) {
@@ -63,13 +68,13 @@ final class RowShape {
         idFields.length == 0
             ? new ContentId(
                 rules.options.picks.isEmpty() ? labels : names,
-                OwnColumns.marks(names) ? OwnColumns.ALL : Set.of())
+                isFromRow ? OwnColumns.ALL : Set.of())
             : null;
-    earlierHash = contentId != null && OwnColumns.marks(names) ? names.indexOf(OwnColumns.ID) : -1;
+    earlierHash = contentId != null && isFromRow ? names.indexOf(OwnColumns.ID) : -1;
     SortedMap<Column, Integer> columns = rules.columnsFor(names);
     storedFields = columns.values().stream().mapToInt(field -> field).toArray();
     stored = List.copyOf(columns.keySet());
-    misfit = OwnColumns.marks(names) ? misfitOf(rules, names, stored) : null;
+    misfit = isFromRow ? misfitOf(rules, names, stored) : null;
     encoder = rules.cells.encoderFor(stored);
     cellTags =
         encoder.cells().stream()

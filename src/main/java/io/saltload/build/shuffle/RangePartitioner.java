@@ -5,7 +5,6 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Json;
 import io.saltload.job.LocalRunner;
-import io.saltload.job.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,12 +12,17 @@ import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Partitioner;
 
 /** Sends a chunk to the reducer for its keys. */
 public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
     implements Configurable {
+  /**
+   * The reducers that the command line asks for. A site file's number is meant for any job, so it
+   * does not count.
+   */
+  public static final String STATED_REDUCERS = "saltload.build.reducers";
+
   /** Fewer would waste containers on a small load; more would leave a large one to few reducers. */
   private static final long TEXT_BYTES_PER_REDUCER = 512L << 20;
 
@@ -30,8 +34,8 @@ public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
    */
   public static SplitPlan plan(Configuration conf, SplitPlan regions, int buckets, long textBytes) {
     long wanted =
-        Settings.isChosen(conf, MRJobConfig.NUM_REDUCES)
-            ? Math.max(1, conf.getInt(MRJobConfig.NUM_REDUCES, 1))
+        conf.get(STATED_REDUCERS) != null
+            ? Math.max(1, conf.getInt(STATED_REDUCERS, 1))
             : LocalRunner.isLocal(conf)
                 ? LocalRunner.count(conf)
                 : 1 + textBytes / TEXT_BYTES_PER_REDUCER;

@@ -3,6 +3,7 @@ package io.saltload.cli.report;
 import static io.saltload.cli.report.JsonResults.add;
 import static io.saltload.cli.report.TextResults.format;
 import static io.saltload.cli.report.TextResults.line;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import io.saltload.ledger.WriteKind;
@@ -20,6 +21,7 @@ public final class UpkeepResults {
     add(json, "restored", change.kind == WriteKind.UNDO ? change.figures.restored : null);
     json.addProperty("removed", change.figures.removed);
     add(json, "saved", change.figures.saved);
+    add(json, "unreached", change.figures.unreached.isEmpty() ? null : change.figures.unreached);
     json.addProperty("verified", change.figures.verified);
     add(json, "seconds", change.seconds);
     return json;
@@ -43,7 +45,11 @@ public final class UpkeepResults {
     String saved = TextResults.saved(change.figures.saved);
     String id = change.figures.loadId;
     if (isDelete) {
-      return saved + line("Deleted and verified %s in %s (load %s)", rows, change.table, id);
+      return saved
+          + change.figures.unreached.stream()
+              .map(place -> line("The rows may remain in %s", place))
+              .collect(joining())
+          + line("Deleted and verified %s in %s (load %s)", rows, change.table, id);
     }
     String undone = change.figures.verified ? "Undone and verified" : "Already undone:";
     return saved + line("%s %s in %s: %s", undone, id, change.table, rows);

@@ -38,11 +38,7 @@ final class AvroContainer implements Container {
       in.close();
       throw e;
     }
-    converter =
-        new AvroValues(
-            OldCalendar.isUsed(
-                file.getMetaString("org.apache.spark.version"),
-                file.getMeta("org.apache.spark.legacyDateTime") != null));
+    converter = new AvroValues(new OldCalendar(file::getMetaString));
   }
 
   @Override

@@ -44,9 +44,9 @@ final class AvroValues {
           Schema.Type.DOUBLE,
           ValueType.DOUBLE);
 
-  private final boolean oldCalendar;
+  private final OldCalendar oldCalendar;
 
-  AvroValues(boolean oldCalendar) {
+  AvroValues(OldCalendar oldCalendar) {
     this.oldCalendar = oldCalendar;
   }
 
@@ -143,7 +143,7 @@ final class AvroValues {
             ? ChronoUnit.MILLIS
             : logical.endsWith("-micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
     if (logical.startsWith("timestamp-")) {
-      return OldCalendar.instant(Instant.EPOCH.plus(value, unit), oldCalendar);
+      return oldCalendar.timestamp(Instant.EPOCH.plus(value, unit));
     }
     if (logical.startsWith("local-timestamp-")) {
       return ValueText.local(Instant.EPOCH.plus(value, unit));
@@ -151,9 +151,7 @@ final class AvroValues {
     if (logical.startsWith("time-")) {
       return LocalTime.MIDNIGHT.plus(value, unit);
     }
-    return logical.equals("date")
-        ? OldCalendar.date((int) value, oldCalendar)
-        : Long.valueOf(value);
+    return logical.equals("date") ? oldCalendar.date((int) value) : Long.valueOf(value);
   }
 
   private static Object bytes(Schema schema, byte[] bytes) {

@@ -1,11 +1,13 @@
 package io.saltload.input.columnar;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Format;
 import io.saltload.input.record.Input;
+import io.saltload.input.record.Names;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.RecordSource;
@@ -50,19 +52,23 @@ public final class ColumnarSource implements RecordSource {
 
   public static InputHead headOf(SourceOpener opener, SourceFile file, Format format)
       throws IOException {
+    InputHead head;
+    List<String> masked;
     try (Container container = open(format, opener.conf, file)) {
       ColumnarSource source = new ColumnarSource(format, container.shapes());
+      masked = container.maskedColumns().stream().filter(opener.choice::needs).collect(toList());
       OptionalLong records = container.records();
-      return new InputHead(
-          source,
-          0,
-          0,
-          0,
-          records.isEmpty()
-              ? file.length * GUESSED_COMPRESSION_RATIO
-              : Math.max(
-                  file.length,
-                  records.getAsLong() * source.types.size() * GUESSED_BYTES_PER_VALUE));
+      head =
+          new InputHead(
+              source,
+              0,
+              0,
+              0,
+              records.isEmpty()
+                  ? file.length * GUESSED_COMPRESSION_RATIO
+                  : Math.max(
+                      file.length,
+                      records.getAsLong() * source.types.size() * GUESSED_BYTES_PER_VALUE));
     } catch (IOException | RuntimeException e) {
       IOException blamed = blame(format, e);
       if (blamed instanceof DamagedFileException) {
@@ -70,6 +76,13 @@ public final class ColumnarSource implements RecordSource {
       }
       throw blamed;
     }
+    if (!masked.isEmpty()) {
+      throw badOptions(
+          "%s has the encrypted column(s) %s, which read as a mask without their key. Make the"
+              + " key's provider known to Hadoop, or leave them out with --columns and --id",
+          file.shownName(), Names.show(masked));
+    }
+    return head;
   }
 
   static Container open(Format format, Configuration conf, SourceFile file) throws IOException {

@@ -12,6 +12,11 @@ interface Container extends Closeable {
   /** Returns the top-level columns. */
   List<Shape> shapes();
 
+  /** Returns the top-level columns that would read as a mask, for want of their key. */
+  default List<String> maskedColumns() throws IOException {
+    return List.of();
+  }
+
   /** Returns how many records the file has, if it says. */
   OptionalLong records();
 

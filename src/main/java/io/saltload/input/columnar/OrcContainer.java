@@ -8,6 +8,7 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.EncryptionVariant;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -64,6 +66,10 @@ final class OrcContainer implements Container {
   private final Reader file;
   private final TypeDescription schema;
   private final long length;
+
+  /** Null unless plain timestamps are read as instants. */
+  private final @Nullable Duration sparkOffset;
+
   private final VectorizedRowBatch batch;
   private @Nullable RecordReader rows;
   private List<Integer> columns = List.of();
@@ -74,11 +80,12 @@ final class OrcContainer implements Container {
     length = source.length;
     // In UTC, a plain timestamp reads as its writer's clock showed it, whatever this machine's
     // zone.
-    file =
-        OrcFile.createReader(
-            source.path(),
-            OrcFile.readerOptions(conf).useUTCTimestamp(true).convertToProlepticGregorian(true));
-    schema = file.getSchema();
+    OrcFile.ReaderOptions options =
+        OrcFile.readerOptions(conf).useUTCTimestamp(true).convertToProlepticGregorian(true);
+    Reader plain = OrcFile.createReader(source.path(), options);
+    schema = plain.getSchema();
+    sparkOffset = SparkOrc.offsetOfWriter(plain);
+    file = sparkOffset == null ? plain : SparkOrc.withInstants(plain, source.path(), options);
     if (schema.getCategory() != Category.STRUCT) {
       file.close();
       throw new IOException("its records are single values, not named columns");
@@ -103,6 +110,17 @@ final class OrcContainer implements Container {
                   : Shape.single(name, TYPES.getOrDefault(type.getCategory(), ValueType.STRING)));
     }
     return members;
+  }
+
+  @Override
+  public List<String> maskedColumns() throws IOException {
+    List<String> masked = new ArrayList<>();
+    for (EncryptionVariant variant : file.getEncryptionVariants()) {
+      if (variant.getFileFooterKey() == null) {
+        masked.add(variant.getRoot().getFullFieldName().split("\\.", 2)[0].replace("`", ""));
+      }
+    }
+    return masked;
   }
 
   @Override
@@ -150,7 +168,7 @@ final class OrcContainer implements Container {
     return values;
   }
 
-  private static @Nullable Object value(TypeDescription type, ColumnVector vector, long position) {
+  private @Nullable Object value(TypeDescription type, ColumnVector vector, long position) {
     int row = vector.isRepeating ? 0 : (int) position;
     if (!vector.noNulls && vector.isNull[row]) {
       return null;
@@ -170,7 +188,8 @@ final class OrcContainer implements Container {
       case DATE:
         return LocalDate.ofEpochDay(((LongColumnVector) vector).vector[row]);
       case TIMESTAMP:
-        return ValueText.local(instant((TimestampColumnVector) vector, row));
+        Instant stored = instant((TimestampColumnVector) vector, row);
+        return sparkOffset == null ? ValueText.local(stored) : stored.minus(sparkOffset);
       case TIMESTAMP_INSTANT:
         return instant((TimestampColumnVector) vector, row);
       case DECIMAL:
@@ -197,7 +216,7 @@ final class OrcContainer implements Container {
     return Instant.ofEpochSecond(Math.floorDiv(times.time[row], 1000), times.nanos[row]);
   }
 
-  private static @Nullable Object nested(TypeDescription type, ColumnVector vector, int row) {
+  private @Nullable Object nested(TypeDescription type, ColumnVector vector, int row) {
     List<TypeDescription> inner = type.getChildren();
     if (vector instanceof UnionColumnVector) {
       UnionColumnVector union = (UnionColumnVector) vector;

@@ -15,7 +15,7 @@ final class ParquetGroup {
 
   ParquetGroup(FileMetaData file, MessageType projection, PageReadStore pages) {
     ParquetValues record =
-        new ParquetValues(projection, ParquetScalars.isOldCalendar(file.getKeyValueMetaData()));
+        new ParquetValues(projection, new OldCalendar(file.getKeyValueMetaData()::get));
     records =
         new ColumnIOFactory(file.getCreatedBy())
             .getColumnIO(projection, file.getSchema())

@@ -36,10 +36,10 @@ final class ParquetScalars extends PrimitiveConverter {
   private final @Nullable LogicalTypeAnnotation logical;
   private final PrimitiveStringifier printer;
   private final @Nullable ChronoUnit timestampUnit;
-  private final boolean oldCalendar;
+  private final OldCalendar oldCalendar;
   private final Consumer<@Nullable Object> sink;
 
-  ParquetScalars(PrimitiveType type, boolean oldCalendar, Consumer<@Nullable Object> sink) {
+  ParquetScalars(PrimitiveType type, OldCalendar oldCalendar, Consumer<@Nullable Object> sink) {
     this.sink = sink;
     stored = type.getPrimitiveTypeName();
     logical = type.getLogicalTypeAnnotation();
@@ -49,12 +49,6 @@ final class ParquetScalars extends PrimitiveConverter {
             : null;
     this.oldCalendar = oldCalendar;
     printer = type.stringifier();
-  }
-
-  static boolean isOldCalendar(Map<String, String> metadata) {
-    return OldCalendar.isUsed(
-        metadata.get("org.apache.spark.version"),
-        metadata.containsKey("org.apache.spark.legacyDateTime"));
   }
 
   static ValueType typeOf(PrimitiveType type) {
@@ -124,7 +118,7 @@ final class ParquetScalars extends PrimitiveConverter {
     if (logical instanceof TimestampLogicalTypeAnnotation) {
       Instant instant = Instant.EPOCH.plus(value, requireNonNull(timestampUnit));
       return ((TimestampLogicalTypeAnnotation) logical).isAdjustedToUTC()
-          ? OldCalendar.instant(instant, oldCalendar)
+          ? oldCalendar.timestamp(instant)
           : ValueText.local(instant);
     }
     if (logical instanceof TimeLogicalTypeAnnotation) {
@@ -135,7 +129,7 @@ final class ParquetScalars extends PrimitiveConverter {
       return BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale());
     }
     return logical instanceof DateLogicalTypeAnnotation
-        ? OldCalendar.date((int) value, oldCalendar)
+        ? oldCalendar.date((int) value)
         : Long.valueOf(value);
   }
 
@@ -143,9 +137,10 @@ final class ParquetScalars extends PrimitiveConverter {
     if (stored == PrimitiveTypeName.INT96) {
       ByteBuffer parts = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
       long nanos = parts.getLong();
-      return OldCalendar.instant(
-          Instant.EPOCH.plus(parts.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS).plusNanos(nanos),
-          oldCalendar);
+      return oldCalendar.int96(
+          Instant.EPOCH
+              .plus(parts.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+              .plusNanos(nanos));
     }
     if (logical instanceof DecimalLogicalTypeAnnotation) {
       return new BigDecimal(

@@ -28,12 +28,12 @@ final class ParquetValues extends GroupConverter {
   private final List<List<@Nullable Object>> repeats = new ArrayList<>();
   private final @Nullable Consumer<@Nullable Object> parent;
 
-  ParquetValues(GroupType record, boolean oldCalendar) {
+  ParquetValues(GroupType record, OldCalendar oldCalendar) {
     this(record, oldCalendar, null);
   }
 
   private ParquetValues(
-      GroupType type, boolean oldCalendar, @Nullable Consumer<@Nullable Object> parent) {
+      GroupType type, OldCalendar oldCalendar, @Nullable Consumer<@Nullable Object> parent) {
     this.type = type;
     this.parent = parent;
     values = new Object[type.getFieldCount()];

@@ -1,12 +1,16 @@
 package io.saltload.input.files;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Printable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -23,6 +27,10 @@ public final class InputFiles {
   /** What {@code hadoop fs -put} and {@code -cp} call a file until it is whole. */
   private static final String COPYING = "._COPYING_";
 
+  /** Where Hadoop's, Hive's, Spark's and S3A's committers keep a job's files until it ends. */
+  private static final Pattern STAGING =
+      Pattern.compile("_temporary|\\.hive-staging.*|\\.spark-staging.*|__magic.*");
+
   private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
 
   private final SortedMap<String, SourceFile> files = new TreeMap<>();
@@ -30,7 +38,8 @@ public final class InputFiles {
   private final List<String> barren = new ArrayList<>();
   private final List<String> hollow = new ArrayList<>();
   private long bytes;
-  private final SortedSet<String> beingCopied = new TreeSet<>();
+  private final Set<Path> globbedFolders = new HashSet<>();
+  private final SortedSet<String> unfinished = new TreeSet<>();
 
   public InputFiles(Configuration conf, List<String> inputs) throws IOException {
     for (String input : inputs) {
@@ -43,6 +52,13 @@ public final class InputFiles {
       long bytesBefore = bytes;
       boolean found = false;
       for (FileStatus match : matches) {
+        Path parent = match.getPath().getParent();
+        if (!match.getPath().getName().equals(path.getName())
+            && parent != null
+            && (match.isFile() || isHidden(match))
+            && globbedFolders.add(parent)) {
+          noteIfUnfinished(parent, fs.listStatus(parent));
+        }
         // A folder that the user names outright is meant, even if its name looks like a marker's.
         found |=
             add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
@@ -101,11 +117,11 @@ public final class InputFiles {
   /** Returns whether there is a file to load at or under this path. */
   private boolean add(FileSystem fs, FileStatus status, boolean named) throws IOException {
     String name = status.getPath().getName();
-    if (!named && (name.startsWith("_") || name.startsWith("."))) {
+    if (!named && isHidden(status)) {
       return false;
     }
     if (name.endsWith(COPYING)) {
-      beingCopied.add(SourceFile.shown(status.getPath()));
+      unfinished.add(SourceFile.shown(status.getPath()));
       return false;
     }
     if (!status.isDirectory()) {
@@ -114,10 +130,35 @@ public final class InputFiles {
       return true;
     }
     boolean found = false;
-    for (FileStatus child : fs.listStatus(status.getPath())) {
+    FileStatus[] children = fs.listStatus(status.getPath());
+    noteIfUnfinished(status.getPath(), children);
+    for (FileStatus child : children) {
       found |= add(fs, child, false);
     }
     return found;
+  }
+
+  private static boolean isHidden(FileStatus status) {
+    String name = status.getPath().getName();
+    return status.isDirectory()
+        ? isHiddenFolder(name)
+        : name.startsWith("_") || name.startsWith(".");
+  }
+
+  /** As in Spark, the folder of a column whose name starts with an underscore is not hidden. */
+  public static boolean isHiddenFolder(String name) {
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  private void noteIfUnfinished(Path folder, FileStatus[] children) {
+    List<String> names =
+        Arrays.stream(children).map(child -> child.getPath().getName()).collect(toList());
+    if (!names.contains("_SUCCESS")) {
+      names.stream()
+          .filter(STAGING.asMatchPredicate())
+          .findFirst()
+          .ifPresent(name -> unfinished.add(SourceFile.shown(new Path(folder, name))));
+    }
   }
 
   public List<SourceFile> files() {
@@ -139,8 +180,8 @@ public final class InputFiles {
     return hollow;
   }
 
-  /** Returns the files that were passed over because a copy to them has not ended. */
-  public List<String> beingCopied() {
-    return List.copyOf(beingCopied);
+  /** Returns the files and folders which show that a copy or a job has not ended. */
+  public List<String> unfinished() {
+    return List.copyOf(unfinished);
   }
 }

@@ -13,8 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
@@ -69,7 +71,7 @@ public enum Packing {
       case XZ:
         return new XZInputStream(in, XZ_MEMORY_KIB);
       case ZIP:
-        return new OnlyEntry(new ZipInputStream(in, ISO_8859_1));
+        return new OnlyEntry(new ZipArchiveInputStream(in, ISO_8859_1.name(), false, true));
       case LZ4:
         return magic == Magic.LZ4_FRAMES
             ? new FramedLZ4CompressorInputStream(in, true)
@@ -106,30 +108,41 @@ public enum Packing {
         });
   }
 
-  /** The one file in an archive. */
+  /**
+   * The one file in an archive. The JDK cannot read what zip writes to a pipe, and this reader
+   * checks no sum itself.
+   */
   private static final class OnlyEntry extends ProxyInputStream {
-    private final ZipInputStream zip;
+    private final ZipArchiveInputStream zip;
+    private final CRC32 sum = new CRC32();
+    private final ZipEntry entry;
 
-    OnlyEntry(ZipInputStream zip) throws IOException {
+    OnlyEntry(ZipArchiveInputStream zip) throws IOException {
       super(zip);
       this.zip = zip;
-      if (nextFile() == null) {
+      in = new CheckedInputStream(zip, sum);
+      ZipEntry first = nextFile();
+      if (first == null) {
         throw new IOException("it holds no file");
       }
+      entry = first;
     }
 
     private @Nullable ZipEntry nextFile() throws IOException {
-      ZipEntry entry = zip.getNextEntry();
-      while (entry != null
-          && (entry.isDirectory() || entry.getName().matches("__MACOSX/.*|(.*/)?[._][^/]*"))) {
-        entry = zip.getNextEntry();
+      ZipEntry next = zip.getNextEntry();
+      while (next != null
+          && (next.isDirectory() || next.getName().matches("__MACOSX/.*|(.*/)?[._][^/]*"))) {
+        next = zip.getNextEntry();
       }
-      return entry;
+      return next;
     }
 
     @Override
     protected void afterRead(int count) throws IOException {
       ZipEntry second = count < 0 ? nextFile() : null;
+      if (count < 0 && entry.getCrc() != sum.getValue()) {
+        throw new IOException("its checksum is wrong");
+      }
       if (second != null) {
         throw new DamagedFileException(
             "the archive holds a second file, "

@@ -2,7 +2,7 @@ package io.saltload.input.record;
 
 /** The tools whose way of writing delimited text is known. */
 public enum ExportDialect {
-  /** No escapes, and so no warning about backslashes. */
+  /** No escapes, whatever the backslashes look like. */
   PLAIN,
   SPARK,
   POSTGRES,

@@ -20,6 +20,7 @@ public final class Fields {
 
   private int count;
   private int used;
+  private int open = -1;
 
   public Fields(@Nullable String nullText) {
     this.nullText = nullText == null ? null : nullText.getBytes(UTF_8);
@@ -29,6 +30,7 @@ public final class Fields {
 
     count = 0;
     used = 0;
+    open = -1;
   }
 
   public void name(List<String> newNames) {
@@ -74,6 +76,24 @@ public final class Fields {
     reserve(value.length);
     System.arraycopy(value, 0, bytes, used, value.length);
     append(used + value.length, false);
+  }
+
+  /** Gives a field another value. */
+  public void set(int field, byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, used, value.length);
+    starts[field] = used;
+    used += value.length;
+    ends[field] = used;
+  }
+
+  /** Notes that the file ends in the last value, which may thus have been cut short. */
+  public void leaveLastOpen() {
+    open = count - 1;
+  }
+
+  public boolean isOpen(int field) {
+    return field == open;
   }
 
   public boolean standsForNull(CharSequence text) {

@@ -21,13 +21,19 @@ public final class InputOptions {
   public int skipAfterHeader;
   public int skipFooter;
   public @Nullable String comment;
-  public boolean trim;
+
+  /** Null leaves it to each file's header. */
+  public @Nullable Boolean trim;
+
+  public @Nullable String records;
   public @Nullable String linePattern;
   public @Nullable String keyPattern;
   public @Nullable String nullText;
   public List<String> timeColumns = List.of();
   public List<String> timeFormats = List.of();
   public String zone = "Z";
+  public boolean statesZone;
+  public @Nullable Dst dst;
   public @Nullable Integer centuryStart;
 
   public boolean isDatabaseDialect() {

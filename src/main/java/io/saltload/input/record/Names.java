@@ -1,11 +1,14 @@
 package io.saltload.input.record;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the names in options to the names in a file. */
@@ -47,5 +50,11 @@ public final class Names {
   public static String show(List<String> names) {
     return names.stream().limit(20).map(Printable::quote).collect(joining(", "))
         + (names.size() > 20 ? ", ..." : "");
+  }
+
+  /** Returns the names that differ from an earlier one only in letter case. */
+  public static List<String> twins(List<String> names) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    return names.stream().filter(name -> !seen.add(name)).collect(toList());
   }
 }

@@ -2,6 +2,9 @@ package io.saltload.input.source;
 
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Input;
+import io.saltload.input.time.StepBack;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The records of one input that start from {@code start}, inclusive, to {@code end}, exclusive. */
 public final class InputSlice {
@@ -19,6 +22,12 @@ public final class InputSlice {
   /** Whether a record is known to start at {@code start}. If not, the next line is assumed to. */
   public final boolean first;
 
+  /**
+   * Where the clock goes back among its local times, once a pass over the whole file has shown
+   * that.
+   */
+  public final Map<String, StepBack> stepsBack = new HashMap<>();
+
   public InputSlice(int index, Input input, int source, long start, long end, boolean first) {
     this.index = index;
     this.input = input;
@@ -31,6 +40,10 @@ public final class InputSlice {
   /** Returns the input of a source that reads files. */
   public SourceFile file() {
     return (SourceFile) input;
+  }
+
+  public boolean isWhole() {
+    return first && end == Long.MAX_VALUE;
   }
 
   /** Returns all records of an input as one slice. */

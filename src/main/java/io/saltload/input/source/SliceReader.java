@@ -4,7 +4,6 @@ import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.Fields;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Optional;
 
 /** Reads the records of one slice of an input, good and bad. */
 public abstract class SliceReader implements Closeable {
@@ -40,9 +39,8 @@ public abstract class SliceReader implements Closeable {
     return "";
   }
 
-  /** Returns how the current record, though it was read, may have been meant otherwise. */
-  public Optional<String> doubt() {
-    return Optional.empty();
+  public Backslashes backslashes() {
+    return Backslashes.NONE;
   }
 
   /** Returns the slice's lines above the current record; at the end, all its lines. */

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Tries a line as the header of delimited records, with each delimiter that it may have. */
 final class DelimitedHeader {
   private static final int RECORDS_LOOKED_AT = 100;
+  private static final int PEEKED_BYTES = 16 << 10;
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
 
   private final InputOptions options;
   private final SourceFile file;
@@ -49,7 +52,7 @@ final class DelimitedHeader {
     boolean headerless = !options.fieldNames.isEmpty();
     DelimitedSource best = null;
     for (int i = 0; i < delimiters.length(); i++) {
-      DelimitedSource candidate = read(framer, delimiters.charAt(i));
+      DelimitedSource candidate = read(framer, delimiters.charAt(i), line);
       if (headerless && candidate.names.size() == options.fieldNames.size()) {
         best = candidate;
         break;
@@ -67,7 +70,7 @@ final class DelimitedHeader {
     }
     framer.use(best.dialect, charset);
     if (headerless) {
-      return checked(new DelimitedSource(best.dialect, options.fieldNames), line);
+      return checked(new DelimitedSource(best.dialect, options.fieldNames, 0), line);
     }
     framer.frame();
     try {
@@ -81,10 +84,53 @@ final class DelimitedHeader {
   /**
    * Returns a source named by the fields that this delimiter gives; none if its quotes do not pair.
    */
-  private DelimitedSource read(RecordFramer framer, char delimiter) throws IOException {
+  private DelimitedSource read(RecordFramer framer, char delimiter, long line) throws IOException {
     Dialect dialect = Dialect.of(options, delimiter);
+    if (options.trim == null && isSpaced(framer, delimiter)) {
+      dialect = dialect.trimming();
+    }
     framer.use(dialect, charset);
-    return new DelimitedSource(dialect, values(framer, dialect));
+    return new DelimitedSource(dialect, values(framer, dialect), line);
+  }
+
+  /** Returns whether a space stands at each delimiter of this line, and at one of the next. */
+  private boolean isSpaced(RecordFramer framer, char delimiter) throws IOException {
+    framer.frameLine();
+    List<String> lines =
+        new String(framer.peek(framer.bytes().remaining() + PEEKED_BYTES), charset)
+            .lines()
+            .filter(line -> !line.isBlank())
+            .limit(2)
+            .collect(toList());
+    String mark = Pattern.quote(String.valueOf(delimiter));
+    Pattern spaced = Pattern.compile(" " + mark + "|" + mark + " ");
+    Pattern bare = Pattern.compile("(?<! )" + mark + "(?! |$)");
+    return delimiter != ' '
+        && lines.stream().allMatch(spaced.asPredicate())
+        && !bare.matcher(QUOTED.matcher(lines.get(0)).replaceAll("q")).find();
+  }
+
+  /**
+   * Returns a source if this line is a directive that names a log's fields, the time among them.
+   */
+  @Nullable DelimitedSource inDirective(RecordFramer framer, String text, long line)
+      throws IOException {
+    List<String> names = DelimitedParser.fieldsDirective(text);
+    if (names.isEmpty()
+        || Names.findAll(names, timeColumns) == null
+        || !options.fieldNames.isEmpty()
+        || options.linePattern != null) {
+      return null;
+    }
+    String record =
+        new String(framer.peek(framer.bytes().remaining() + PEEKED_BYTES), charset)
+            .lines()
+            .filter(next -> !next.isBlank() && !next.startsWith("#"))
+            .findFirst()
+            .orElse(text);
+    char delimiter = options.statedDelimiter().orElse(record.contains("\t") ? '\t' : ' ');
+    return checked(
+        new DelimitedSource(Dialect.of(options, delimiter).withDirectives(), names, line), line);
   }
 
   private List<String> values(RecordFramer framer, Dialect dialect) throws IOException {
@@ -122,7 +168,9 @@ final class DelimitedHeader {
     return seen == 0
         ? source
         : new DelimitedSource(
-            source.dialect, Stream.concat(source.names.stream(), Stream.of("")).collect(toList()));
+            source.dialect,
+            Stream.concat(source.names.stream(), Stream.of("")).collect(toList()),
+            source.headerLines);
   }
 
   private DelimitedSource checked(DelimitedSource source, long line) throws DamagedFileException {

@@ -1,5 +1,6 @@
 package io.saltload.input.text;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.record.BadRecordException;
@@ -8,29 +9,39 @@ import io.saltload.input.record.Fields;
 import io.saltload.input.record.InputOptions;
 import io.saltload.input.record.Limits;
 import io.saltload.input.record.Names;
+import io.saltload.input.source.Backslashes;
+import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
 import java.nio.CharBuffer;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Parses delimited records, and checks each against the header. */
 final class DelimitedParser implements FieldParser {
   private static final Pattern NUMBER = Pattern.compile("[+-]?[\\d.]+");
+
+  private static final Pattern FIELDS = Pattern.compile("(?i)#fields:?\\s(.*\\S.*)");
+
+  /** A drive's letter, or a backslash before what no database escapes. */
+  private static final Pattern NO_ESCAPE =
+      Pattern.compile("\\b[A-Za-z]:\\\\|\\\\[^tnrbfvxZN0-7\\t\"]");
 
   private final Dialect dialect;
   private final InputOptions options;
   private final FieldSplitter splitter;
   private final List<String> names;
   private final int namedColumns;
+  private final long headerLines;
 
   /** Where a record has its time, or -1 if only a folder does. */
   private final int timeField;
 
-  DelimitedParser(Dialect dialect, List<String> names, InputOptions options) {
-    this.dialect = dialect;
-    this.names = names;
+  DelimitedParser(DelimitedSource source, InputOptions options) {
+    dialect = source.dialect;
+    names = source.names;
+    headerLines = source.headerLines;
     this.options = options;
     splitter = dialect.splitter();
     namedColumns = named(names).size();
@@ -201,7 +212,22 @@ final class DelimitedParser implements FieldParser {
         && (record.contains("\\") || position == Position.AFTER_BACKSLASH)) {
       return ". " + InputOptions.BACKSLASH_HINT;
     }
-    boolean isNoRecord = !hasTime(fields) || (fields.count() == 1 && namedColumns > 1);
+    if (headerLines > 0
+        && position == Position.FIRST
+        && fields.count() == names.size() + 1
+        && timeField >= 0) {
+      // R writes its rows' names first, and gives them no header.
+      String listed = names.stream().map(name -> name.replace(",", "\\,")).collect(joining(","));
+      return ". If every record has a field that the header does not name, pass --skip-lines "
+          + headerLines
+          + " --field-names '"
+          + (TimeInference.looksLikeTime(fields.text(timeField))
+              ? listed + ",_c" + names.size()
+              : "_c0," + listed)
+          + "'";
+    }
+    boolean isNoRecord =
+        fields.count() > 0 && (!hasTime(fields) || (fields.count() == 1 && namedColumns > 1));
     return !isNoRecord || position == Position.MIDDLE
         ? ""
         : position == Position.FIRST
@@ -218,13 +244,55 @@ final class DelimitedParser implements FieldParser {
   }
 
   @Override
-  public boolean mayMisreadBackslashes(String record) {
-    return options.dialect == null
-        && (record.contains("\\\\")
-            || record.contains("\\\"")
-            || (options.nullText == null && record.contains("\\N"))
-            || (dialect.delimiter == '\t'
-                && (record.endsWith("\\")
-                    || Stream.of("\\t", "\\n", "\\r", "\\\t", "\\0").anyMatch(record::contains))));
+  public Backslashes backslashesIn(String record, Fields fields) {
+    if (options.dialect != null) {
+      return Backslashes.NONE;
+    }
+    if (options.nullText == null
+        && IntStream.range(0, fields.count())
+            .anyMatch(i -> fields.length(i) == 2 && fields.text(i).equals("\\N"))) {
+      return Backslashes.ESCAPES;
+    }
+    String rest = record.replace("\\\\", "");
+    boolean quoted =
+        dialect.quotes && (record.startsWith("\"") || record.contains(dialect.delimiter + "\""));
+    String unescaped = rest.replace("\\\"", "q");
+    if (quoted
+        && unescaped.replace(dialect.delimiter + "\"\"" + dialect.delimiter, "").indexOf("\"\"", 1)
+            >= 0
+        && !unescaped.endsWith(dialect.delimiter + "\"\"")) {
+      return Backslashes.PLAIN;
+    }
+    if (quoted && rest.contains("\\\"")) {
+      return Backslashes.ESCAPES;
+    }
+    if (dialect.delimiter != '\t') {
+      // Of the tools that write other delimiters, Spark escapes, and only inside quotes.
+      return quoted && rest.indexOf('\\') < 0 ? Backslashes.DOUBTFUL : Backslashes.NONE;
+    }
+    return NO_ESCAPE.matcher(rest).find() && !record.contains(":\\\\")
+        ? Backslashes.PLAIN
+        : options.nullText != null && !record.replace(options.nullText, "").contains("\\")
+            ? Backslashes.NONE
+            : Backslashes.DOUBTFUL;
+  }
+
+  /**
+   * Returns the names in a directive such as IIS, CloudFront and Zeek write; none for another line.
+   */
+  static List<String> fieldsDirective(String line) {
+    Matcher directive = FIELDS.matcher(line);
+    return directive.matches() ? List.of(directive.group(1).strip().split("\\s+", -1)) : List.of();
+  }
+
+  @Override
+  public void passOver(String comment) throws DamagedFileException {
+    List<String> others = dialect.hasDirectives ? fieldsDirective(comment) : List.of();
+    if (!others.isEmpty() && !others.equals(named(names))) {
+      throw new DamagedFileException(
+          "other fields begin here, with "
+              + Printable.quote(comment)
+              + "; put each part in a file of its own");
+    }
   }
 }

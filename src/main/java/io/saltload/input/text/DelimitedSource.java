@@ -16,7 +16,11 @@ final class DelimitedSource implements TextSource {
   /** The trimmed column names. */
   final List<String> names;
 
-  DelimitedSource(Dialect dialect, List<String> names) {
+  /** The lines down to the header's last, which a message may advise to skip. */
+  final long headerLines;
+
+  DelimitedSource(Dialect dialect, List<String> names, long headerLines) {
+    this.headerLines = headerLines;
     this.dialect = dialect;
     this.names = List.copyOf(names);
   }
@@ -28,8 +32,7 @@ final class DelimitedSource implements TextSource {
 
   @Override
   public SliceReader open(SourceOpener opener, InputSlice slice) throws IOException {
-    return new TextSliceReader(
-        opener, slice, dialect, new DelimitedParser(dialect, names, opener.options));
+    return new TextSliceReader(opener, slice, dialect, new DelimitedParser(this, opener.options));
   }
 
   @Override
@@ -41,7 +44,8 @@ final class DelimitedSource implements TextSource {
   public boolean equals(@Nullable Object other) {
     return other instanceof DelimitedSource
         && dialect.equals(((DelimitedSource) other).dialect)
-        && names.equals(((DelimitedSource) other).names);
+        && names.equals(((DelimitedSource) other).names)
+        && headerLines == ((DelimitedSource) other).headerLines;
   }
 
   @Override

@@ -26,7 +26,16 @@ final class Dialect {
   /** Whether spaces around a field, outside its quotes, are no part of it. */
   final boolean trims;
 
+  /** Whether a line that starts with # is a directive, as in a log with a #Fields line. */
+  final boolean hasDirectives;
+
   Dialect(char delimiter, boolean quotes, Escapes escapes, boolean trims) {
+    this(delimiter, quotes, escapes, trims, false);
+  }
+
+  private Dialect(
+      char delimiter, boolean quotes, Escapes escapes, boolean trims, boolean hasDirectives) {
+    this.hasDirectives = hasDirectives;
     this.delimiter = delimiter;
     this.quotes = quotes;
     this.escapes = escapes;
@@ -53,7 +62,15 @@ final class Dialect {
         delimiter,
         Objects.requireNonNullElse(options.quotes, usuallyQuotes),
         escapes,
-        options.trim);
+        Boolean.TRUE.equals(options.trim));
+  }
+
+  Dialect trimming() {
+    return new Dialect(delimiter, quotes, escapes, true, hasDirectives);
+  }
+
+  Dialect withDirectives() {
+    return new Dialect(delimiter, quotes, escapes, trims, true);
   }
 
   boolean escapes(boolean inQuotes) {
@@ -81,7 +98,8 @@ final class Dialect {
         && delimiter == ((Dialect) other).delimiter
         && quotes == ((Dialect) other).quotes
         && escapes == ((Dialect) other).escapes
-        && trims == ((Dialect) other).trims;
+        && trims == ((Dialect) other).trims
+        && hasDirectives == ((Dialect) other).hasDirectives;
   }
 
   @Override

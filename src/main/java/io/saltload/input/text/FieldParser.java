@@ -3,6 +3,7 @@ package io.saltload.input.text;
 import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Fields;
+import io.saltload.input.source.Backslashes;
 import java.nio.CharBuffer;
 
 /** Cuts one framed and decoded record into fields. */
@@ -34,8 +35,10 @@ interface FieldParser {
         : "";
   }
 
-  /** Returns whether another tool would have meant this record's backslashes as escapes. */
-  default boolean mayMisreadBackslashes(String record) {
-    return false;
+  default Backslashes backslashesIn(String record, Fields fields) {
+    return Backslashes.NONE;
   }
+
+  /** Hears of a comment, which may change how the records after it are meant. */
+  default void passOver(String comment) throws DamagedFileException {}
 }

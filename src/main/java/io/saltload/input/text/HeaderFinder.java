@@ -1,6 +1,7 @@
 package io.saltload.input.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
@@ -14,9 +15,11 @@ import io.saltload.input.record.Names;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.RecordSource;
 import io.saltload.input.source.SourceOpener;
+import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -44,7 +47,12 @@ public final class HeaderFinder {
   private final DelimitedHeader header;
   private String delimiters;
   private long lines;
+  private boolean mayHoldRecords;
   private int titles;
+  private String lastTitle = "";
+
+  /** The options that read a header whose names are set apart by spaces, if one has been seen. */
+  private String spacedRemedy = "";
 
   private HeaderFinder(SourceOpener opener, SourceFile file, List<String> timeColumns) {
     this.opener = opener;
@@ -54,10 +62,11 @@ public final class HeaderFinder {
     header = new DelimitedHeader(opener, file, timeColumns);
     boolean tabFirst = options.format == Format.TSV || opener.plainName(file).endsWith(".tsv");
     delimiters =
-        options
-            .statedDelimiter()
-            .map(String::valueOf)
-            .orElse((tabFirst ? "\t,;|" : ",\t;|") + InputOptions.HIVE_DELIMITER);
+        options.delimiter != null
+            ? options.delimiter.toString()
+            : options.statedDelimiter().map(String::valueOf).orElse("")
+                + (tabFirst ? "\t,;|" : ",\t;|")
+                + InputOptions.HIVE_DELIMITER;
   }
 
   /** Returns the file's head, or null if the file holds nothing but blank lines. */
@@ -84,7 +93,10 @@ public final class HeaderFinder {
     try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
       return finder.find(framer);
     } catch (DamagedFileException damage) {
-      throw damage.at(file.shownName() + ":" + (finder.lines + 1));
+      throw (finder.mayHoldRecords && String.valueOf(damage.getMessage()).contains("8 MiB")
+              ? new DamagedFileException(JsonDocumentReader.TOO_LARGE)
+              : damage)
+          .at(file.shownName() + ":" + (finder.lines + 1));
     }
   }
 
@@ -102,6 +114,16 @@ public final class HeaderFinder {
       if (!framer.frameLine()) {
         break;
       }
+      if (lines >= options.skipLines && framer.byteAt(0) == '#') {
+        DelimitedSource log =
+            header.inDirective(framer, charset.decode(framer.bytes()).toString(), lines + 1);
+        if (log != null) {
+          titles = 0;
+          lines++;
+          framer.advance();
+          return head(log, framer.offset());
+        }
+      }
       if (lines >= options.skipLines && !framer.isBlank() && !framer.isComment(options, charset)) {
         // Lenient, as a title need not decode; a header and records are decoded strictly.
         String line = charset.decode(framer.bytes()).toString();
@@ -114,7 +136,7 @@ public final class HeaderFinder {
             return found;
           }
           firstLine = firstLine == null ? line : firstLine;
-          titles++;
+          noteTitle(line);
           framer.frameLine();
         }
       }
@@ -124,6 +146,44 @@ public final class HeaderFinder {
       return null;
     }
     throw noHeader(firstLine == null ? "" : firstLine);
+  }
+
+  private void noteTitle(String line) {
+    titles++;
+    if (line.length() < PEEKED_BYTES) {
+      lastTitle = line;
+      List<String> words = List.of(line.strip().split(" +", -1));
+      if (spacedRemedy.isEmpty()
+          && words.size() > 1
+          && Names.findAll(words, options.timeColumns) != null) {
+        spacedRemedy =
+            !line.strip().contains("  ")
+                ? "--delimiter ' '"
+                : "--skip-lines "
+                    + (lines + 1)
+                    + " --line-pattern '"
+                    + words.stream()
+                        .map(word -> "(?<" + word.replaceAll("[^a-zA-Z0-9]", "") + ">\\S+)")
+                        .collect(joining(" +", " *", " *'"));
+      }
+    }
+  }
+
+  /** Records that were put before a header must not pass for its titles. */
+  private void requireNoRecordAbove(DelimitedSource source) {
+    String[] values = lastTitle.split(Pattern.quote(String.valueOf(source.dialect.delimiter)), -1);
+    int time =
+        options.timeColumns.isEmpty() ? -1 : Names.find(source.names, options.timeColumns.get(0));
+    if (time >= 0
+        && values.length > 1
+        && values.length == source.names.size()
+        && TimeInference.looksLikeTime(values[time])
+        && Arrays.stream(values).filter(value -> !value.isBlank()).count() > 1) {
+      throw SaltloadException.badOptions(
+          "%s has %s above its header, which looks like a record; move the header up, or pass"
+              + " --skip-lines %d if it is a title",
+          file.shownName(), Printable.quote(lastTitle), lines);
+    }
   }
 
   private void requireText(RecordFramer framer) throws IOException {
@@ -141,6 +201,10 @@ public final class HeaderFinder {
 
   private boolean isJsonDocument(RecordFramer framer) throws IOException {
     String start = new String(framer.peek(PEEKED_BYTES), charset);
+    if (options.records != null && isJson(start)) {
+      return start.indexOf(0) < 0 && !start.isBlank();
+    }
+    mayHoldRecords = isJson(start);
     if (!isJson(start)
         || start.isBlank()
         || !(options.format == Format.JSON
@@ -163,7 +227,8 @@ public final class HeaderFinder {
     return options.delimiter == null
         && options.fieldNames.isEmpty()
         && options.linePattern == null
-        && (JSON_NAME.matcher(opener.plainName(file)).matches()
+        && (options.records != null
+            || JSON_NAME.matcher(opener.plainName(file)).matches()
             || JSON_START.matcher(start).lookingAt());
   }
 
@@ -182,6 +247,7 @@ public final class HeaderFinder {
       return null;
     }
     if (options.fieldNames.isEmpty()) {
+      requireNoRecordAbove(source);
       lines += framer.lines();
       framer.advance();
     }
@@ -212,6 +278,10 @@ public final class HeaderFinder {
               + " --encoding, such as UTF-16 or windows-1252; otherwise export it as CSV or"
               + " Parquet",
           file.shownName(), options.encoding, Printable.quote(firstLine));
+    }
+    if (!spacedRemedy.isEmpty()) {
+      return SaltloadException.badOptions(
+          "The header of %s has spaces between its names; pass %s", file.shownName(), spacedRemedy);
     }
     return SaltloadException.badOptions(
         "No header in the first 1,000 lines of %s names the time column %s; the file starts with"

@@ -20,9 +20,11 @@ import java.io.InputStreamReader;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes each object of a document one compact line, and parses that as JSON Lines are parsed. */
+/** Makes each record of a document one compact line, and parses that as JSON Lines are parsed. */
 final class JsonDocumentReader extends SliceReader {
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -34,7 +36,12 @@ final class JsonDocumentReader extends SliceReader {
                   .build())
           .build();
 
+  static final String TOO_LARGE =
+      "the record is over the limit of 8 MiB; if the records lie in an array inside it, name that"
+          + " with --records";
+
   private final Charset charset;
+  private final @Nullable Envelopes envelopes;
   private final JsonParser json;
   private final CharArrayWriter line = new CharArrayWriter();
   private final JsonLineParser parser = new JsonLineParser();
@@ -45,28 +52,42 @@ final class JsonDocumentReader extends SliceReader {
   JsonDocumentReader(SourceOpener opener, InputSlice slice) throws IOException {
     super(opener, slice);
     charset = opener.streamCharset();
-    json =
-        JSON.createParser(
-            new InputStreamReader(
-                WithoutFooter.open(opener, slice.file(), slice.start), charset.newDecoder()));
+    json = open(opener, slice);
+    String path = opener.options.records;
+    envelopes = path == null ? null : new Envelopes(path, json, open(opener, slice));
     fields = new Fields(opener.options.nullText);
+  }
+
+  private static JsonParser open(SourceOpener opener, InputSlice slice) throws IOException {
+    return JSON.createParser(
+        new InputStreamReader(
+            WithoutFooter.open(opener, slice.file(), slice.start),
+            opener.streamCharset().newDecoder()));
+  }
+
+  /**
+   * Moves to the next value of the document, or of the array that it is. Returns false at the end.
+   */
+  static boolean nextValue(JsonParser json) throws IOException {
+    JsonToken token = json.nextToken();
+    while (token == JsonToken.END_ARRAY
+        || (token == JsonToken.START_ARRAY && json.getParsingContext().getParent().inRoot())) {
+      token = json.nextToken();
+    }
+    return token != null;
   }
 
   @Override
   public boolean next() throws IOException {
     try {
-      JsonToken token = json.nextToken();
-      while (token == JsonToken.END_ARRAY
-          || (token == JsonToken.START_ARRAY && json.getParsingContext().getParent().inRoot())) {
-        token = json.nextToken();
-      }
-      if (token == null) {
+      if (!(envelopes == null ? nextValue(json) : envelopes.nextRecord())) {
         return false;
       }
       linesBefore = json.currentTokenLocation().getLineNr() - 1L;
       copyValue();
     } catch (JsonProcessingException e) {
-      linesBefore = json.currentLocation().getLineNr() - 1L;
+      linesBefore =
+          (e.getLocation() != null ? e.getLocation() : json.currentLocation()).getLineNr() - 1L;
       throw new DamagedFileException(
           "the JSON is cut or broken: " + Printable.tame(JsonLineParser.reasonOf(e)) + "; mend it");
     } catch (CharacterCodingException e) {
@@ -75,6 +96,9 @@ final class JsonDocumentReader extends SliceReader {
     }
     try {
       reject = null;
+      if (envelopes != null) {
+        envelopes.requireArray();
+      }
       parser.parse(CharBuffer.wrap(line.toCharArray()), 1, fields);
     } catch (BadRecordException e) {
       reject = e;
@@ -85,17 +109,25 @@ final class JsonDocumentReader extends SliceReader {
   private void copyValue() throws IOException {
     line.reset();
     try (JsonGenerator copy = JSON.createGenerator(line)) {
+      Map<String, String> beside =
+          new LinkedHashMap<>(envelopes == null ? Map.of() : envelopes.beside());
       for (int depth = 0; ; json.nextToken()) {
         JsonToken token = json.currentToken();
+        if (depth == 1 && token == JsonToken.FIELD_NAME && !beside.isEmpty()) {
+          beside.keySet().removeIf(json.currentName()::equalsIgnoreCase);
+        } else if (depth == 1 && token == JsonToken.END_OBJECT) {
+          for (Map.Entry<String, String> field : beside.entrySet()) {
+            copy.writeFieldName(field.getKey());
+            copy.writeRawValue(field.getValue());
+          }
+        }
         if (token.isNumeric()) {
           copy.writeNumber(json.getText());
         } else {
           copy.copyCurrentEvent(json);
         }
         if (line.size() > Limits.RECORD_BYTES) {
-          throw new DamagedFileException(
-              "the record is over the limit of 8 MiB; if the records lie inside it, take them out,"
-                  + " for example with jq -c");
+          throw new DamagedFileException(TOO_LARGE);
         }
         depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
         if (depth == 0) {
@@ -115,7 +147,8 @@ final class JsonDocumentReader extends SliceReader {
 
   @Override
   public byte[] raw() {
-    return line.toString().getBytes(charset);
+    return (envelopes == null ? line.toString() : envelopes.wrap(line.toString()))
+        .getBytes(charset);
   }
 
   @Override
@@ -125,6 +158,10 @@ final class JsonDocumentReader extends SliceReader {
 
   @Override
   public void close() throws IOException {
-    json.close();
+    try (json) {
+      if (envelopes != null) {
+        envelopes.close();
+      }
+    }
   }
 }

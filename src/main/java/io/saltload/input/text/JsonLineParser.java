@@ -46,7 +46,10 @@ final class JsonLineParser implements FieldParser {
       }
       readObject(json, "", record.array(), fields);
       if (json.nextToken() != null) {
-        throw notJson(record, "more follows the object");
+        throw new BadRecordException(
+            BadRecordException.Reason.JSON,
+            Printable.quote(record.toString())
+                + " holds more than one JSON value; pass --format json to read them all");
       }
     } catch (StreamConstraintsException e) {
       throw new BadRecordException(

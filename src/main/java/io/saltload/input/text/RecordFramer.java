@@ -186,12 +186,25 @@ final class RecordFramer extends RecordBuffer {
     return backslash;
   }
 
+  boolean endsInNul() {
+    return length > 0 && buffer[start + length - 1] == 0;
+  }
+
+  /**
+   * Returns whether the file ends in the record's last value, with nothing to show that this is
+   * whole.
+   */
+  boolean endsOpen() {
+    return length > 0 && length == lengthWithBreak && "\"}".indexOf(buffer[start + length - 1]) < 0;
+  }
+
   boolean endsInBackslash() {
     return backslash && buffer[start + length - 1] == '\\';
   }
 
   boolean isComment(InputOptions options, Charset charset) throws IOException {
-    return options.comment != null && matches(0, options.comment.getBytes(charset));
+    return (options.comment != null && matches(0, options.comment.getBytes(charset)))
+        || (dialect.hasDirectives && byteAt(0) == '#');
   }
 
   /** Returns whether the line here starts with a bracket or brace, after any spaces. */

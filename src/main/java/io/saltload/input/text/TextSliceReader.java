@@ -4,6 +4,7 @@ import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Fields;
 import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.Backslashes;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.source.SourceOpener;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one slice, passing over blank lines and rows of only delimiters. */
@@ -60,7 +60,9 @@ final class TextSliceReader extends SliceReader {
     while (nextFrame()) {
       try {
         reject = null;
-        if (!isComment && !framer.isBlank() && parse()) {
+        if (isComment) {
+          parser.passOver(text());
+        } else if (!framer.isBlank() && parse()) {
           records++;
           return true;
         }
@@ -103,6 +105,13 @@ final class TextSliceReader extends SliceReader {
   private boolean parse() throws BadRecordException, DamagedFileException {
     fields.clear();
     CharBuffer text = decoder.decode(framer.bytes());
+    if (framer.endsInNul()) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ENCODING,
+          "the record "
+              + Printable.quote(text.toString())
+              + " ends in NUL bytes, as a crash leaves them; mend it");
+    }
     if (framer.hasTextAfterQuote()) {
       throw new BadRecordException(
           BadRecordException.Reason.QUOTING,
@@ -111,7 +120,11 @@ final class TextSliceReader extends SliceReader {
               + "; double the quotes inside a quoted value, or pass --quotes off if quotes are"
               + " plain text in this file");
     }
-    return parser.parse(text, framer.lines(), fields);
+    boolean holdsRecord = parser.parse(text, framer.lines(), fields);
+    if (framer.endsOpen()) {
+      fields.leaveLastOpen();
+    }
+    return holdsRecord;
   }
 
   @Override
@@ -177,15 +190,8 @@ final class TextSliceReader extends SliceReader {
   }
 
   @Override
-  public Optional<String> doubt() {
-    return framer.hasBackslash() && parser.mayMisreadBackslashes(text())
-        ? Optional.of(
-            "the backslashes in "
-                + Printable.quote(text())
-                + " are stored as they are. "
-                + InputOptions.BACKSLASH_HINT
-                + ". If not, --dialect plain says so")
-        : Optional.empty();
+  public Backslashes backslashes() {
+    return framer.hasBackslash() ? parser.backslashesIn(text(), fields) : Backslashes.NONE;
   }
 
   private String text() {

@@ -40,7 +40,7 @@ enum CalendarFormat implements TimeFormat {
         return UNREADABLE;
       }
       if (in.atEnd()) {
-        return clock.millis(date.atStartOfDay(), null);
+        return clock.startOf(date, null);
       }
       // In this order: a comma or "at" after a month name, and a colon in web server logs.
       boolean separated =
@@ -52,7 +52,7 @@ enum CalendarFormat implements TimeFormat {
       }
       LocalDateTime time = timeOfDay(in, date);
       in.spaces();
-      ZoneId offset = in.atEnd() ? null : offset(in);
+      ZoneId offset = in.atEnd() ? null : offset(in, date, clock);
       if (time == null || !in.atEnd()) {
         return UNREADABLE;
       }
@@ -105,13 +105,13 @@ enum CalendarFormat implements TimeFormat {
     if (hour < 0 || minute < 0 || second < 0) {
       return null;
     }
-    int millis = 0;
+    int nanos = 0;
     if (hasSeconds && (in.take('.') || in.take(','))) {
       if (!in.atDigit()) {
         return null;
       }
-      for (int weight = 100; in.atDigit(); weight /= 10) {
-        millis += weight * in.digits(1, 1);
+      for (int weight = 100_000_000; in.atDigit(); weight /= 10) {
+        nanos += weight * in.digits(1, 1);
       }
     }
     in.spaces();
@@ -122,16 +122,25 @@ enum CalendarFormat implements TimeFormat {
       }
       hour = hour % 12 + (afternoon ? 12 : 0);
     }
-    if (hour == 24 && minute + second + millis == 0) {
+    if (hour == 24 && minute + second + nanos == 0) {
       return date.plusDays(1).atStartOfDay();
     }
     in.leapSecond = second == 60;
-    return date.atTime(hour, minute, in.leapSecond ? 59 : second, millis * 1_000_000);
+    return date.atTime(hour, minute, in.leapSecond ? 59 : second, nanos);
   }
 
-  private static ZoneOffset offset(Cursor in) {
+  private static ZoneOffset offset(Cursor in, LocalDate date, LocalClock clock) {
     if (in.take('Z') || in.take('z') || ((in.take("UTC") || in.take("GMT")) && in.atEnd())) {
       return ZoneOffset.UTC;
+    }
+    String rest = in.text.substring(in.at);
+    ZoneOffset named =
+        rest.length() > 2 && rest.chars().allMatch(Character::isUpperCase)
+            ? clock.offsetNamed(rest, date)
+            : null;
+    if (named != null) {
+      in.at = in.text.length();
+      return named;
     }
     int sign = in.take('+') ? 1 : in.take('-') ? -1 : 0;
     int hours = in.digits(2, 2);

@@ -38,11 +38,10 @@ enum EpochFormat implements TimeFormat {
     if (this == MILLIS && digits == text.length() && digits < 19) {
       return Long.parseLong(text);
     }
-    BigInteger millis =
-        new BigDecimal(text)
-            .movePointRight(powerToMillis)
-            .setScale(0, RoundingMode.FLOOR)
-            .toBigInteger();
+    BigDecimal exact = new BigDecimal(text).movePointRight(powerToMillis);
+    BigDecimal whole = exact.setScale(0, RoundingMode.FLOOR);
+    clock.nanosPastMillis = exact.subtract(whole).movePointRight(6).intValue();
+    BigInteger millis = whole.toBigInteger();
     return millis.bitLength() < Long.SIZE - 1 ? millis.longValue() : Long.MAX_VALUE;
   }
 

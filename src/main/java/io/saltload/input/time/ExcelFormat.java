@@ -18,15 +18,18 @@ enum ExcelFormat implements TimeFormat {
   public long read(String text, LocalClock clock) {
     String number = text.replace(',', '.');
     int digits = EpochFormat.wholeDigits(number);
-    return digits == 0 || digits > MOST_DIGITS
-        ? UNREADABLE
-        : clock.millis(
-            START.plus(
-                new BigDecimal(number)
-                    .multiply(DAY_MILLIS)
-                    .setScale(0, RoundingMode.HALF_UP)
-                    .longValue(),
-                ChronoUnit.MILLIS),
-            null);
+    if (digits == 0 || digits > MOST_DIGITS) {
+      return UNREADABLE;
+    }
+    LocalDateTime time =
+        START.plus(
+            new BigDecimal(number)
+                .multiply(DAY_MILLIS)
+                .setScale(0, RoundingMode.HALF_UP)
+                .longValue(),
+            ChronoUnit.MILLIS);
+    return digits == number.length()
+        ? clock.startOf(time.toLocalDate(), null)
+        : clock.millis(time, null);
   }
 }

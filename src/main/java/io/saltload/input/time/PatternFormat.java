@@ -5,6 +5,8 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.internal.Printable;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -16,6 +18,8 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -36,15 +40,34 @@ final class PatternFormat implements TimeFormat {
   private static final ZonedDateTime PROBE =
       ZonedDateTime.of(2023, 11, 14, 22, 13, 20, 0, ZoneOffset.UTC);
 
+  /** A pattern up to its zone's name, and that name. */
+  private static final Pattern ZONE_NAME = Pattern.compile("((?:'[^']*+'|[^'z])*+)(z+).*");
+
+  private static final Duration YEARS_AHEAD = Duration.ofDays(2 * 365);
+
   private final DateTimeFormatter formatter;
+
+  /** Read what stands before a zone's name, and then the name. None if the pattern has no name. */
+  private final List<DateTimeFormatter> upToZoneName = new ArrayList<>();
+
+  /** A later time shows that the century was guessed wrongly. */
+  private final long latest;
 
   PatternFormat(String pattern, @Nullable Integer centuryStart) {
     String letters = QUOTED.matcher(pattern).replaceAll("");
+    String lenient = SEPARATED_PAIR.matcher(pattern).replaceAll("$1");
+    int firstYear = Objects.requireNonNullElse(centuryStart, 2000);
+    latest =
+        centuryStart == null && hasTwoDigitYear(pattern)
+            ? Instant.now().plus(YEARS_AHEAD).toEpochMilli()
+            : Long.MAX_VALUE;
     try {
-      DateTimeFormatterBuilder builder =
-          builder(
-              SEPARATED_PAIR.matcher(pattern).replaceAll("$1"),
-              Objects.requireNonNullElse(centuryStart, 2000));
+      DateTimeFormatterBuilder builder = builder(lenient, firstYear);
+      Matcher named = ZONE_NAME.matcher(lenient);
+      if (named.matches()) {
+        upToZoneName.add(builder(named.group(1), firstYear).toFormatter(Locale.US));
+        upToZoneName.add(builder(named.group(2), firstYear).toFormatter(Locale.US));
+      }
       if (letters.contains("y")) {
         builder.parseDefaulting(ChronoField.ERA, 1);
       }
@@ -96,12 +119,33 @@ final class PatternFormat implements TimeFormat {
       }
       LocalTime time = parsed.query(TemporalQueries.localTime());
       ZoneId offset = parsed.query(TemporalQueries.offset());
-      return clock.millis(
-          date.atTime(time == null ? LocalTime.MIDNIGHT : time),
-          offset != null ? offset : parsed.query(TemporalQueries.zone()));
+      ZoneId zone = offset != null ? offset : zoneOf(text, parsed, clock);
+      long millis =
+          time == null ? clock.startOf(date, zone) : clock.millis(date.atTime(time), zone);
+      if (millis > latest) {
+        clock.objection =
+            "counted from 2000, its year is "
+                + date.getYear()
+                + "; pass --century-start 1950, or the first year that two digits stand for";
+      }
+      return millis;
     } catch (DateTimeException | ArithmeticException e) {
       return UNREADABLE;
     }
+  }
+
+  private @Nullable ZoneId zoneOf(String text, TemporalAccessor parsed, LocalClock clock) {
+    ZoneId region = parsed.query(TemporalQueries.zone());
+    if (region == null || upToZoneName.isEmpty()) {
+      return region;
+    }
+    ParsePosition position = new ParsePosition(0);
+    upToZoneName.get(0).parseUnresolved(text, position);
+    int start = position.getIndex();
+    upToZoneName.get(1).parseUnresolved(text, position);
+    return Objects.requireNonNullElse(
+        clock.offsetNamed(text.substring(start, position.getIndex()), LocalDate.from(parsed)),
+        region);
   }
 
   private static boolean has(TemporalAccessor fields, ChronoField field, int value) {
@@ -126,7 +170,7 @@ final class PatternFormat implements TimeFormat {
     return builder.appendPattern(pattern.substring(done));
   }
 
-  static boolean hasTwoDigitYear(String pattern) {
+  private static boolean hasTwoDigitYear(String pattern) {
     return SHORT_YEAR.matcher(pattern).results().anyMatch(found -> found.group(1) != null);
   }
 }

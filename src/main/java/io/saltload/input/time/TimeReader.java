@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads times in the formats chosen for a load. Not thread-safe. */
@@ -22,8 +23,10 @@ public final class TimeReader {
 
   private final List<String> names;
   private final List<TimeFormat> formats;
-  private final LocalClock clock;
-  private final boolean inferred;
+  final LocalClock clock;
+
+  /** Whether a number is read only in the unit that its size suggests. */
+  private final boolean bySize;
 
   /**
    * Neighbouring records often share their time. While this is set, the clock stands as it left it.
@@ -33,14 +36,16 @@ public final class TimeReader {
   private long lastMillis;
 
   /**
-   * Tries the formats in order. One that was only {@code inferred} must also suit a number's size.
+   * Tries the formats in order. Units that were only {@code inferred}, or of which there are
+   * several, must also suit a number's size.
    */
   public TimeReader(
       List<String> names, boolean inferred, ZoneId zone, @Nullable Integer centuryStart) {
     this.names = names;
-    this.inferred = inferred;
+
     clock = new LocalClock(zone);
     formats = names.stream().map(name -> format(name, centuryStart)).collect(toList());
+    bySize = inferred || formats.stream().filter(EpochFormat.class::isInstance).count() > 1;
   }
 
   private static Map<String, TimeFormat> named() {
@@ -60,7 +65,7 @@ public final class TimeReader {
     names.forEach(name -> format(name, null));
   }
 
-  private static TimeFormat format(String name, @Nullable Integer centuryStart) {
+  static TimeFormat format(String name, @Nullable Integer centuryStart) {
     TimeFormat named = NAMED.get(name.toLowerCase(Locale.ROOT));
     return named != null ? named : new PatternFormat(name, centuryStart);
   }
@@ -86,16 +91,19 @@ public final class TimeReader {
   }
 
   private long parse(String text) throws BadRecordException {
-    clock.reset();
     for (int i = 0; i < formats.size() && text.length() <= LONGEST_TIME; i++) {
       TimeFormat format = formats.get(i);
-      long millis = format.read(text, clock);
+      clock.reset();
+      long millis =
+          bySize && format instanceof EpochFormat && !suits(text, format)
+              ? TimeFormat.UNREADABLE
+              : format.read(text, clock);
       if (millis != TimeFormat.UNREADABLE) {
-        if (inferred && format instanceof EpochFormat) {
-          requireSameUnit(text, format);
+        if (clock.objection != null) {
+          throw reject(text, clock.objection);
         }
         if (!KeyTime.fits(millis)) {
-          throw reject(text, "a key holds the years 0001 to 2286; mend it or check --time-format");
+          throw reject(text, "a key holds the years 0001 to 2286; mend it" + formatsFor(text));
         }
         return millis;
       }
@@ -106,40 +114,59 @@ public final class TimeReader {
             ? "it is empty; fill it in"
             : "it is not a valid time in the format "
                 + String.join(" or ", names)
-                + "; mend it, or pass a --time-format for each spelling");
+                + "; mend it"
+                + formatsFor(text));
   }
 
-  private void requireSameUnit(String text, TimeFormat unit) throws BadRecordException {
-    EpochFormat suggested = EpochFormat.suggestedBy(text);
-    if (suggested == null ? EpochFormat.looksLikeDate(text) : suggested != unit) {
-      throw reject(
-          text,
-          "the other times are "
-              + names.get(0)
-              + ", but this one has "
-              + EpochFormat.wholeDigits(text)
-              + " digits; mend it, or pass --time-format "
-              + names.get(0)
-              + " if it is meant");
+  private static boolean suits(String text, TimeFormat unit) {
+    return EpochFormat.suggestedBy(text) == unit;
+  }
+
+  /** Returns the end of a sentence: the options that read this time beside the others. */
+  private String formatsFor(String text) {
+    if (names.size() == 1
+        && formats.get(0) instanceof EpochFormat
+        && bySize
+        && EpochFormat.wholeDigits(text) > 0
+        && EpochFormat.suggestedBy(text) == null) {
+      return ", or if a number of that size is meant, pass " + TimeInference.asOptions(names);
     }
+    List<String> fitting = text.length() > LONGEST_TIME ? List.of() : TimeInference.formatsOf(text);
+    return fitting.isEmpty()
+        ? ", or give each spelling its pattern in --time-format"
+        : fitting.stream()
+            .filter(other -> !names.contains(other))
+            .findFirst()
+            .map(
+                other ->
+                    ", or pass "
+                        + TimeInference.asOptions(
+                            Stream.concat(names.stream(), Stream.of(other)).collect(toList())))
+            .orElse("");
   }
 
   /** Returns whether daylight saving skips or repeats the local time that was read last. */
   public boolean wasAmbiguous() {
-    return clock.wasAmbiguous();
+    return clock.change != null;
+  }
+
+  /** Returns whether the last time had no offset or zone of its own. */
+  public boolean wasLocal() {
+    return clock.isLocal;
+  }
+
+  /** Returns the part of the last time that a key cannot hold. */
+  public int nanosPastMillis() {
+    return clock.nanosPastMillis;
+  }
+
+  BadRecordException rejectLast(String why) {
+    return reject(String.valueOf(lastText), why);
   }
 
   private static BadRecordException reject(String text, String why) {
     return new BadRecordException(
         BadRecordException.Reason.TIME,
         "cannot read the time " + Printable.quote(text) + ": " + why);
-  }
-
-  public static boolean hasTwoDigitYear(List<String> names) {
-    return names.stream()
-        .anyMatch(
-            name ->
-                !NAMED.containsKey(name.toLowerCase(Locale.ROOT))
-                    && PatternFormat.hasTwoDigitYear(name));
   }
 }

@@ -2,6 +2,7 @@ package io.saltload.internal.layout;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.internal.Scans;
 import io.saltload.internal.SeekingScanner;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -35,8 +37,16 @@ public final class RowScope {
   private final TimeWindow window;
   private final Set<List<String>> ids;
 
+  /** Null, or else hashes that stand for all its ids, since one of them must no longer be shown. */
+  private final @Nullable Set<String> erased;
+
   /** Creates a scope. Each id has a value for each id column; no id at all stands for any. */
   public RowScope(TimeWindow window, Collection<List<String>> ids) {
+    this(window, ids, null);
+  }
+
+  private RowScope(TimeWindow window, Collection<List<String>> ids, @Nullable Set<String> erased) {
+    this.erased = erased;
     this.window = window;
     this.ids = ids.stream().map(List::copyOf).collect(Collectors.toCollection(LinkedHashSet::new));
   }
@@ -51,21 +61,56 @@ public final class RowScope {
     return window;
   }
 
-  /** Returns the ids, or none for any. */
+  /** Returns whether it has the rows of every id. */
+  public boolean hasAnyId() {
+    return ids.isEmpty() && erased == null;
+  }
+
+  /** Returns whether it knows its ids only by their hashes. */
+  public boolean isErased() {
+    return erased != null;
+  }
+
+  /** Returns the same scope, knowing its ids only by their hashes. */
+  public RowScope erased() {
+    return hasAnyId() ? this : new RowScope(window, List.of(), hashes());
+  }
+
+  private Set<String> hashes() {
+    return erased != null ? erased : ids.stream().map(RowScope::hashOf).collect(toSet());
+  }
+
+  private static String hashOf(List<String> id) {
+    return DigestUtils.sha256Hex(String.join("\n", id));
+  }
+
+  /** Returns whether both name one and the same id. */
+  public boolean sharesIdWith(RowScope other) {
+    return isErased() || other.isErased()
+        ? !Collections.disjoint(hashes(), other.hashes())
+        : !Collections.disjoint(ids, other.ids);
+  }
+
+  /** Returns whether a key has one of its ids, at any time. */
+  public boolean hasIdOf(KeyFormat format, byte[] key) {
+    return erased != null
+        ? erased.contains(hashOf(format.idOf(key)))
+        : ids.isEmpty() || ids.contains(format.idOf(key));
+  }
+
+  /** Returns the ids; none if it has any, or they are erased. */
   public List<List<String>> ids() {
     return List.copyOf(ids);
   }
 
   /** Returns whether a key has such a time and id. */
   public boolean contains(KeyFormat format, byte[] key) {
-    return window.contains(format.timeOf(key).orElse(Long.MIN_VALUE))
-        && (ids.isEmpty() || ids.contains(format.idOf(key)));
+    return window.contains(format.timeOf(key).orElse(Long.MIN_VALUE)) && hasIdOf(format, key);
   }
 
   /** Returns whether a row could lie in both scopes. */
   public boolean overlaps(RowScope other) {
-    return window.overlaps(other.window)
-        && (ids.isEmpty() || other.ids.isEmpty() || !Collections.disjoint(ids, other.ids));
+    return window.overlaps(other.window) && (hasAnyId() || other.hasAnyId() || sharesIdWith(other));
   }
 
   /** Returns key ranges, in order, that hold all these rows and perhaps others. */
@@ -85,7 +130,10 @@ public final class RowScope {
         .collect(toList());
   }
 
-  /** Opens a scan of one of those ranges, or of part of one, that leaves the other rows out. */
+  /**
+   * Opens a scan of one of those ranges, or of part of one, that leaves the other rows out. Where
+   * the ids are erased, it goes by time alone.
+   */
   public ResultScanner open(Scans table, Scan scan, KeyFormat format) throws IOException {
     if (format.groupsIds()) {
       return SeekingScanner.open(
@@ -123,7 +171,8 @@ public final class RowScope {
   public boolean equals(@Nullable Object other) {
     return other instanceof RowScope
         && window.equals(((RowScope) other).window)
-        && ids.equals(((RowScope) other).ids);
+        && ids.equals(((RowScope) other).ids)
+        && Objects.equals(erased, ((RowScope) other).erased);
   }
 
   @Override
@@ -134,8 +183,10 @@ public final class RowScope {
   @Override
   public String toString() {
     return window
-        + (ids.isEmpty()
-            ? ""
-            : ", id " + ids.stream().map(id -> String.join("|", id)).collect(joining(", ")));
+        + (isErased()
+            ? ", id erased"
+            : ids.isEmpty()
+                ? ""
+                : ", id " + ids.stream().map(id -> String.join("|", id)).collect(joining(", ")));
   }
 }

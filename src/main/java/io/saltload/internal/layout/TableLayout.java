@@ -16,6 +16,7 @@ import io.saltload.internal.key.KeyLayout;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -261,5 +262,34 @@ public final class TableLayout {
         }
       }
     }
+  }
+
+  /**
+   * Returns a key of another shape than this layout's, if one starts the table, a bucket or the gap
+   * after one.
+   */
+  public Optional<byte[]> foreignKeyIn(Scans table) throws IOException {
+    List<byte[]> starts = new ArrayList<>(List.of(new byte[0]));
+    for (int salt = 0; salt < KeyLayout.MAX_BUCKETS; salt++) {
+      starts.addAll(List.of(KeyLayout.bucketStart(salt), KeyLayout.bucketEnd(salt)));
+    }
+    byte[] seen = null;
+    for (byte[] start : starts) {
+      if (seen == null || Arrays.compareUnsigned(seen, start) < 0) {
+        try (ResultScanner rows =
+            table.open(
+                new Scan().withStartRow(start).setFilter(TableAdmin.keysOnly()).setLimit(1))) {
+          Result row = rows.next();
+          if (row == null) {
+            break;
+          }
+          seen = row.getRow();
+        }
+        if (keys.format().timeOf(seen).isEmpty()) {
+          return Optional.of(seen);
+        }
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -13,6 +13,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -62,6 +63,11 @@ public final class RowFiles {
 
   public Path folder() {
     return new Path(URI.create(folder));
+  }
+
+  /** Returns the folders of those that have any file. */
+  public static List<Path> foldersOf(Stream<RowFiles> files) {
+    return files.filter(some -> !some.isEmpty()).map(RowFiles::folder).collect(toList());
   }
 
   Path fileOf(int part) {

@@ -4,6 +4,8 @@ import io.saltload.job.Job;
 import io.saltload.job.Task;
 import io.saltload.proof.receipt.DamageException;
 import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,9 @@ public abstract class TableJob<R extends TableJob.Report<R>> implements Job<Tabl
   }
 
   protected abstract R newReport();
+
+  @Override
+  public abstract List<Path> foldersRead();
 
   protected abstract void process(TablePart part, TableTask task, R report) throws IOException;
 

@@ -108,7 +108,7 @@ public final class Backfill {
       records.release(plan.windows.get(i), result);
       windows.add(new BackfillResult.Window(spans.get(i), result));
     }
-    Advice.onCounts(BackfillResult.sum(windows)).forEach(steps::warn);
+    Advice.onCounts(BackfillResult.sum(windows)).ifPresent(steps::warn);
     List<String> overtaking =
         BackfillResult.laterWrites(
             windows.stream().filter(window -> window.result.status == Status.ALREADY_LOADED));

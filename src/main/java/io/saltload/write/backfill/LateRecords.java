@@ -180,6 +180,7 @@ final class LateRecords {
             window.options.rows,
             target.layout,
             target.storedFamilies(),
+            List.of(),
             sample),
         folder);
   }

@@ -16,7 +16,10 @@ import io.saltload.write.TableWork;
 import io.saltload.write.UpkeepOptions;
 import io.saltload.write.WriteDriver;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.hbase.KeepDeletedCells;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 
 /** The delete command. */
 public final class Deletion {
@@ -60,11 +63,30 @@ public final class Deletion {
     try {
       driver.run(WriteState.DONE);
       figures.verified = true;
+      figures.unreached = options.safeguards.savesForUndo ? List.of() : copiesLeft(table);
       return Status.DELETED;
     } finally {
       figures.loadId = driver.record().id;
       figures.removed = driver.record().removed;
       figures.saved = driver.record().savedFolder().map(SourceFile::shown).orElse(null);
     }
+  }
+
+  private static List<String> copiesLeft(TableWork table) {
+    List<String> places =
+        new ArrayList<>(
+            List.of(
+                "earlier writes' folders and the ledger, until clean has run",
+                "HBase's files, until flush and major_compact; then its write-ahead logs and its"
+                    + " archive, until it removes those",
+                "snapshots, backups and replication peers",
+                "exports, reports and the input files"));
+    for (ColumnFamilyDescriptor family : table.descriptor.getColumnFamilies()) {
+      if (family.getKeepDeletedCells() != KeepDeletedCells.FALSE) {
+        places.add(
+            "family " + family.getNameAsString() + ", for as long as it has KEEP_DELETED_CELLS");
+      }
+    }
+    return places;
   }
 }

@@ -1,10 +1,12 @@
 package io.saltload.write.load;
 
 import static io.saltload.SaltloadException.badData;
+import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.build.BuildResult;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Allow;
 import io.saltload.ledger.Counts;
 import io.saltload.write.WorkDir;
 import io.saltload.write.load.plan.LoadOptions;
@@ -27,13 +29,20 @@ final class CheckedBuild {
   final @Nullable String rejects;
 
   private final LoadOptions options;
+  private final boolean keepsRejects;
 
-  CheckedBuild(Configuration conf, LoadOptions options, BuildResult built, Path attempt)
+  CheckedBuild(
+      Configuration conf,
+      LoadOptions options,
+      BuildResult built,
+      Path attempt,
+      boolean keepsRejects)
       throws IOException {
     this.built = built;
     this.options = options;
+    this.keepsRejects = keepsRejects;
     firstRejects = built.firstRejects();
-    if (built.counts.rejected == 0 || options.dryRun) {
+    if (built.counts.rejected == 0 || options.dryRun || !keepsRejects) {
       rejects = null;
       return;
     }
@@ -51,16 +60,17 @@ final class CheckedBuild {
     if (refusal != null) {
       throw badData("%s; no row was loaded. The first is %s", refusal, firstRejects.get(0));
     }
+    if (counts.rejected > 0 && !keepsRejects) {
+      throw badOptions(
+          "The table is encrypted, but the folder of %,d rejected record(s) would not be; no row"
+              + " was loaded. Mend them, use a --work-dir in an encryption zone, or pass %s. The"
+              + " first is %s",
+          counts.rejected, Allow.PLAIN_TEXT.option(), firstRejects.get(0));
+    }
     if (options.rows.onConflict == RowOptions.OnConflict.FAIL && counts.conflicts > 0) {
       throw badData(
-          "%,d record(s) conflict with another of the same time and id; no row was loaded. %s. To"
-              + " keep both, add to --id what tells them apart. Only if one corrects the other,"
-              + " --on-conflict first or last drops the wrong one%s",
-          counts.conflicts,
-          built.firstConflict().orElseThrow(),
-          counts.ambiguousTimes > 0
-              ? ". Daylight saving repeats or skips some of these times"
-              : "");
+          "%,d record(s) conflict with another of the same time and id; no row was loaded. %s",
+          counts.conflicts, built.firstConflict().orElseThrow());
     }
     options.requireRows(counts);
   }

@@ -1,6 +1,7 @@
 package io.saltload.write.load;
 
 import io.saltload.build.BuildResult;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.write.Loss;
 import io.saltload.write.Saving;
 import io.saltload.write.TableWork;
@@ -29,7 +30,13 @@ final class DryRun {
                           Saving.NOT_YET_PLANNED,
                           scratch,
                           table.steps));
-          CheckedBuild build = new CheckedBuild(table.cluster.conf(), options, built, scratch);
+          CheckedBuild build =
+              new CheckedBuild(
+                  table.cluster.conf(),
+                  options,
+                  built,
+                  scratch,
+                  !table.hidesPlainText(options.safeguards));
           Saving saving = Saving.rehearsal(table, scratch, plan.clears, built.digest);
           boolean meetsRows =
               plan.target.exists
@@ -40,10 +47,16 @@ final class DryRun {
                   ? table.steps.call("save", saving::count)
                   : new Loss();
           figures.noteDryRun(build, input, options, loss);
+          input.requireNoDoubt(built);
           build.requireAcceptable();
           if (meetsRows) {
             saving.requireNoFutureCell();
             saving.requireAllowed(loss, options.safeguards);
+            WriteRecord load = new WriteRecord();
+            load.timestamp = Saving.NOT_YET_PLANNED;
+            load.span = built.tally.span();
+            load.hasFinerTimes = built.hasFinerTimes();
+            FinerTimes.requireNoConflict(table, table.jobs(scratch), plan, load, built.digest);
           }
           return loss;
         });

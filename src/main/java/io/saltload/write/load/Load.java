@@ -1,5 +1,7 @@
 package io.saltload.write.load;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.SaltloadException;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
@@ -11,7 +13,6 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Spread;
 import io.saltload.write.Advice;
-import io.saltload.write.Safeguards;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
@@ -74,7 +75,7 @@ public final class Load {
     } else {
       load.deliver(() -> Delivery.list(cluster, options, options.inputs), WriteState.DONE);
     }
-    Advice.onCounts(load.figures.counts).forEach(load.steps::warn);
+    Advice.onCounts(load.figures.counts).ifPresent(load.steps::warn);
     if (load.status == Status.ALREADY_LOADED && !load.figures.laterWrites.isEmpty()) {
       load.steps.warn(Advice.overtaken(load.figures.laterWrites));
     }
@@ -132,6 +133,9 @@ public final class Load {
     if (plan.input.isEmpty()) {
       return Status.EMPTY;
     }
+    if (options.sourceTable != null) {
+      TableCopy.requireFaithful(cluster, options.sourceTable, options);
+    }
     if (options.dryRun) {
       DryRun.run(plan, found, figures);
       return Status.DRY_RUN;
@@ -139,6 +143,7 @@ public final class Load {
     SplitPlan splits = plan.input.get().regions.plan();
     TargetTable target = steps.call("presplit", () -> plan.target.establish(splits));
     if (finished.isPresent()) {
+      requireNoLaterWrite(found, finished.get());
       warnOfNewWrite(found, finished.get());
     }
     write(plan, target, finished.isPresent(), goal);
@@ -187,7 +192,10 @@ public final class Load {
     if (options.sourceTable != null) {
       TableCopy.warnOfWritesSince(cluster.table(options.sourceTable), record, steps);
     }
-    rest = goal == WriteState.DONE ? null : () -> WriteDriver.finishAfterWait(table, record);
+    rest =
+        goal == WriteState.DONE
+            ? null
+            : () -> WriteDriver.finishAfterWait(table, record, options.safeguards);
   }
 
   private WriteRecord place(LoadPlan plan, TargetTable target, Ledger ledger, boolean anew)
@@ -214,6 +222,16 @@ public final class Load {
     figures.laterWrites = table.ledger.history().laterWrites(driver.record());
   }
 
+  private static void requireNoLaterWrite(TableWork table, WriteRecord copy) throws IOException {
+    List<String> later = table.ledger.history().laterWrites(copy);
+    if (!later.isEmpty()) {
+      throw badOptions(
+          "The source has changed since load %s, and copying it again would overwrite the later"
+              + " writes %s; no row was changed. Pass --force if that is meant",
+          copy.id, Advice.named(later));
+    }
+  }
+
   private void warnOfNewWrite(TableWork table, WriteRecord earlier) throws IOException {
     List<String> later = table.ledger.history().laterWrites(earlier);
     steps.warn(
@@ -228,7 +246,11 @@ public final class Load {
   /** Undoes a load that has committed some of its rows, and whose source no longer has the rest. */
   private void takeBack(TableWork table, WriteRecord outdated) throws IOException {
     try {
-      new WriteDriver(table, new UndoWrite(table, outdated), Safeguards.NONE).run(WriteState.DONE);
+      new WriteDriver(
+              table,
+              new UndoWrite(table, outdated, options.safeguards),
+              options.safeguards.savingNothing())
+          .run(WriteState.DONE);
     } catch (SaltloadException refusal) {
       if (refusal.kind() != SaltloadException.Kind.BAD_OPTIONS) {
         throw refusal;

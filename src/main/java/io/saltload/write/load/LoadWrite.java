@@ -49,6 +49,7 @@ final class LoadWrite implements Write {
   private final TableWork table;
   private final Steps.Step<WriteRecord> place;
   private final String types;
+  private final LoadOptions.Mode mode;
   private @Nullable CheckedBuild build;
   private List<Path> hfiles = List.of();
   private @Nullable String typesBefore;
@@ -60,6 +61,7 @@ final class LoadWrite implements Write {
     this.table = table;
     this.place = place;
     options = plan.options;
+    mode = new Preflight(table.cluster.conf(), options, target).mode();
     types = target.layout.cells().types().toString();
   }
 
@@ -80,7 +82,13 @@ final class LoadWrite implements Write {
                 record.timestamp,
                 attempt,
                 table.steps);
-    build = new CheckedBuild(table.cluster.conf(), options, built, attempt);
+    build =
+        new CheckedBuild(
+            table.cluster.conf(),
+            options,
+            built,
+            attempt,
+            !table.hidesPlainText(options.safeguards));
     // One timestamp never gets two contents. The same files under other types only mend their
     // cells.
 
@@ -93,6 +101,9 @@ final class LoadWrite implements Write {
             .differenceFrom(built.digest.buckets)
             .isPresent()) {
       throw new OutdatedException();
+    }
+    if (!record.hasReached(WriteState.COMMITTING)) {
+      plan.input.get().requireNoDoubt(built);
     }
     build.requireAcceptable();
     if (options.leavesWindow(built.counts)) {
@@ -125,18 +136,22 @@ final class LoadWrite implements Write {
       record.rejects = build.rejects;
       record.span = build.built.tally.span();
       record.types = types;
+      record.hasFinerTimes = build.built.hasFinerTimes();
     }
     if (record.typesBefore == null && !types.equals(typesBefore)) {
       record.typesBefore = typesBefore;
     }
   }
 
+  @Override
+  public void requireOverwritable(WriteRecord record, WriteDigest staged) throws IOException {
+    FinerTimes.requireNoConflict(table, table.jobs(record), plan, record, staged);
+  }
+
   /** Files prove only a bulk load that this run has built. */
   @Override
   public Optional<FileEvidence> inspect(WriteRecord record, TableJobs jobs) throws IOException {
-    if (build == null
-        || options.proof != Verdict.Method.FILES
-        || options.mode != LoadOptions.Mode.BULK) {
+    if (build == null || options.proof != Verdict.Method.FILES || mode != LoadOptions.Mode.BULK) {
       return Optional.empty();
     }
     BuildResult built = build.built;
@@ -187,7 +202,7 @@ final class LoadWrite implements Write {
   @Override
   public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     target.storeTypes();
-    Set<Path> taken = Commit.run(table, options.mode, hfiles);
+    Set<Path> taken = Commit.run(table, mode, hfiles);
     target.requireUnchanged();
     return taken;
   }

@@ -11,6 +11,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Finds which other writes have touched the same cells as one. It reads no table. */
@@ -47,6 +49,14 @@ final class ClashJob extends TableJob<ClashJob.Clashes> {
   ClashJob(Footprint footprint, List<Rival> rivals) {
     this.footprint = footprint;
     this.rivals = rivals;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(
+        Stream.concat(
+            Stream.of(footprint.written, footprint.saved),
+            rivals.stream().flatMap(rival -> Stream.ofNullable(rival.receipts))));
   }
 
   @Override

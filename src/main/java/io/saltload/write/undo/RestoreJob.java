@@ -8,7 +8,10 @@ import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Put;
 
 /** Puts an undo's staged cells, each with the life that it had left. */
@@ -21,6 +24,11 @@ final class RestoreJob extends TableJob<TableJob.Rows> {
     this.staged = staged;
     this.timestamp = timestamp;
     this.lifetimes = lifetimes;
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(Stream.of(staged));
   }
 
   @Override

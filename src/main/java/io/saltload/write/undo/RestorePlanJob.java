@@ -9,6 +9,7 @@ import io.saltload.proof.Tally;
 import io.saltload.proof.UndoneCells;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.Lifetimes;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.receipt.SavedRows;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
@@ -22,6 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
@@ -97,6 +100,11 @@ final class RestorePlanJob extends TableJob<RestorePlanJob.Report> {
                 family ->
                     !families.contains(family)
                         || writtenAt + lifetimes.ofFamily(family) <= undoneAt);
+  }
+
+  @Override
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(Stream.of(footprint.written, footprint.saved));
   }
 
   @Override

@@ -10,7 +10,6 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Verdict;
 import io.saltload.write.Change;
-import io.saltload.write.Safeguards;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
@@ -75,9 +74,9 @@ public final class Undo {
               + " command again",
           options.loadId);
     }
-    UndoWrite write = new UndoWrite(table, table.ledger.reread(target));
+    UndoWrite write = new UndoWrite(table, table.ledger.reread(target), options.safeguards);
     if (!options.dryRun) {
-      WriteDriver driver = new WriteDriver(table, write, Safeguards.NONE);
+      WriteDriver driver = new WriteDriver(table, write, options.safeguards.savingNothing());
       driver.run(WriteState.DONE);
       figures.verified = driver.verdict().filter(Verdict::holds).isPresent();
       figures.restored = wasUndone ? 0 : driver.record().restored;

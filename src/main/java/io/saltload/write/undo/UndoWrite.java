@@ -1,5 +1,8 @@
 package io.saltload.write.undo;
 
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.Names;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
@@ -11,6 +14,7 @@ import io.saltload.proof.receipt.DamageException;
 import io.saltload.proof.receipt.Lifetimes;
 import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.scan.TableJobs;
+import io.saltload.write.Safeguards;
 import io.saltload.write.Saving;
 import io.saltload.write.StoredTypes;
 import io.saltload.write.TableWork;
@@ -31,11 +35,13 @@ public final class UndoWrite implements Write {
   private final TableWork table;
   private final String name;
   private final Rivals rivals;
+  private final Safeguards safeguards;
   private WriteRecord target;
   private RestorePlanJob.@Nullable Report planned;
 
   /** The target has begun to change rows. */
-  public UndoWrite(TableWork table, WriteRecord target) {
+  public UndoWrite(TableWork table, WriteRecord target, Safeguards safeguards) {
+    this.safeguards = safeguards;
     this.table = table;
     this.target = target;
     name = "undo-" + target.timestamp;
@@ -127,6 +133,15 @@ public final class UndoWrite implements Write {
     Optional<String> never = History.whyNoUndo(target);
     if (never.isPresent()) {
       throw Rivals.refusal(target, never.get());
+    }
+    if (!target.undone
+        && target.savedFolder().isPresent()
+        && !safeguards.allows(Allow.NO_LABELS)
+        && table.cluster.hasLabels()) {
+      throw badOptions(
+          "Cannot undo %s: its saved cells would return without any visibility labels that they"
+              + " had, which no client can read. No row was changed; pass %s if they had none",
+          target.id, Allow.NO_LABELS.option());
     }
     try {
       Footprint footprint = new Footprint(table, target);

@@ -114,6 +114,9 @@ final class Cleaner {
         write ->
             (!ledger.equals(current) || history.isFinished(write))
                 && Math.max(write.timestamp, write.settledAt) <= before;
+    if (!options.dryRun) {
+      Erasures.apply(ledger, isDue);
+    }
     for (WriteRecord write : history.writes) {
       if (isDue.test(write)
           && (!write.cleaned || present.contains(folders.loadFolder(write.id).getName()))) {

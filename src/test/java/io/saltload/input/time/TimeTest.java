@@ -1,16 +1,9 @@
 package io.saltload.input.time;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.saltload.cli.LocalBuild;
 import io.saltload.input.record.BadRecordException;
-import io.saltload.internal.key.KeyFormat;
-import io.saltload.testing.Sample;
-import java.io.File;
-import java.io.IOException;
-import java.net.URI;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -20,21 +13,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TimeTest {
-  @TempDir File folder;
 
   private static String choose(String... values) {
-    return TimeInference.choose(
-        Arrays.stream(values)
-            .collect(
-                Collectors.toMap(
-                    value -> value, value -> "a.csv:2", (a, b) -> a, LinkedHashMap::new)));
+    return String.join(
+        " ",
+        TimeInference.choose(
+            Arrays.stream(values)
+                .collect(
+                    Collectors.toMap(
+                        value -> value, value -> "a.csv:2", (a, b) -> a, LinkedHashMap::new))));
   }
 
   private static long read(String format, String text) throws BadRecordException {
@@ -96,7 +88,15 @@ class TimeTest {
     "yyyy-MM-dd HH:mm VV,2024-06-01 02:00 Europe/Paris,2024-06-01T00:00:00Z",
     "epoch-seconds,-0.0001,1969-12-31T23:59:59.999Z",
     "epoch-millis,1,1970-01-01T00:00:00.001Z",
-    "iso,2024-01-01,2024-01-01T00:00:00Z"
+    "iso,2024-01-01,2024-01-01T00:00:00Z",
+    "excel,45352.5,2024-03-01T12:00:00Z",
+    "excel,45352.333333333,2024-03-01T08:00:00Z",
+    "iso,2016-12-31T23:59:60Z,2016-12-31T23:59:59.999Z",
+    "dd.MM.yyyy HH:mm:ssX,01.01.2017 00:59:60+01,2016-12-31T23:59:59.999Z",
+    "yyyy-MM-dd HH:mm zzzz,2024-01-01 00:00 Eastern Daylight Time,2024-01-01T04:00:00Z",
+    "yyyy-MM-dd HH:mm z,2024-07-01 02:00 CET,2024-07-01T01:00:00Z",
+    "yyyy-MM-dd HH:mm[ z],2012-07-01 04:00 MSK,2012-07-01T00:00:00Z",
+    "yyyy-MM-dd HH:mm z,2024-07-01 02:00 GMT+02:00,2024-07-01T00:00:00Z"
   })
   void readsPatterns(String format, String text, Instant expected) throws BadRecordException {
     assertThat(read(format, text)).isEqualTo(expected.toEpochMilli());
@@ -127,53 +127,5 @@ class TimeTest {
   void refusesPatternsThatWouldMisread(String pattern) {
     assertThatThrownBy(() -> TimeReader.requireUsable(List.of(pattern)))
         .hasMessageContaining("Cannot use --time-format");
-  }
-
-  @Test
-  void neverGuessesAnOrder() {
-    assertThatThrownBy(() -> choose("03/04/2024"))
-        .hasMessageContainingAll("a.csv:2", "--time-format \"MM/dd/yyyy\" or \"dd/MM/yyyy\"");
-    assertThatThrownBy(() -> choose("03.04.2024 10:00", "25.04.2024 10:00"))
-        .hasMessageEndingWith("--time-format \"dd.MM.yyyy HH:mm\"");
-    assertThatThrownBy(() -> choose("20240101")).hasMessageContaining("--time-format yyyyMMdd,");
-    assertThatThrownBy(() -> choose("2024010112", "2024010113"))
-        .hasMessageContaining("--time-format yyyyMMddHH,");
-    assertThatThrownBy(() -> choose("45292.5")).hasMessageContaining("--time-format");
-    assertThat(choose("2024-02-30")).isEqualTo("iso");
-  }
-
-  @Test
-  void oneReadingServesTheWholeLoad() throws IOException {
-    LocalBuild build =
-        new LocalBuild(
-            folder,
-            Sample.write(
-                folder, "a.csv", "t\n1704067200000\n1704067200001\n-1\n1704067200\n2024-01-01\n"),
-            "--time t");
-    assertThat(build.timeFormats).containsExactly("epoch-millis");
-    assertThat(build.column("d:t")).containsExactly("-1", "1704067200000", "1704067200001");
-    assertThat(build.reasons()).hasSize(2).first().asString().contains("a.csv:5", "10 digits");
-  }
-
-  @Test
-  void daylightSavingTakesTheEarlierOffsetAndIsCounted() throws IOException {
-    URI file =
-        Sample.write(
-            folder,
-            "a.csv",
-            "day,at,id,v\n"
-                + "2024-03-31,02:30,a,skipped\n"
-                + "2024-10-27,02:30,a,first\n"
-                + "2024-10-27,02:30,a,second\n"
-                + "2024-10-28,,a,none\n");
-    LocalBuild build = new LocalBuild(folder, file, "--time day,at --id id --zone Europe/Berlin");
-    assertThat(build.rows.keySet())
-        .extracting(
-            key ->
-                Instant.ofEpochMilli(KeyFormat.TIME_FIRST.timeOf(key.getBytes(UTF_8)).orElseThrow())
-                    .toString())
-        .containsExactlyInAnyOrder("2024-03-31T01:30:00Z", "2024-10-27T00:30:00Z");
-    assertThat(List.of(build.counts.ambiguousTimes, build.counts.conflicts, build.counts.rejected))
-        .containsExactly(3L, 1L, 1L);
   }
 }

@@ -19,6 +19,7 @@ public final class MemoryCluster implements Cluster {
   /** The start of 2025. */
   public static final long START = 1_735_689_600_000L;
 
+  public boolean hasLabels;
   final Effects effects = new Effects();
   final MemoryFiles files = new MemoryFiles(this);
   private final AtomicLong clock = new AtomicLong(START);
@@ -36,6 +37,11 @@ public final class MemoryCluster implements Cluster {
   @Override
   public Configuration conf() {
     return conf;
+  }
+
+  @Override
+  public boolean hasLabels() {
+    return hasLabels;
   }
 
   @Override

@@ -56,9 +56,11 @@ class MemoryClusterTest {
     InputSample sample =
         new InputSample(
             new SourceOpener(conf, input, ColumnChoice.ALL),
-            new InputFiles(conf, List.of("in")).files());
+            new InputFiles(conf, List.of("in")).files(),
+            List.of());
     TableLayout layout = TableLayout.create(new KeyLayout(100, List.of("id")), CellFormat.COLUMNS);
-    RowRules rules = new RowRules(conf, input, new RowOptions(), layout, Set.of("d"), sample);
+    RowRules rules =
+        new RowRules(conf, input, new RowOptions(), layout, Set.of("d"), List.of(), sample);
     table.create(TABLE, REGIONS);
     BuildResult built =
         new BuildJob(cluster, sample.heads, rules, TABLE, REGIONS, cluster.now())

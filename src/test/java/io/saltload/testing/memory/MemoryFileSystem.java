@@ -9,6 +9,7 @@ import java.lang.ref.WeakReference;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,13 @@ import org.jspecify.annotations.Nullable;
 /** A cluster's files as {@code mem:}, which is the default file system of its configuration. */
 public final class MemoryFileSystem extends FileSystem {
   private static final URI ROOT = URI.create("mem:///");
+
+  /**
+   * In a task: the folders that its job has named, for which alone a secure cluster would give it
+   * tokens.
+   */
+  static final String READABLE_KEY = "fs.mem.readable";
+
   private static final String MOUNT_KEY = "fs.mem.mount";
   private static final long BLOCK_BYTES = 128 << 20;
 
@@ -76,6 +84,12 @@ public final class MemoryFileSystem extends FileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    String[] readable = getConf().getStrings(READABLE_KEY);
+    if (readable != null
+        && Arrays.stream(readable)
+            .noneMatch(folder -> absolute(path).startsWith(absolute(new Path(folder))))) {
+      throw new AssertionError("The task has no token for " + path);
+    }
     MemoryFiles.Node file = files().get(absolute(path));
     if (file.isFolder) {
       throw new FileNotFoundException("Path is not a file: " + path);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.job.Assignment;
 import io.saltload.job.Job;
+import io.saltload.job.JobNeeds;
 import io.saltload.job.Json;
 import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
@@ -50,7 +51,12 @@ final class MemoryRunner implements Runner {
       S spec = copy(assignment.spec, job.specType());
       reports.add(
           perform(
-              name, reports.size(), output, job.reportType(), task -> copy(job).run(spec, task)));
+              name,
+              job,
+              reports.size(),
+              output,
+              job.reportType(),
+              task -> copy(job).run(spec, task)));
       progress.advanced(reports.size() / (double) tasks.size());
     }
     return reports;
@@ -74,6 +80,7 @@ final class MemoryRunner implements Runner {
       maps.add(
           perform(
               name,
+              job,
               maps.size(),
               output,
               job.mapReportType(),
@@ -85,6 +92,7 @@ final class MemoryRunner implements Runner {
       reduces.add(
           perform(
               name,
+              job,
               reduces.size(),
               output,
               job.reduceReportType(),
@@ -112,11 +120,18 @@ final class MemoryRunner implements Runner {
   }
 
   /** An {@link Error} passes as it is, so that a test can end the whole process with one. */
-  private <R> R perform(String job, int index, Path output, Class<R> type, Work<R> work)
+  private <R> R perform(
+      String job, JobNeeds needs, int index, Path output, Class<R> type, Work<R> work)
       throws IOException {
     Path folder = cluster.fs().makeQualified(new Path(output, "_temporary"));
+    Configuration conf = new Configuration(cluster.conf());
+    conf.setStrings(
+        MemoryFileSystem.READABLE_KEY,
+        Stream.concat(Stream.of(output), needs.foldersRead().stream())
+            .map(Path::toString)
+            .toArray(String[]::new));
     try {
-      R report = copy(work.run(new MemoryTask(index, folder)), type);
+      R report = copy(work.run(new MemoryTask(conf, index, folder)), type);
       cluster.files.commit(folder.toUri().getPath());
       return report;
     } catch (StopJobException stop) {
@@ -139,14 +154,17 @@ final class MemoryRunner implements Runner {
     private final int index;
     private final Path folder;
 
-    MemoryTask(int index, Path folder) {
+    private final Configuration conf;
+
+    MemoryTask(Configuration conf, int index, Path folder) {
+      this.conf = conf;
       this.index = index;
       this.folder = folder;
     }
 
     @Override
     public Configuration conf() {
-      return cluster.conf();
+      return conf;
     }
 
     @Override

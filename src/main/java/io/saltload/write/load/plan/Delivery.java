@@ -7,6 +7,7 @@ import io.saltload.SaltloadException;
 import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.OpenFiles;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.Input;
 import io.saltload.input.table.ListedTable;
 import io.saltload.job.Cluster;
@@ -120,12 +121,8 @@ public final class Delivery {
     if (table != null) {
       return;
     }
-    if (options.replace && !listed.beingCopied().isEmpty()) {
-      throw new SaltloadException(
-          SaltloadException.Kind.CLUSTER,
-          "%s is still being copied, and --replace would delete its rows; no row was changed. Run"
-              + " the same command once it is complete",
-          listed.beingCopied().get(0));
+    if (options.replace || listed.files().isEmpty()) {
+      requireComplete(options);
     }
     // A landing folder may be empty and a glob match nothing, but a path that is missing is more
     // likely wrong.
@@ -161,14 +158,30 @@ public final class Delivery {
     }
   }
 
+  /** Refuses what a copy or a job is still writing, unless a later run is to take the rest. */
+  void requireComplete(LoadOptions options) {
+    if (!listed.unfinished().isEmpty()
+        && !options.picksFiles()
+        && (options.replace || !options.allows(Allow.PARTIAL_INPUT))) {
+      throw new SaltloadException(
+          SaltloadException.Kind.CLUSTER,
+          "The input is still being written, as %s shows; no row was changed. Run the same command"
+              + " once it is complete. If its writer has died, remove that%s",
+          listed.unfinished().get(0),
+          options.replace
+              ? ""
+              : ", or pass " + Allow.PARTIAL_INPUT.option() + " to load what is there");
+    }
+  }
+
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (!listed.files().isEmpty() && !listed.missing().isEmpty()) {
       warnings.add("No input file at " + String.join(", ", listed.missing()));
     }
     listed
-        .beingCopied()
-        .forEach(file -> warnings.add("Passed over " + file + ", which is still being copied"));
+        .unfinished()
+        .forEach(path -> warnings.add("Passed over " + path + ", which is still being written"));
     return warnings;
   }
 

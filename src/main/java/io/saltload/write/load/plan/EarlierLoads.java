@@ -3,6 +3,7 @@ package io.saltload.write.load.plan;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.BuildResult;
 import io.saltload.input.record.Names;
 import io.saltload.job.TableStore;
 import io.saltload.ledger.BucketSum;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +25,8 @@ import java.util.TreeSet;
 
 /** Compares a load's columns and zone with those of the table's earlier loads. */
 final class EarlierLoads {
+
+  private static final int LOOKED_AT = 10;
 
   private final TableStore table;
   private final LoadOptions options;
@@ -72,7 +76,34 @@ final class EarlierLoads {
     }
   }
 
-  List<String> warnings(Collection<String> columns) throws IOException {
+  /** Returns the qualifiers that the latest loads have stored in a family. */
+  List<String> qualifiersIn(String family) throws IOException {
+    Set<String> qualifiers = new LinkedHashSet<>();
+    for (WriteRecord write :
+        earlier.subList(Math.max(0, earlier.size() - LOOKED_AT), earlier.size())) {
+      shapeOf(write).parsedColumns().stream()
+          .filter(column -> column.family().equals(family))
+          .forEach(column -> qualifiers.add(column.qualifier()));
+    }
+    return List.copyOf(qualifiers);
+  }
+
+  /** A zone that was forgotten would shift every key. */
+  void requireTheirZone(BuildResult built) throws IOException {
+    String zone =
+        earlier.isEmpty() || options.input.statesZone || !built.hasLocalTimes()
+            ? null
+            : shapeOf(earlier.get(earlier.size() - 1)).zone;
+    if (zone != null && !zone.equals("Z")) {
+      throw badOptions(
+          "The times have no offset, and the table's last load had a zone, so no row was loaded;"
+              + " pass --zone %s as it did, or --zone UTC",
+          zone);
+    }
+  }
+
+  List<String> warnings(BuildResult built) throws IOException {
+    Collection<String> columns = built.columns;
     List<String> warnings = new ArrayList<>();
     if (earlier.isEmpty() || columns.isEmpty()) {
       return warnings;
@@ -91,6 +122,8 @@ final class EarlierLoads {
               + " If this input is another table's, undo takes it back");
     }
     if (shape.zone != null
+        && options.input.statesZone
+        && built.hasLocalTimes()
         && !ZoneId.of(shape.zone).getRules().equals(ZoneId.of(options.input.zone).getRules())) {
       warnings.add(
           "--zone is "

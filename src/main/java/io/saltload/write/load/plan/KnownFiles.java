@@ -1,5 +1,6 @@
 package io.saltload.write.load.plan;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
@@ -10,12 +11,14 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.FileIndex;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.ledger.legacy.FirstReleaseLoads;
 import io.saltload.proof.SpotCheck;
 import io.saltload.proof.scan.RangeProbe;
+import io.saltload.write.Advice;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
 import java.io.IOException;
@@ -23,16 +26,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a table's ledger knows of a delivery's files. It opens none of them. */
 public final class KnownFiles {
@@ -59,8 +63,8 @@ public final class KnownFiles {
   /** The unfinished loads of which a file has changed. */
   private final Set<WriteRecord> outdated = new LinkedHashSet<>();
 
-  /** The URIs of the files that were loaded, and have changed since. */
-  private final Set<String> changed = new HashSet<>();
+  /** By URI, the latest finished load of each file that has changed since. */
+  private final Map<String, WriteRecord> changed = new HashMap<>();
 
   /** The files of each unfinished load, oldest first. */
   private final SortedMap<WriteRecord, List<SourceFile>> begun =
@@ -108,7 +112,7 @@ public final class KnownFiles {
         outdated.add(write);
       }
     } else if (!sighting.unchanged) {
-      changed.add(file.uri);
+      changed.merge(file.uri, write, KnownFiles::later);
     } else if (sighting.whole) {
       noteLoaded(file, write);
     } else {
@@ -117,7 +121,11 @@ public final class KnownFiles {
   }
 
   private void noteLoaded(SourceFile file, WriteRecord write) {
-    loaded.merge(file.uri, write, (one, other) -> one.timestamp > other.timestamp ? one : other);
+    loaded.merge(file.uri, write, KnownFiles::later);
+  }
+
+  private static WriteRecord later(WriteRecord one, WriteRecord other) {
+    return one.timestamp > other.timestamp ? one : other;
   }
 
   Set<WriteRecord> outdatedLoads() {
@@ -161,7 +169,7 @@ public final class KnownFiles {
             .collect(toList());
     List<SourceFile> again =
         due.stream()
-            .filter(file -> options.onlyNew && changed.contains(file.uri))
+            .filter(file -> options.onlyNew && changed.containsKey(file.uri))
             .collect(toList());
     if (!again.isEmpty()) {
       steps.warn(
@@ -245,9 +253,13 @@ public final class KnownFiles {
     return batches;
   }
 
-  /** Warns where a plain load is about to write records a second time. */
-  void warnOfRepeats() {
+  /**
+   * Refuses to write records a second time over later corrections of their rows. Without those it
+   * only warns.
+   */
+  void checkRepeats() throws IOException {
     RowScope scope = RowScope.of(options.rows.window);
+    requireNoRevert(scope);
     List<SourceFile> again =
         delivery.own.stream()
             .filter(
@@ -262,7 +274,7 @@ public final class KnownFiles {
               + named(again)
               + ", loaded before by "
               + requireNonNull(loaded.get(again.get(0).uri)).id
-              + ", and so overwrites any later change to those rows. To pass over loaded files,"
+              + ". To pass over loaded files,"
               + " pass --only-new");
     }
     List<SourceFile> partly =
@@ -279,8 +291,7 @@ public final class KnownFiles {
       steps.warn(
           "This load repeats a part of "
               + named(partly)
-              + ", which an earlier load took within a window, and so overwrites any later change"
-              + " to those rows");
+              + ", which an earlier load took within a window");
     }
     unfinished.entrySet().stream()
         .filter(other -> losesItsPlace(other.getKey(), scope))
@@ -294,6 +305,57 @@ public final class KnownFiles {
                         + other.getValue().shownName()
                         + " is unfinished, but had other files or options. So this is a new write,"
                         + " over those made since"));
+  }
+
+  private void requireNoRevert(RowScope scope) throws IOException {
+    Map<WriteRecord, SourceFile> repeated = new LinkedHashMap<>();
+    for (SourceFile file : delivery.own) {
+      Stream.concat(
+              Stream.ofNullable((options.onlyNew ? changed : loaded).get(file.uri)),
+              takenInPart.getOrDefault(file.uri, List.of()).stream()
+                  .filter(write -> !(options.sharesFiles && isOfThisBackfill(write))))
+          .filter(write -> write.touches(scope))
+          .max(Comparator.comparingLong(write -> write.timestamp))
+          .ifPresent(write -> repeated.putIfAbsent(write, file));
+    }
+    if (repeated.isEmpty()) {
+      return;
+    }
+    Optional<WriteRecord> own = new LoadName(layout, delivery, options).find(table.ledger);
+    // A run that goes on with a forced write has been told to overwrite.
+    repeated
+        .keySet()
+        .removeIf(write -> own.filter(again -> again.hash.equals(write.hash)).isPresent());
+    History history = table.ledger.history();
+    long place =
+        own.map(write -> write.hasReached(WriteState.COMMITTING) ? 0 : write.timestamp)
+            .orElse(Long.MAX_VALUE);
+    repeated.forEach(
+        (write, file) -> {
+          List<String> corrections =
+              history.laterCorrections(write).stream()
+                  .filter(
+                      later ->
+                          later.timestamp < place
+                              && later.touches(scope)
+                              && !isOfThisBackfill(later)
+                              && !(later.clears == null && repeated.containsKey(later)))
+                  .map(later -> later.id)
+                  .collect(toList());
+          if (!corrections.isEmpty()) {
+            throw badOptions(
+                "Load %s has taken %s before, and loading it again could revert the later writes"
+                    + " %s; no row was changed. %s",
+                write.id,
+                file.shownName(),
+                Advice.named(corrections),
+                options.onlyNew
+                    ? "It has changed since: take it out of the input, or load it alone with"
+                        + " --force instead of --only-new"
+                    : "Pass --only-new to pass over loaded files, or --force to overwrite those"
+                        + " writes");
+          }
+        });
   }
 
   /**

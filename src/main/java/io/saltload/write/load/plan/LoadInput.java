@@ -1,5 +1,6 @@
 package io.saltload.write.load.plan;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.BuildJob;
@@ -34,6 +35,7 @@ public final class LoadInput {
   private final Configuration conf;
 
   private final Delivery delivery;
+  private final LoadOptions options;
   private final EarlierLoads earlierLoads;
 
   LoadInput(
@@ -49,10 +51,18 @@ public final class LoadInput {
 
     this.delivery = delivery;
     sample = sample(conf, options, delivery, found.layout);
+    this.options = options;
+    Suspicions.requireNoNestedRecords(sample, options, found.layout);
     target = found.fittedTo(sample, options.rows);
     rules =
         new RowRules(
-            conf, options.input, options.rows, target.layout, target.storedFamilies(), sample);
+            conf,
+            options.input,
+            options.rows,
+            target.layout,
+            target.storedFamilies(),
+            earlierLoads.qualifiersIn(options.rows.family),
+            sample);
     earlierLoads.requireKnown(rules.plannedColumns);
     regions = target.regions(sample, rules);
   }
@@ -79,7 +89,8 @@ public final class LoadInput {
                 needsAll ? null : named,
                 layout.takesFolders() ? null : named,
                 options.rows.window)),
-        delivery.taken());
+        delivery.taken(),
+        layout.keys().idColumns());
   }
 
   public BuildResult build(
@@ -94,9 +105,19 @@ public final class LoadInput {
       // Also when the build failed: a file that is still being written looks damaged.
       delivery.requireUnchanged(conf);
     }
-    PlanWarnings.afterBuild(built, rules, earlierLoads.isFirstLoad()).forEach(steps::warn);
+    PlanWarnings.afterBuild(built, rules, earlierLoads.isFirstLoad()).ifPresent(steps::warn);
     earlierLoads.requireKnown(built.columns);
-    earlierLoads.warnings(built.columns).forEach(steps::warn);
+    earlierLoads.warnings(built).forEach(steps::warn);
     return built;
+  }
+
+  /** Refuses a build whose rows may not be those that were meant. */
+  public void requireNoDoubt(BuildResult built) throws IOException {
+    if (built.firstDoubt().isPresent()) {
+      throw badOptions("No row was loaded. %s", built.firstDoubt().orElseThrow());
+    }
+    earlierLoads.requireTheirZone(built);
+    Suspicions.requireNoLostFolder(sample, built);
+    Suspicions.requireNamedColumns(options, sample, built);
   }
 }

@@ -4,6 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
 import io.saltload.build.rows.RowOptions;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.InputOptions;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
@@ -38,11 +39,14 @@ public final class LoadOptions {
   public @Nullable TableName sourceTable;
 
   public Allowance budget = new Allowance("--max-rejects", "0");
-  public Safeguards safeguards = new Safeguards(true, null);
+  public Safeguards safeguards = Safeguards.DEFAULT;
   public boolean onlyNew;
   public @Nullable Duration minAge;
   public boolean strictColumns;
-  public Mode mode = Mode.BULK;
+
+  /** Null leaves it to the table's families. */
+  public @Nullable Mode mode;
+
   public Verdict.Method proof = Verdict.Method.FULL;
   public boolean replace;
   public boolean dryRun;
@@ -60,6 +64,10 @@ public final class LoadOptions {
 
   public LoadOptions(TableOptions table) {
     this.table = table;
+  }
+
+  public boolean allows(Allow risk) {
+    return safeguards.allows(risk);
   }
 
   public boolean mayFindNothing() {

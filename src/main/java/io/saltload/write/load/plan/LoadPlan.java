@@ -1,5 +1,7 @@
 package io.saltload.write.load.plan;
 
+import io.saltload.input.files.LakeTables;
+import io.saltload.input.record.Allow;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.job.Cluster;
 import io.saltload.ledger.Ledgers;
@@ -50,6 +52,14 @@ public final class LoadPlan {
             : new LoadName(found.layout, delivery, options)
                 .find(table.ledger)
                 .filter(record -> record.state == WriteState.DONE);
+    if (finished.isEmpty()) {
+      delivery.requireComplete(options);
+      if (!options.allows(Allow.RAW_FILES)) {
+        LakeTables.requireNone(cluster.conf(), delivery.files());
+      }
+      Suspicions.requireNoTypeInName(options);
+      found.requireFitFor(options);
+    }
     input =
         delivery.taken().isEmpty() || (finished.isPresent() && options.sourceTable == null)
             ? Optional.empty()
@@ -74,7 +84,7 @@ public final class LoadPlan {
         KnownFiles known = new KnownFiles(delivery, options, found.exists, table);
         outdatedLoads.addAll(known.outdatedLoads());
         if (!options.replace && !options.force) {
-          known.warnOfRepeats();
+          known.checkRepeats();
         }
       }
       return Optional.of(read);

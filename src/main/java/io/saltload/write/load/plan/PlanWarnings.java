@@ -6,32 +6,23 @@ import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputHeads;
 import io.saltload.input.InputSample;
-import io.saltload.input.files.Folders;
 import io.saltload.input.record.Names;
 import io.saltload.input.record.OwnColumns;
-import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Imbalance;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.write.Steps;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 
-/** Says what a plan chose, and warns of what may be a slip. */
+/** Says what a plan chose, and warns of what changes no row that the input gives. */
 final class PlanWarnings {
-  private static final Pattern TYPE_SUFFIX =
-      Pattern.compile(
-          "(?i)[^:]*:.*:(string|text|varchar|bool|boolean|short|int|integer|long|bigint|float|double|decimal|date|timestamp|binary)");
-  private static final Duration YEARS_AHEAD = Duration.ofDays(2 * 365);
 
   private final LoadInput reading;
   private final InputSample sample;
@@ -68,13 +59,7 @@ final class PlanWarnings {
   }
 
   private void inSourceTable() {
-    if (options.input.keyPattern == null && !sample.looseNames().contains(OwnColumns.TIME)) {
-      steps.warn(
-          "The keys of table "
-              + options.sourceTable
-              + " are not copied. If they hold anything that the cells do not, name it with"
-              + " --key-pattern");
-    }
+
     if (!reading.target.exists
         && options.table.splits == null
         && reading.regions.plan().regions() > reading.rules.keys.buckets()) {
@@ -99,19 +84,15 @@ final class PlanWarnings {
                         + " as titles"));
     sample
         .paddedValue()
+        .filter(value -> options.input.trim == null)
         .ifPresent(
             value ->
                 steps.warn(
                     "The value "
                         + value
-                        + " starts with a space, which stays, in keys too. To drop such spaces,"
+                        + " starts with a space, which stays. To drop such spaces,"
                         + " pass --trim"));
-    heads.files().stream()
-        .flatMap(
-            file ->
-                Folders.of(file).keySet().stream()
-                    .filter(name -> Names.find(heads.namesOf(file, sample.looseNames()), name) < 0))
-        .distinct()
+    Suspicions.foldersLeftOut(sample)
         .forEach(
             name ->
                 steps.warn(
@@ -150,16 +131,7 @@ final class PlanWarnings {
               }
             });
     for (RowOptions.Pick pick : options.rows.picks) {
-      String stored = pick.column.toString();
-      if (TYPE_SUFFIX.matcher(stored).matches()
-          && !TYPE_SUFFIX.matcher("d:" + pick.name).matches()) {
-        steps.warn(
-            "--columns stores "
-                + Printable.quote(pick.name)
-                + " in the column "
-                + Printable.quote(stored)
-                + ": all after the family is a name, not a type. Types go in --types");
-      }
+
       if (!known.contains(pick.name)) {
         unknown(pick.name, "--columns");
       }
@@ -187,31 +159,19 @@ final class PlanWarnings {
             + " names");
   }
 
-  static List<String> afterBuild(BuildResult built, RowRules rules, boolean firstRows) {
-    List<String> warnings = new ArrayList<>();
+  static Optional<String> afterBuild(BuildResult built, RowRules rules, boolean firstRows) {
     int filled = built.digest.filledBuckets().size();
-    if (firstRows
-        && rules.keys.format().groupsIds()
-        && filled > 0
-        && 2 * filled <= rules.keys.buckets()) {
-      warnings.add(
-          "Few ids fill few buckets: with --key-order id-first, these rows fall in "
-              + filled
-              + " of "
-              + rules.keys.buckets()
-              + ", and load the regions unevenly. Unless many more ids will follow, time-first"
-              + " spreads them better");
-    }
-    built.firstDoubt().ifPresent(warnings::add);
-    Instant latest = Instant.ofEpochMilli(built.tally.span().to() - 1);
-    if (rules.input.centuryStart == null
-        && TimeReader.hasTwoDigitYear(rules.timeFormats)
-        && latest.isAfter(Instant.now().plus(YEARS_AHEAD))) {
-      warnings.add(
-          "Years of two digits count from 2000, which gives times as late as "
-              + latest
-              + ". If some lie before 2000, pass --century-start, such as 1950");
-    }
-    return warnings;
+    return firstRows
+            && rules.keys.format().groupsIds()
+            && filled > 0
+            && 2 * filled <= rules.keys.buckets()
+        ? Optional.of(
+            "Few ids fill few buckets: with --key-order id-first, these rows fall in "
+                + filled
+                + " of "
+                + rules.keys.buckets()
+                + ", and load the regions unevenly. Unless many more ids will follow, time-first"
+                + " spreads them better")
+        : Optional.empty();
   }
 }

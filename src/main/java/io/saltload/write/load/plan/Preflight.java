@@ -30,10 +30,20 @@ public final class Preflight {
             .collect(toList());
   }
 
+  /** Returns the stated mode, or else Puts where HFiles would not be encrypted or replicated. */
+  public LoadOptions.Mode mode() {
+    return options.mode != null
+        ? options.mode
+        : first(family -> family.getEncryptionType() != null || replicatesOnlyPuts(family))
+                .isPresent()
+            ? LoadOptions.Mode.PUT
+            : LoadOptions.Mode.BULK;
+  }
+
   /** Returns the warnings, if nothing is refused. */
   public List<String> check(WorkDir work) throws IOException {
     families.forEach(family -> Codecs.require(conf, family));
-    if (options.mode == LoadOptions.Mode.PUT) {
+    if (mode() == LoadOptions.Mode.PUT) {
       return List.of();
     }
     Optional<String> encrypted = first(family -> family.getEncryptionType() != null);
@@ -57,15 +67,12 @@ public final class Preflight {
       throw badOptions(
           "%sthe peers would get the deletes of --replace without its rows; pass --mode put", fact);
     }
-    return List.of(
-        fact
-            + "the peers will not get these rows; a load with --mode put reaches them. Once this"
-            + " one has finished, that needs --force too, which overwrites any later writes");
+    return List.of(fact + "with --mode bulk the peers will not get these rows");
   }
 
   /** Returns whether rows that an earlier attempt may have committed as HFiles must be put too. */
   public boolean mustReplay() {
-    return options.mode == LoadOptions.Mode.PUT && first(this::replicatesOnlyPuts).isPresent();
+    return mode() == LoadOptions.Mode.PUT && first(this::replicatesOnlyPuts).isPresent();
   }
 
   private boolean replicatesOnlyPuts(ColumnFamilyDescriptor family) {

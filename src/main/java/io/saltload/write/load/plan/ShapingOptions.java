@@ -42,6 +42,11 @@ final class ShapingOptions {
     named.put("dialect", input.dialect);
     named.put("comment", input.comment);
     named.put("trim", input.trim);
+    named.put("records", input.records);
+    named.put("dst", input.dst);
+    named.put(
+        "duplicates",
+        rows.duplicates == RowOptions.usualDuplicates(input) ? null : rows.duplicates);
     named.put("skip-after-header", input.skipAfterHeader);
     named.put("skip-footer", input.skipFooter);
     named.put("line-pattern", input.linePattern);

@@ -17,6 +17,7 @@ import io.saltload.write.TableOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -79,7 +80,7 @@ public final class SourceTable {
       String name = own.getNameAsString();
       if (options.families().contains(name)
           || (options.rows.picks.isEmpty() && !name.equals(family))) {
-        options.table.inheritedFamilies.put(name, own);
+        options.table.inheritedFamilies.put(name, renamed(own, name));
       }
     }
     if (!hasFamily(options.rows.family)) {
@@ -95,7 +96,8 @@ public final class SourceTable {
         ColumnFamilyDescriptorBuilder.newBuilder(name.getBytes(UTF_8));
     own.getValues().forEach((key, value) -> copy.setValue(key.copyBytes(), value.copyBytes()));
     own.getConfiguration().forEach(copy::setConfiguration);
-    return copy.build();
+    // The new table is not on the peers, and its edits would stall all replication to them.
+    return copy.setScope(HConstants.REPLICATION_SCOPE_LOCAL).build();
   }
 
   private void completeKey(InputOptions input, TableOptions table) {

@@ -10,9 +10,11 @@ import io.saltload.SaltloadException;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.input.source.RecordSource;
 import io.saltload.internal.FamilySettings;
+import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
@@ -43,6 +45,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -75,10 +78,9 @@ public final class TargetTable {
       Cluster cluster,
       TableOptions options,
       Set<String> families,
-      Map<String, ValueType> types,
+      Map<String, ValueType> stated,
       Optional<TableDescriptor> found)
       throws IOException {
-    this.types = types;
     this.cluster = cluster;
     store = cluster.table(options.name);
     this.options = options;
@@ -86,6 +88,7 @@ public final class TargetTable {
     exists = found.isPresent();
     List<String> ids = options.idColumns == null ? List.of() : options.idColumns;
     if (found.isEmpty()) {
+      types = stated;
       if (options.noCreate) {
         throw badOptions(
             "Table %s does not exist; check --table, or leave out --no-create", options.name);
@@ -122,6 +125,7 @@ public final class TargetTable {
               + " another table",
           options.name, current.keys(), String.join(",", ids));
     }
+    types = StoredTypes.withoutTextIds(store, current, stated);
     StoredTypes.requireUnused(store, current, types);
     untyped = options.idColumns == null ? current : current.withIdColumns(ids);
     layout = untyped.withTypes(types);
@@ -220,6 +224,43 @@ public final class TargetTable {
             options.name,
             family.getNameAsString(),
             descriptor.getColumnFamilyNames().stream().map(ByteText::print).collect(joining(", ")));
+      }
+    }
+  }
+
+  /**
+   * Refuses a table that would hold a load's rows among another program's, or not for as long as
+   * the options say.
+   */
+  void requireFitFor(LoadOptions load) throws IOException {
+    if (!exists) {
+      return;
+    }
+    Optional<byte[]> foreign =
+        layout.isStored() || load.allows(Allow.OTHER_KEYS)
+            ? Optional.empty()
+            : layout.foreignKeyIn(store);
+    if (foreign.isPresent()) {
+      throw badOptions(
+          "Table %s holds another program's keys, such as %s, and a load would put its own among"
+              + " them. Load into a new table, or pass %s if that is meant",
+          options.name, Printable.quote(ByteText.print(foreign.get())), Allow.OTHER_KEYS.option());
+    }
+    for (String text : options.families.isEmpty() ? families : options.families) {
+      ColumnFamilyDescriptor own =
+          descriptor.getColumnFamily(FamilySettings.nameOf(text).getBytes(UTF_8));
+      ColumnFamilyDescriptor wanted = FamilySettings.changed(own, text, options.familySettings);
+      if (own.getTimeToLive() != wanted.getTimeToLive()
+          || own.getMaxVersions() != wanted.getMaxVersions()) {
+        throw badOptions(
+            "Family %s of table %s keeps %d version(s) %s, which a load never changes; leave out"
+                + " the versions and the TTL, or alter the table in the HBase shell",
+            own.getNameAsString(),
+            options.name,
+            own.getMaxVersions(),
+            own.getTimeToLive() == HConstants.FOREVER
+                ? "forever"
+                : "for " + own.getTimeToLive() + " s");
       }
     }
   }

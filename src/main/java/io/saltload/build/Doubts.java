@@ -1,0 +1,82 @@
+package io.saltload.build;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import io.saltload.input.record.Input;
+import io.saltload.input.record.InputOptions;
+import io.saltload.input.source.Backslashes;
+import io.saltload.input.source.SliceReader;
+import io.saltload.internal.Printable;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a map task that load, but may have been meant otherwise than they were read. */
+final class Doubts {
+  private static final class Doubt {
+    final int slice;
+    final long linesBefore;
+    final String text;
+
+    Doubt(SliceReader reader, String text) {
+      slice = reader.slice().index;
+      linesBefore = reader.linesBefore();
+      this.text = text;
+    }
+  }
+
+  /** The first that only an option can settle. */
+  private @Nullable Doubt first;
+
+  /** By slice: the first with backslashes that another record of the file may show to be plain. */
+  private final SortedMap<Integer, Doubt> ofBackslashes = new TreeMap<>();
+
+  private final Set<Integer> plainSlices = new HashSet<>();
+
+  void note(SliceReader reader, @Nullable String ofId) {
+    if (first != null) {
+      return;
+    }
+    Backslashes backslashes = reader.backslashes();
+    if (backslashes == Backslashes.ESCAPES) {
+      first = ofBackslashes(reader);
+    } else if (ofId != null) {
+      first = new Doubt(reader, ofId);
+    } else if (backslashes == Backslashes.PLAIN) {
+      plainSlices.add(reader.slice().index);
+    } else if (backslashes == Backslashes.DOUBTFUL) {
+      ofBackslashes.computeIfAbsent(reader.slice().index, unused -> ofBackslashes(reader));
+    }
+  }
+
+  private static Doubt ofBackslashes(SliceReader reader) {
+    return new Doubt(
+        reader,
+        "the backslashes in "
+            + Printable.quote(new String(reader.raw(), UTF_8))
+            + " look like escapes. "
+            + InputOptions.BACKSLASH_HINT
+            + ". If not, pass --dialect plain");
+  }
+
+  /** Returns the first doubt of a build that is still open, with its file and line. */
+  static Optional<String> firstIn(InputPlan plan) {
+    Set<Input> plain =
+        plan.reports.stream()
+            .flatMap(report -> report.doubts.plainSlices.stream())
+            .map(slice -> plan.slices.get(slice).input)
+            .collect(toSet());
+    return Stream.concat(
+            plan.reports.stream().flatMap(report -> Stream.ofNullable(report.doubts.first)),
+            plan.reports.stream()
+                .flatMap(report -> report.doubts.ofBackslashes.values().stream())
+                .filter(doubt -> !plain.contains(plan.slices.get(doubt.slice).input)))
+        .findFirst()
+        .map(doubt -> "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text);
+  }
+}
