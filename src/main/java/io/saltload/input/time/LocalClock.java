@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.SortedMap;
@@ -60,9 +61,10 @@ final class LocalClock {
   }
 
   private long millis(LocalDateTime time, ZoneOffset offset) {
-    nanosPastMillis = time.getNano() % NANOS_PER_MILLI;
+    nanosPastMillis = time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI;
     return Math.addExact(
-        Math.multiplyExact(time.toEpochSecond(offset), 1000), time.getNano() / NANOS_PER_MILLI);
+        Math.multiplyExact(time.toEpochSecond(offset), 1000),
+        time.get(ChronoField.MILLI_OF_SECOND));
   }
 
   /** A day has one start, even where the clocks skip or repeat its midnight. */

@@ -140,9 +140,11 @@ final class PatternFormat implements TimeFormat {
       return region;
     }
     ParsePosition position = new ParsePosition(0);
-    upToZoneName.get(0).parseUnresolved(text, position);
+    boolean reached = upToZoneName.get(0).parseUnresolved(text, position) != null;
     int start = position.getIndex();
-    upToZoneName.get(1).parseUnresolved(text, position);
+    if (!reached || upToZoneName.get(1).parseUnresolved(text, position) == null) {
+      return region;
+    }
     return Objects.requireNonNullElse(
         clock.offsetNamed(text.substring(start, position.getIndex()), LocalDate.from(parsed)),
         region);

@@ -86,7 +86,7 @@ public final class RowScope {
 
   /** Returns whether both name one and the same id. */
   public boolean sharesIdWith(RowScope other) {
-    return isErased() || other.isErased()
+    return (isErased() || other.isErased())
         ? !Collections.disjoint(hashes(), other.hashes())
         : !Collections.disjoint(ids, other.ids);
   }
@@ -95,7 +95,7 @@ public final class RowScope {
   public boolean hasIdOf(KeyFormat format, byte[] key) {
     return erased != null
         ? erased.contains(hashOf(format.idOf(key)))
-        : ids.isEmpty() || ids.contains(format.idOf(key));
+        : (ids.isEmpty() || ids.contains(format.idOf(key)));
   }
 
   /** Returns the ids; none if it has any, or they are erased. */

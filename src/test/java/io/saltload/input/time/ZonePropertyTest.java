@@ -63,7 +63,10 @@ class ZonePropertyTest {
     List<Instant> instants = new ArrayList<>();
     Duration reach = shift.plus(period.multipliedBy(3));
     for (Instant at =
-            change.getInstant().minus(reach).minusSeconds(random.nextInt(2) * random.nextInt(3600));
+            change
+                .getInstant()
+                .minus(reach)
+                .minusSeconds(random.nextBoolean() ? 0 : random.nextInt(3600));
         at.isBefore(change.getInstant().plus(reach));
         at = at.plus(period)) {
       instants.add(at);
