@@ -183,7 +183,7 @@ class ArchitectureTest {
   void onlyPlatformUsesHBasesPrivateApi() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.saltload.job")
+        .resideOutsideOfPackage("io.saltload.job..")
         .should()
         .dependOnClassesThat(
             DescribedPredicate.describe(

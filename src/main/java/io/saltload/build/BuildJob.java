@@ -8,7 +8,9 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
+import io.saltload.job.hfile.FamilyFormat;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,6 +25,7 @@ public final class BuildJob {
   private final TableDescriptor table;
   private final SplitPlan regions;
   private final long timestamp;
+  private final Map<String, FamilyFormat> rowwise;
 
   public BuildJob(
       Cluster cluster,
@@ -30,7 +33,9 @@ public final class BuildJob {
       RowRules rules,
       TableDescriptor table,
       SplitPlan regions,
-      long timestamp) {
+      long timestamp,
+      HFileWriter writer) {
+    rowwise = writer.rowwiseIn(table, cluster.conf());
     this.cluster = cluster;
     this.heads = heads;
     this.rules = rules;
@@ -51,7 +56,8 @@ public final class BuildJob {
             cluster.runner().run(name, job(plan, partitions), plan.assignments(), output, progress);
     InputPass<ReduceReport> pass = InputPass.run(conf, heads, attempt, progress, round);
     return finish(
-        attempt.getFileSystem(conf), new BuildResult(conf, heads, pass, regions, partitions));
+        attempt.getFileSystem(conf),
+        new BuildResult(conf, heads, pass, regions, partitions, rowwise.keySet()));
   }
 
   private HFileJob job(InputPlan plan, SplitPlan partitions) {
@@ -64,6 +70,7 @@ public final class BuildJob {
     return new HFileJob(
         new InputRecords(heads, rules),
         table,
+        rowwise,
         timestamp,
         regions,
         partitions,

@@ -51,6 +51,9 @@ public final class BuildResult {
   /** The regions that the files were cut for. */
   public final SplitPlan regions;
 
+  /** HBase's, if that wrote any of the files. */
+  public final HFileWriter writer;
+
   private final InputHeads heads;
   private final InputPlan plan;
   private final Configuration conf;
@@ -65,7 +68,8 @@ public final class BuildResult {
       InputHeads heads,
       InputPass<ReduceReport> pass,
       SplitPlan regions,
-      SplitPlan partitions) {
+      SplitPlan partitions,
+      Set<String> rowwise) {
     this.conf = conf;
     this.regions = regions;
     this.heads = heads;
@@ -92,6 +96,12 @@ public final class BuildResult {
       hfiles.putAll(report.files);
     }
     counts.loaded = tally.rows();
+    writer =
+        !rowwise.isEmpty()
+                && hfiles.keySet().stream()
+                    .allMatch(file -> rowwise.contains(file.substring(0, file.indexOf('/'))))
+            ? HFileWriter.ROWS
+            : HFileWriter.HBASE;
   }
 
   /**

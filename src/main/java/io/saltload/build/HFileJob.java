@@ -1,5 +1,7 @@
 package io.saltload.build;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
@@ -10,10 +12,16 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.Sink;
 import io.saltload.job.Task;
+import io.saltload.job.hfile.FamilyFormat;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
@@ -23,6 +31,11 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   private final InputRecords input;
   private final transient TableDescriptor table;
   private final String tableName;
+  private final List<String> families;
+
+  /** The families that are written a row at a time. */
+  private final Map<String, FamilyFormat> rowwise;
+
   private final long timestamp;
   private final SplitPlan regions;
 
@@ -37,6 +50,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   HFileJob(
       InputRecords input,
       TableDescriptor table,
+      Map<String, FamilyFormat> rowwise,
       long timestamp,
       SplitPlan regions,
       SplitPlan partitions,
@@ -45,6 +59,11 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     this.fileOfSlice = fileOfSlice;
     this.input = input;
     this.table = table;
+    this.rowwise = rowwise;
+    families =
+        Arrays.stream(table.getColumnFamilies())
+            .map(ColumnFamilyDescriptor::getNameAsString)
+            .collect(toList());
     tableName = table.getTableName().getNameAsString();
     this.timestamp = timestamp;
     this.regions = regions;
@@ -77,7 +96,13 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   @Override
   public Reduction<Chunk, ReduceReport> reduce(Task task) throws IOException {
-    HFileWriter hfiles = new HFileWriter(task, tableName);
+    Map<String, FamilyFiles> hfiles = new HashMap<>();
+    for (String family : families) {
+      hfiles.put(
+          family,
+          new FamilyFiles(
+              task, TableName.valueOf(tableName), family, rowwise.get(family), timestamp));
+    }
     return new RowMerger(
         input.rules,
         task,
@@ -93,7 +118,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     job.setSortComparatorClass(Chunk.HeadOrder.class);
     RangePartitioner.configure(job, partitions);
     job.setReducerClass(MergingReducer.class);
-    HFileWriter.configure(job.getConfiguration(), table);
+    StockWriter.configure(job.getConfiguration(), table);
   }
 
   @Override

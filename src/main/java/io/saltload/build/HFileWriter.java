@@ -1,105 +1,31 @@
 package io.saltload.build;
 
-import io.saltload.internal.Futures;
-import io.saltload.job.Task;
-import java.io.Closeable;
-import java.io.IOException;
+import io.saltload.job.hfile.FamilyFormat;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.hadoop.hbase.io.ImmutableBytesWritable;
-import org.apache.hadoop.hbase.mapreduce.HFileOutputFormat2;
-import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.OutputCommitter;
-import org.apache.hadoop.mapreduce.RecordWriter;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The writer of {@link HFileOutputFormat2}, for a task of any runner. Each family gets a folder.
- */
-final class HFileWriter implements Closeable {
-  private static final String TABLE_KEY = "hbase.mapreduce.hfileoutputformat.table.name";
+/** What writes a load's HFiles. */
+public enum HFileWriter {
+  /** Saltload's own, a row at a time, for each family that it can. */
+  ROWS,
+  HBASE;
 
-  private final ImmutableBytesWritable unusedKey = new ImmutableBytesWritable();
-  private final TaskAttemptContext context;
-  private final RecordWriter<ImmutableBytesWritable, Cell> writer;
-
-  /** Gives a job's writers the families' compression, encoding, block size and bloom filter. */
-  static void configure(Configuration job, TableDescriptor table) throws IOException {
-    // On a scratch job, as the call also packs up jars, which the runner has seen to.
-    Job scratch = Job.getInstance(new Configuration(false));
-    HFileOutputFormat2.configureIncrementalLoadMap(scratch, table);
-    scratch.getConfiguration().getValByRegex("hfileoutputformat").forEach(job::set);
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
-  HFileWriter(Task task, String table) throws IOException {
-    Path folder = task.folder();
-    Configuration conf = new Configuration(task.conf());
-    conf.setIfUnset(TABLE_KEY, table);
-    // Placing blocks near a region's server costs a connection for each file, and only HDFS can.
-    if (!"hdfs".equals(folder.toUri().getScheme())) {
-      conf.setBoolean(HFileOutputFormat2.LOCALITY_SENSITIVE_CONF_KEY, false);
+  /** Returns the families that are written a row at a time, by name. */
+  Map<String, FamilyFormat> rowwiseIn(TableDescriptor table, Configuration conf) {
+    Map<String, FamilyFormat> formats = new HashMap<>();
+    for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
+      FamilyFormat.of(family, conf)
+          .filter(format -> this == ROWS)
+          .ifPresent(format -> formats.put(family.getNameAsString(), format));
     }
-    context =
-        new TaskAttemptContextImpl(
-            conf, new TaskAttemptID("saltload", 0, TaskType.REDUCE, task.index(), 0));
-    try {
-      writer = new IntoFolder(folder).getRecordWriter(context);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted(e);
-    }
-  }
-
-  /** Takes cells in HBase's order. */
-  void write(Cell cell) throws IOException {
-    write(unusedKey, cell);
-  }
-
-  void startNewFiles() throws IOException {
-    // Two nulls make the writer close its files.
-    write(null, null);
-  }
-
-  private void write(@Nullable ImmutableBytesWritable key, @Nullable Cell cell) throws IOException {
-    try {
-      writer.write(key, cell);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted(e);
-    }
-  }
-
-  @Override
-  public void close() throws IOException {
-    try {
-      writer.close(context);
-    } catch (InterruptedException e) {
-      throw Futures.interrupted(e);
-    }
-  }
-
-  /** The format asks a committer only where to write. Committing is left to the runner. */
-  private static final class IntoFolder extends HFileOutputFormat2 {
-    private final Path folder;
-
-    IntoFolder(Path folder) {
-      this.folder = folder;
-    }
-
-    @Override
-    public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext context)
-        throws IOException {
-      return new FileOutputCommitter(null, context) {
-        @Override
-        public Path getWorkPath() {
-          return folder;
-        }
-      };
-    }
+    return formats;
   }
 }

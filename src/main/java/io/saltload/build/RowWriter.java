@@ -1,14 +1,18 @@
 package io.saltload.build;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
+import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.SplitPlan;
-import io.saltload.job.CellMaker;
 import io.saltload.job.Task;
 import io.saltload.proof.Tally;
 import io.saltload.proof.receipt.Receipts;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -19,23 +23,30 @@ final class RowWriter implements Closeable {
   private final Tally tally = new Tally();
   private final RowRules rules;
   private final SplitPlan regions;
-  private final long timestamp;
   private final Path folder;
   private final FileSystem fs;
-  private final HFileWriter hfiles;
+  private final Map<String, FamilyFiles> families;
   private final Receipts.Writer receipts;
   private final RowDigester digester;
-  private final CellMaker[] makers;
+
+  /** By the columns of the dictionary. */
+  private final FamilyFiles[] filesOf;
+
+  private final byte[][] qualifiers;
   private int region;
   private byte[] regionEnd;
   private boolean closed;
 
-  RowWriter(RowRules rules, SplitPlan regions, long timestamp, Task task, HFileWriter hfiles)
+  RowWriter(
+      RowRules rules,
+      SplitPlan regions,
+      long timestamp,
+      Task task,
+      Map<String, FamilyFiles> families)
       throws IOException {
     this.rules = rules;
     this.regions = regions;
-    this.timestamp = timestamp;
-    this.hfiles = hfiles;
+    this.families = families;
     folder = task.folder();
     fs = folder.getFileSystem(task.conf());
     receipts =
@@ -45,32 +56,44 @@ final class RowWriter implements Closeable {
             task.index());
     regionEnd = regions.range(0).end();
     digester = new RowDigester(rules);
-    makers =
+    filesOf =
         rules.dictionary.stream()
-            .map(column -> new CellMaker(column, timestamp))
-            .toArray(CellMaker[]::new);
+            .map(column -> families.get(column.family()))
+            .toArray(FamilyFiles[]::new);
+    qualifiers = rules.dictionary.stream().map(Column::qualifierBytes).toArray(byte[][]::new);
   }
 
   /** Takes rows in order of key. */
   void write(byte[] row) throws IOException {
     byte[] key = RowBytes.key(row);
     if (!RowBytes.isBelow(row, regionEnd)) {
-      hfiles.startNewFiles();
+      endFiles();
       region = regions.regionOf(key);
       regionEnd = regions.range(region).end();
     }
     for (RowBytes.Cells cells = new RowBytes.Cells(row, rules.dictionary); cells.next(); ) {
-      CellMaker maker =
-          cells.index >= 0 ? makers[cells.index] : new CellMaker(cells.column(), timestamp);
-      hfiles.write(maker.make(key, row, cells.valueOffset, cells.valueLength));
+      if (cells.index >= 0) {
+        filesOf[cells.index].add(
+            key, qualifiers[cells.index], row, cells.valueOffset, cells.valueLength);
+      } else {
+        requireNonNull(families.get(cells.column().family()))
+            .add(key, cells.column().qualifierBytes(), row, cells.valueOffset, cells.valueLength);
+      }
     }
     long digest = digester.digest(row);
-    receipts.add(key, digester.columnHashes, digester.valueHashes.array(), digester.cells);
+    receipts.add(key, digester.columnHashes, digester.valueHashes, digester.cells, digest);
     tally.addRow(rules.keys.format(), key, region, digester.cells, digest);
+  }
+
+  private void endFiles() throws IOException {
+    for (FamilyFiles files : families.values()) {
+      files.endFile();
+    }
   }
 
   /** Closes the files, and reports what they hold. */
   void finish(ReduceReport report) throws IOException {
+    endFiles();
     close();
     report.tally.add(tally);
     Manifest.list(fs, folder).forEach((name, file) -> report.files.put(name, file.getLen()));
@@ -81,7 +104,7 @@ final class RowWriter implements Closeable {
     if (!closed) {
       closed = true;
       try (receipts) {
-        hfiles.close();
+        IOUtils.close(families.values().toArray(Closeable[]::new));
       }
     }
   }

@@ -97,6 +97,10 @@ enum Flag {
       "bulk|put",
       "Commit HFiles, or replay them as Puts for a small load. Default: bulk, but put for a family"
           + " that is encrypted, or replicated without bulk loads."),
+  WRITER(
+      "rows|hbase",
+      "What writes the HFiles: Saltload's writer, a row at a time, or HBase's, which also takes the"
+          + " families that the first cannot. Default: rows."),
   VERIFY(
       "full|files",
       "The proof: read every cell back through the region servers, or check the HFiles and that"
@@ -145,7 +149,9 @@ enum Flag {
   VERSIONS("N", "Versions that a new table keeps. Default: 1."),
   TTL("DURATION", "How long cells live after their load, such as 30d. Default: forever."),
   COMPRESSION(
-      "NAME", "none, gz, snappy, lz4, zstd, or another that the cluster has. Default: none."),
+      "NAME",
+      "none, gz, snappy, lz4, zstd, or another that the cluster has. Default: snappy, or gz where"
+          + " that is missing."),
   BLOCK_ENCODING("NAME", "none, prefix, diff, fast_diff or row_index_v1. Default: fast_diff."),
   BLOOM("none|row|rowcol", "The bloom filter. Default: row."),
   BLOCK_CACHE("true|false", "Whether reads cache blocks. Default: true."),

@@ -4,6 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.HFileWriter;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.FamilySettings;
@@ -201,6 +202,7 @@ final class OptionReader {
     load.strictColumns = args.has(Flag.STRICT_COLUMNS);
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(null);
     load.proof = args.choice(Flag.VERIFY, Verdict.Method.class).orElse(Verdict.Method.FULL);
+    load.writer = args.choice(Flag.WRITER, HFileWriter.class).orElse(HFileWriter.ROWS);
     load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
     load.allowEmpty = args.has(Flag.ALLOW_EMPTY);

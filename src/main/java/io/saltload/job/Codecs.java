@@ -2,6 +2,8 @@ package io.saltload.job;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.SaltloadException;
+import io.saltload.internal.FamilySettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -37,6 +39,9 @@ public final class Codecs {
           "zstd",
           "com.github.luben.zstd.Zstd");
 
+  /** Every JVM has it. */
+  public static final String FALLBACK = "gz";
+
   private static final Set<String> ACTIVE = new HashSet<>();
 
   private Codecs() {}
@@ -56,6 +61,16 @@ public final class Codecs {
 
   private static String settingOf(Compression.Algorithm algorithm) {
     return "hbase.io.compress." + algorithm.getName() + ".codec";
+  }
+
+  /** Returns what a new family is compressed with, as far as this JVM can tell. */
+  public static String usual(Configuration conf) {
+    try {
+      require(conf, FamilySettings.parse(FamilySettings.DEFAULT, Map.of("compression", "snappy")));
+      return "snappy";
+    } catch (SaltloadException missing) {
+      return FALLBACK;
+    }
   }
 
   /** Refuses a family whose files this JVM could not write. */

@@ -27,6 +27,7 @@ import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -79,6 +80,15 @@ final class HBaseTable implements TableStore {
   @Override
   public Regions regions() throws IOException {
     return Regions.of(connection, name);
+  }
+
+  @Override
+  public String[] hostsAt(byte[] key) {
+    try (RegionLocator locator = connection.getRegionLocator(name)) {
+      return new String[] {locator.getRegionLocation(key).getHostname()};
+    } catch (IOException | RuntimeException notThereYet) {
+      return new String[0];
+    }
   }
 
   @Override

@@ -40,6 +40,11 @@ public interface TableStore extends Scans {
 
   Regions regions() throws IOException;
 
+  /** Returns the host of the region that holds a key, if that can be found out at once. */
+  default String[] hostsAt(byte[] key) {
+    return new String[0];
+  }
+
   /** Returns a result for each get, empty if there is no such row. */
   List<Result> get(List<Get> gets) throws IOException;
 

@@ -87,7 +87,7 @@ final class ReadBack {
           ? Optional.ofNullable(found.lastToExpire)
           : Optional.empty();
     }
-    // Receipts have only half of each hash, so where all cells are there the sums still count.
+    // Receipts have only a part of each hash, so where all cells are there the sums still count.
     return claim.digest == null || found.superseded + found.newerCells > 0
         ? Optional.empty()
         : claim.digest.differenceFrom(found.tally.buckets);

@@ -98,7 +98,14 @@ class MapperReducerTest {
     Json.store(
         taskConf,
         new HFileJob(
-            new InputRecords(sample.heads, rules), table, 1, regions, regions, memory, new int[0]));
+            new InputRecords(sample.heads, rules),
+            table,
+            HFileWriter.ROWS.rowwiseIn(table, conf),
+            1,
+            regions,
+            regions,
+            memory,
+            new int[0]));
     conf.getValByRegex("^fs\\.file\\.").forEach(taskConf::set);
   }
 

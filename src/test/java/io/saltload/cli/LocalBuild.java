@@ -95,7 +95,8 @@ public final class LocalBuild {
                 rules,
                 table,
                 Objects.requireNonNullElse(options.table.splits, SplitPlan.bySalts(100, 1)),
-                1)
+                1,
+                options.writer)
             .run(new Path(new File(work, "attempt").toURI()), Progress.SILENT);
     counts = built.counts;
     mapTasks = cluster.mapTasks();

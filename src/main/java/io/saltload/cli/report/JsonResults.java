@@ -36,6 +36,7 @@ public final class JsonResults {
     json.addProperty("filesSkipped", load.filesSkipped);
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
+    add(json, "writer", load.figures.writer == null ? null : load.figures.writer.word());
     json.addProperty("verified", load.verified);
     add(json, "proof", load.figures.proof == null ? null : load.figures.proof.word());
     addHidden(json, load.figures.hidden);

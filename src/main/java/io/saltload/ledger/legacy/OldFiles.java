@@ -8,7 +8,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Receipts and saved cells in format 1: the rows of format 2, but not in frames. */
+/** Receipts and saved cells in format 1: rows that are not in frames. */
 public final class OldFiles {
   public static final int FORMAT = 1;
 

@@ -27,7 +27,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * no file passes for another.
  */
 final class Frames {
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
   private static final int MOST_BYTES = 64 << 10;
 
   private Frames() {}
@@ -61,11 +61,11 @@ final class Frames {
     DataInputStream in = new DataInputStream(new BufferedInputStream(fs.open(file)));
     try {
       int format = in.read();
-      if (format == FORMAT) {
+      if (format == FORMAT && files.isFramed) {
         return new DataInputStream(new Checked(in, files, part));
       }
       if (format == OldFiles.FORMAT
-          && (!files.holdsValues || OldFiles.endsInItsChecksum(fs, file))) {
+          && (files.holdsValues ? OldFiles.endsInItsChecksum(fs, file) : !files.isFramed)) {
         return in;
       }
       throw DamageException.damaged(file);

@@ -5,10 +5,10 @@ import io.saltload.internal.layout.KeyRange;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 
 /**
@@ -17,72 +17,125 @@ import org.apache.hadoop.io.WritableUtils;
  *
  * <pre>
  * rows, -1; all in {@link Frames}
- * row: bytes shared with the key before, bytes that follow, those bytes,
- *      0 for the columns of the row before or else their number and 8-byte hashes,
- *      a 4-byte hash of each value
+ * row: 4 * runs + 2 * newColumns + newLength, the key's length if that is new, the runs,
+ *      if its columns are new their number and 8-byte hashes,
+ *      2 bytes of each value's hash, 2 bytes of the row's digest
+ * run: bytes that are as in the key before, bytes that differ, those bytes
  * </pre>
  *
- * Counts are Hadoop's variable-length integers.
+ * A run's two counts are one number, {@code 8 * same + differing - 1} less 112, for up to 8 bytes.
+ * Numbers are Hadoop's variable-length integers, which take one byte from -112 to 127.
  */
 public final class Receipts {
+  private static final int NEW_LENGTH = 1;
+  private static final int NEW_COLUMNS = 2;
+  private static final int KINDS = 4;
+  private static final int LONGEST_RUN = 8;
+  private static final int LOWEST_IN_A_BYTE = -112;
+
   private Receipts() {}
 
   /** Writes the file for one part of a write's keys. */
   public static final class Writer extends RowFileWriter {
+    private final DataOutputBuffer runs = new DataOutputBuffer();
     private byte[] previousKey = {};
     private long[] previousColumns = {};
+    private byte[] hashes = {};
 
     public Writer(OutputStream file, long timestamp, int part) throws IOException {
       super(file, timestamp, part);
     }
 
-    public void add(byte[] key, long[] columns, byte[] values, int cells) throws IOException {
-      int shared = Arrays.mismatch(previousKey, key);
-      WritableUtils.writeVInt(out, shared);
-      writeBytes(key, shared, key.length - shared);
+    public void add(byte[] key, long[] columns, long[] values, int cells, long digest)
+        throws IOException {
+      boolean newLength = key.length != previousKey.length;
+      boolean newColumns =
+          !Arrays.equals(columns, 0, cells, previousColumns, 0, previousColumns.length);
+      int count = findRuns(newLength ? Arrays.copyOf(previousKey, key.length) : previousKey, key);
+      WritableUtils.writeVInt(
+          out, KINDS * count + (newColumns ? NEW_COLUMNS : 0) + (newLength ? NEW_LENGTH : 0));
+      if (newLength) {
+        WritableUtils.writeVInt(out, key.length);
+      }
+      runs.writeTo(out);
       previousKey = key;
-      boolean sameColumns =
-          Arrays.equals(columns, 0, cells, previousColumns, 0, previousColumns.length);
-      WritableUtils.writeVInt(out, sameColumns ? 0 : cells);
-      if (!sameColumns) {
+      if (newColumns) {
         previousColumns = Arrays.copyOf(columns, cells);
+        hashes = new byte[Short.BYTES * (cells + 1)];
+        WritableUtils.writeVInt(out, cells);
         for (long column : previousColumns) {
           out.writeLong(column);
         }
       }
-      out.write(values, 0, cells * Integer.BYTES);
+      for (int cell = 0; cell < cells; cell++) {
+        Bytes.putShort(hashes, Short.BYTES * cell, (short) values[cell]);
+      }
+      Bytes.putShort(hashes, Short.BYTES * cells, (short) digest);
+      out.write(hashes);
       endRow();
+    }
+
+    private int findRuns(byte[] before, byte[] key) throws IOException {
+      runs.reset();
+      int count = 0;
+      for (int at = 0, same;
+          (same = Arrays.mismatch(before, at, key.length, key, at, key.length)) >= 0;
+          count++) {
+        int start = at + same;
+        for (at = start + 1;
+            at < key.length && at - start < LONGEST_RUN && key[at] != before[at]; ) {
+          at++;
+        }
+        WritableUtils.writeVInt(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
+        runs.write(key, start, at - start);
+      }
+      return count;
     }
   }
 
   static final class Reader extends RowCursor {
-    private byte[] values = {};
+    private byte[] hashes = {};
 
     Reader(Configuration conf, RowFiles files, KeyRange range) {
       super(conf, files, range);
     }
 
     @Override
-    void readRow(DataInputStream file, int shared) throws IOException {
-      int rest = readNumber(file);
-      if (shared < 0 || shared > key.length || rest < 0 || rest > KeyLayout.MAX_KEY_BYTES) {
+    void startFile() {
+      key = new byte[0];
+    }
+
+    @Override
+    void readRow(DataInputStream file, int kind) throws IOException {
+      int length = (kind & NEW_LENGTH) != 0 ? readNumber(file) : key.length;
+      if (length < 0 || length > KeyLayout.MAX_KEY_BYTES) {
         throw damaged();
       }
-      key = Arrays.copyOf(key, shared + rest);
-      file.readFully(key, shared, rest);
-      int newColumns = readNumber(file);
-      if (newColumns != 0) {
-        ByteBuffer hashes = ByteBuffer.wrap(readBytes(file, (long) newColumns * Long.BYTES));
-        columns = new long[newColumns];
-        hashes.asLongBuffer().get(columns);
-        values = new byte[newColumns * Integer.BYTES];
+      key = Arrays.copyOf(key, length);
+      for (int run = 0, at = 0; run < kind / KINDS; run++) {
+        int counts = readNumber(file) - LOWEST_IN_A_BYTE;
+        int start = at + counts / LONGEST_RUN;
+        at = start + counts % LONGEST_RUN + 1;
+        if (counts < 0 || at > length) {
+          throw damaged();
+        }
+        file.readFully(key, start, at - start);
       }
-      file.readFully(values);
+      if ((kind & NEW_COLUMNS) != 0) {
+        readColumns(file, readNumber(file));
+        hashes = new byte[Short.BYTES * (columns.length + 1)];
+      }
+      file.readFully(hashes);
     }
 
     @Override
     public boolean hasValue(int cell, long valueHash) {
-      return Bytes.toInt(values, cell * Integer.BYTES) == (int) valueHash;
+      return Bytes.toShort(hashes, Short.BYTES * cell) == (short) valueHash;
+    }
+
+    @Override
+    public boolean hasRow(long digest) {
+      return hasValue(columns.length, digest);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import org.apache.hadoop.conf.Configuration;
@@ -49,6 +50,21 @@ public abstract class RowCursor implements Closeable {
 
   public abstract boolean hasValue(int cell, long valueHash);
 
+  /**
+   * Returns whether the row's digest is this, for files whose hashes of single values are short.
+   */
+  public boolean hasRow(long digest) {
+    return true;
+  }
+
+  void startFile() {}
+
+  final void readColumns(DataInputStream file, int count) throws IOException {
+    ByteBuffer hashes = ByteBuffer.wrap(readBytes(file, (long) count * Long.BYTES));
+    columns = new long[count];
+    hashes.asLongBuffer().get(columns);
+  }
+
   /** Returns when a cell that was put at this timestamp expires. */
   public abstract long expiryOf(int cell, long timestamp, Lifetimes lifetimes);
 
@@ -84,6 +100,7 @@ public abstract class RowCursor implements Closeable {
       before = files.parts.range(part).start();
       partEnd = files.parts.range(part).end();
       in = Frames.open(conf, files, part);
+      startFile();
       first = readNumber(in);
     }
     if (first == END) {

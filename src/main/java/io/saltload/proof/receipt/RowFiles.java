@@ -22,11 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** A folder of receipts or saved rows, with a file for each part of the keys that has any. */
 public final class RowFiles {
   public static final RowFiles NONE =
-      new RowFiles(0, new Path("/"), SplitPlan.of(List.of()), Set.of(), 0L, true);
+      new RowFiles(0, new Path("/"), SplitPlan.of(List.of()), Set.of(), 0L, true, true);
 
   public final SplitPlan parts;
   final long timestamp;
   final boolean holdsValues;
+
+  /** Of receipts: whether they have checksums, and with those the shorter rows. */
+  final boolean isFramed;
+
   private final String folder;
 
   /** Null for all. */
@@ -41,7 +45,9 @@ public final class RowFiles {
       SplitPlan parts,
       @Nullable Set<Integer> filled,
       @Nullable Long cells,
-      boolean holdsValues) {
+      boolean holdsValues,
+      boolean isFramed) {
+    this.isFramed = isFramed;
     this.folder = folder.toUri().toString();
     this.timestamp = timestamp;
     this.parts = parts;
@@ -58,7 +64,8 @@ public final class RowFiles {
         digest.partitions,
         null,
         digest.cells(),
-        write.kind == WriteKind.UNDO);
+        write.kind == WriteKind.UNDO,
+        digest.checksummed);
   }
 
   public Path folder() {
@@ -93,7 +100,12 @@ public final class RowFiles {
 
   /** Opens the rows in a range, at the first. */
   public RowCursor open(Configuration conf, KeyRange range) throws IOException {
-    return holdsValues ? openValues(conf, range) : started(new Receipts.Reader(conf, this, range));
+    return holdsValues
+        ? openValues(conf, range)
+        : started(
+            isFramed
+                ? new Receipts.Reader(conf, this, range)
+                : new WideReceipts(conf, this, range));
   }
 
   public SavedRows.Reader openValues(Configuration conf, KeyRange range) throws IOException {

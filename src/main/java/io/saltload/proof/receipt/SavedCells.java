@@ -52,7 +52,8 @@ public final class SavedCells {
 
   private SavedCells(long timestamp, Path folder, Index index, @Nullable Long cells) {
     rows =
-        new RowFiles(timestamp, folder, SplitPlan.parse(index.splits), index.filled, cells, true);
+        new RowFiles(
+            timestamp, folder, SplitPlan.parse(index.splits), index.filled, cells, true, true);
     types = ColumnTypes.parse(index.types);
     idColumns = index.idColumns;
   }

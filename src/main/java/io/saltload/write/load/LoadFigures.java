@@ -2,6 +2,7 @@ package io.saltload.write.load;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.HFileWriter;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyFormat;
@@ -37,6 +38,9 @@ public final class LoadFigures {
   public List<String> timeFormats = List.of();
   public Counts counts = new Counts();
   public long cells;
+
+  /** Null unless this run has built. */
+  public @Nullable HFileWriter writer;
 
   /** The proof that ran, once one has, and whether it held. */
   public Verdict.@Nullable Method proof;
@@ -96,6 +100,7 @@ public final class LoadFigures {
   private void note(CheckedBuild build) {
     counts = build.built.counts;
     cells = build.built.digest.cells();
+    writer = build.built.writer;
     rejects = build.rejects;
     firstRejects = build.firstRejects;
     spread = new Spread(List.of(), build.built.tally.timeline);
@@ -129,6 +134,7 @@ public final class LoadFigures {
     files += earlier.files;
     counts.add(earlier.counts);
     cells += earlier.cells;
+    writer = writer != null ? writer : earlier.writer;
     hidden = hidden.plus(earlier.hidden);
     visibleRows += earlier.visibleRows;
     spread = earlier.spread.plus(spread);

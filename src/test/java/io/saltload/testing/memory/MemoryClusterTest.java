@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
+import io.saltload.build.HFileWriter;
 import io.saltload.build.Manifest;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
@@ -63,7 +64,7 @@ class MemoryClusterTest {
         new RowRules(conf, input, new RowOptions(), layout, Set.of("d"), List.of(), sample);
     table.create(TABLE, REGIONS);
     BuildResult built =
-        new BuildJob(cluster, sample.heads, rules, TABLE, REGIONS, cluster.now())
+        new BuildJob(cluster, sample.heads, rules, TABLE, REGIONS, cluster.now(), HFileWriter.ROWS)
             .run(new Path("mem:/work"), Progress.SILENT);
     assertThat(built.firstRejects()).singleElement().asString().contains("a.csv:4");
     return Manifest.intactFiles(cluster.fs(), built.digest.hfiles()).orElseThrow();

@@ -99,7 +99,7 @@ public final class LoadInput {
     BuildResult built;
     try {
       built =
-          new BuildJob(cluster, sample.heads, rules, table, splits, timestamp)
+          new BuildJob(cluster, sample.heads, rules, table, splits, timestamp, options.writer)
               .run(attempt, steps.progress);
     } finally {
       // Also when the build failed: a file that is still being written looks damaged.

@@ -3,6 +3,7 @@ package io.saltload.write.load.plan;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
+import io.saltload.build.HFileWriter;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.input.record.Allow;
 import io.saltload.input.record.InputOptions;
@@ -48,6 +49,7 @@ public final class LoadOptions {
   public @Nullable Mode mode;
 
   public Verdict.Method proof = Verdict.Method.FULL;
+  public HFileWriter writer = HFileWriter.ROWS;
   public boolean replace;
   public boolean dryRun;
   public boolean allowEmpty;

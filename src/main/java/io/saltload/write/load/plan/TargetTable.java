@@ -26,6 +26,7 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.internal.layout.ValueType;
 import io.saltload.job.Cluster;
+import io.saltload.job.Codecs;
 import io.saltload.job.TableStore;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
@@ -103,7 +104,7 @@ public final class TargetTable {
               .withTypes(options.inheritedTypes);
       layout = untyped.withTypes(types);
       requireIdsIfFirst();
-      descriptor = untyped.storeIn(describe());
+      descriptor = untyped.storeIn(describe(Codecs.usual(cluster.conf())));
       restatesIds = false;
 
       return;
@@ -194,19 +195,23 @@ public final class TargetTable {
     return untyped.cells().types().of(column) != layout.cells().types().of(column);
   }
 
-  private TableDescriptor describe() {
+  private TableDescriptor describe(String compression) {
     Map<String, String> texts = new LinkedHashMap<>();
     families.forEach(name -> texts.put(name, name));
     options.families.forEach(text -> texts.put(FamilySettings.nameOf(text), text));
     return TableDescriptorBuilder.newBuilder(options.name)
-        .setColumnFamilies(texts.values().stream().map(this::describe).collect(toList()))
+        .setColumnFamilies(
+            texts.values().stream().map(text -> describe(text, compression)).collect(toList()))
         .build();
   }
 
-  private ColumnFamilyDescriptor describe(String text) {
+  private ColumnFamilyDescriptor describe(String text, String compression) {
     ColumnFamilyDescriptor inherited = options.inheritedFamilies.get(FamilySettings.nameOf(text));
     return inherited == null
-        ? FamilySettings.parse(text, options.familySettings)
+        ? FamilySettings.changed(
+            FamilySettings.parse(FamilySettings.nameOf(text), Map.of("compression", compression)),
+            text,
+            options.familySettings)
         : FamilySettings.changed(inherited, text, options.familySettings);
   }
 
@@ -217,7 +222,7 @@ public final class TargetTable {
   }
 
   private void requireFamilies() {
-    for (ColumnFamilyDescriptor family : describe().getColumnFamilies()) {
+    for (ColumnFamilyDescriptor family : describe(Codecs.FALLBACK).getColumnFamilies()) {
       if (!descriptor.hasColumnFamily(family.getName())) {
         throw badOptions(
             "Table %s has no family %s; pass --family with one of %s",
@@ -337,19 +342,32 @@ public final class TargetTable {
   /** Creates the table with its types, unless it exists. */
   public void create(SplitPlan splits) throws IOException {
     if (!exists) {
-      checkedAs(store.create(layout.storeIn(descriptor), splits)).storeTypes();
+      createWith(layout, splits).storeTypes();
     }
   }
 
   /** Creates the table or restates its id columns, and returns it as it then is. */
   public TargetTable establish(SplitPlan splits) throws IOException {
     if (!exists) {
-      return checkedAs(store.create(descriptor, splits)).establish(splits);
+      return createWith(untyped, splits).establish(splits);
     }
     if (restatesIds) {
       store.alter(untyped.storeIn(descriptor));
     }
     return this;
+  }
+
+  /** Only by refusing the table does HBase say that it lacks a codec. */
+  private TargetTable createWith(TableLayout stored, SplitPlan splits) throws IOException {
+    try {
+      return checkedAs(store.create(stored.storeIn(descriptor), splits));
+    } catch (SaltloadException refusal) {
+      if (!String.valueOf(refusal.getMessage())
+          .matches("(?is)HBase refuses.*(snappy|compress).*")) {
+        throw refusal;
+      }
+      return checkedAs(store.create(stored.storeIn(describe(Codecs.FALLBACK)), splits));
+    }
   }
 
   /** Another driver may have created the table first, with other options. */
