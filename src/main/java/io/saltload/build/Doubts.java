@@ -55,12 +55,16 @@ final class Doubts {
   }
 
   private static Doubt ofBackslashes(SliceReader reader) {
+    String record = new String(reader.raw(), UTF_8);
     return new Doubt(
         reader,
         "the backslashes in "
-            + Printable.quote(new String(reader.raw(), UTF_8))
+            + Printable.quote(record)
             + " look like escapes. "
             + InputOptions.BACKSLASH_HINT
+            + (record.matches("(?s).*\".*\\\\N.*|.*\\\\N.*\".*")
+                ? ", with --quotes on if quotes enclose its fields"
+                : "")
             + ". If not, pass --dialect plain");
   }
 

@@ -13,7 +13,11 @@ public final class LoadShape {
   /** Each as {@code family:qualifier}, in print. */
   public List<String> columns = List.of();
 
+  /** That of the table's last load with local times, which may be this one. */
   public @Nullable String zone;
+
+  /** Columns that only earlier loads had, for their spelling. Null if there is none. */
+  public @Nullable List<String> earlierColumns;
 
   /** For JSON, in which an empty list of columns may be left out. */
   LoadShape() {}

@@ -40,7 +40,8 @@ public interface Write {
    * May refuse to overwrite what the table holds. Asked before any row changes, unless no stored
    * value would.
    */
-  default void requireOverwritable(WriteRecord record, WriteDigest staged) throws IOException {}
+  default void requireOverwritable(WriteRecord record, WriteDigest staged, Loss loss)
+      throws IOException {}
 
   /** Returns what can stand in for reading the cells back, if anything is to. */
   default Optional<FileEvidence> inspect(WriteRecord record, TableJobs jobs) throws IOException {

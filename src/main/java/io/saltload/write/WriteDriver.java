@@ -172,7 +172,7 @@ public final class WriteDriver {
             requireItsPlace();
             loss = new Saving(table, table.jobs(record()), record(), staged).save(safeguards);
             if (staged != null && (loss.savings == null || loss.overwritten > 0)) {
-              write.requireOverwritable(record(), staged);
+              write.requireOverwritable(record(), staged, loss);
             }
           }
         });

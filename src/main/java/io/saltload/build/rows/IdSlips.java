@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class IdSlips {
   /** A whole number as a column of doubles prints it. */
   private static final Pattern AS_DOUBLE =
-      Pattern.compile("-?\\d+\\.0+|-?\\d\\.\\d+[eE]\\+?\\d{1,2}");
+      Pattern.compile("-?\\d+\\.0+|-?\\d(\\.\\d+[eE]\\+?|[eE]\\+)\\d{1,2}");
 
   private static final double EXACT_IN_A_DOUBLE = 0x1p53;
 
@@ -42,7 +42,8 @@ final class IdSlips {
     for (int at = fields.starts()[field]; at < fields.ends()[field]; at++) {
       byte b = fields.bytes()[at];
       if (b != '-' && (b < '0' || b > '9')) {
-        return b == '.' && AS_DOUBLE.matcher(fields.text(field)).matches();
+        return (b == '.' || b == 'e' || b == 'E')
+            && AS_DOUBLE.matcher(fields.text(field)).matches();
       }
     }
     return false;

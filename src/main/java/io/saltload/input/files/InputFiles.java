@@ -21,6 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Expands files, folders and globs to a list of files, ordered by path. */
 public final class InputFiles {
@@ -39,6 +40,7 @@ public final class InputFiles {
   private final List<String> hollow = new ArrayList<>();
   private long bytes;
   private final Set<Path> globbedFolders = new HashSet<>();
+  private final Set<Path> roots = new HashSet<>();
   private final SortedSet<String> unfinished = new TreeSet<>();
 
   public InputFiles(Configuration conf, List<String> inputs) throws IOException {
@@ -59,6 +61,7 @@ public final class InputFiles {
             && globbedFolders.add(parent)) {
           noteIfUnfinished(parent, fs.listStatus(parent));
         }
+        noteIfPartitioned(fs, match.isDirectory() ? match.getPath() : parent);
         // A folder that the user names outright is meant, even if its name looks like a marker's.
         found |=
             add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
@@ -148,6 +151,20 @@ public final class InputFiles {
   /** As in Spark, the folder of a column whose name starts with an underscore is not hidden. */
   public static boolean isHiddenFolder(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  /** A job's files may appear in its partitions one by one, while its marks lie above those. */
+  private void noteIfPartitioned(FileSystem fs, @Nullable Path folder) throws IOException {
+    if (folder == null || folder.getName().indexOf('=') <= 0 || !roots.add(folder.getParent())) {
+      return;
+    }
+    Path staging = new Path(folder.getParent(), "_temporary");
+    if (fs.exists(staging)
+        && !fs.exists(new Path(folder.getParent(), "_SUCCESS"))
+        && !fs.exists(new Path(folder, "_SUCCESS"))) {
+      unfinished.add(SourceFile.shown(staging));
+    }
+    noteIfPartitioned(fs, folder.getParent());
   }
 
   private void noteIfUnfinished(Path folder, FileStatus[] children) {

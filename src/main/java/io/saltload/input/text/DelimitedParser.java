@@ -24,9 +24,9 @@ final class DelimitedParser implements FieldParser {
 
   private static final Pattern FIELDS = Pattern.compile("(?i)#fields:?\\s(.*\\S.*)");
 
-  /** A drive's letter, or a backslash before what no database escapes. */
+  /** A field that starts with a drive's letter, or a backslash before what no database escapes. */
   private static final Pattern NO_ESCAPE =
-      Pattern.compile("\\b[A-Za-z]:\\\\|\\\\[^tnrbfvxZN0-7\\t\"]");
+      Pattern.compile("(^|\\t)[A-Za-z]:\\\\|\\\\[^tnrbfvxZN0-7\\t\"']");
 
   private final Dialect dialect;
   private final InputOptions options;
@@ -256,19 +256,21 @@ final class DelimitedParser implements FieldParser {
     String rest = record.replace("\\\\", "");
     boolean quoted =
         dialect.quotes && (record.startsWith("\"") || record.contains(dialect.delimiter + "\""));
-    String unescaped = rest.replace("\\\"", "q");
+    String mark = Pattern.quote(String.valueOf(dialect.delimiter));
     if (quoted
-        && unescaped.replace(dialect.delimiter + "\"\"" + dialect.delimiter, "").indexOf("\"\"", 1)
-            >= 0
-        && !unescaped.endsWith(dialect.delimiter + "\"\"")) {
+        && rest.replace("\\\"", "q")
+            .replaceAll("(?<=^|" + mark + ")\"\"(?=$|" + mark + ")", "")
+            .contains("\"\"")) {
       return Backslashes.PLAIN;
     }
     if (quoted && rest.contains("\\\"")) {
       return Backslashes.ESCAPES;
     }
     if (dialect.delimiter != '\t') {
-      // Of the tools that write other delimiters, Spark escapes, and only inside quotes.
-      return quoted && rest.indexOf('\\') < 0 ? Backslashes.DOUBTFUL : Backslashes.NONE;
+      // Spark leaves backslashes as they are outside quotes, so here none proves a file plain.
+      return rest.length() < record.length() && !NO_ESCAPE.matcher(rest).find()
+          ? Backslashes.DOUBTFUL
+          : Backslashes.NONE;
     }
     return NO_ESCAPE.matcher(rest).find() && !record.contains(":\\\\")
         ? Backslashes.PLAIN

@@ -79,26 +79,39 @@ final class Envelopes implements Closeable {
     }
     while (ahead.nextToken() == JsonToken.FIELD_NAME) {
       String name = ahead.currentName();
-      JsonToken value = ahead.nextToken();
+      ahead.nextToken();
       if (name.equalsIgnoreCase(path.get(depth))) {
         Map<String, String> outer = new LinkedHashMap<>(beside);
         beside.clear();
         look(depth + 1);
         outer.forEach(beside::putIfAbsent);
-      } else if (value.isScalarValue()) {
-        String text =
-            value == JsonToken.VALUE_STRING
-                ? new JsonPrimitive(ahead.getText()).toString()
-                : ahead.getText();
-        besideChars += name.length() + text.length();
-        if (besideChars > Limits.RECORD_BYTES) {
-          throw new DamagedFileException(
-              "the fields beside the records are over the limit of 8 MiB");
-        }
-        beside.putIfAbsent(name, text);
       } else {
-        ahead.skipChildren();
+        noteBeside(name);
       }
+    }
+  }
+
+  /** Takes the value that the parser ahead stands at. Objects flatten, as in a record. */
+  private void noteBeside(String name) throws IOException {
+    JsonToken value = ahead.currentToken();
+    besideChars += name.length() + ahead.getTextLength();
+    if (besideChars > Limits.RECORD_BYTES) {
+      throw new DamagedFileException("the fields beside the records are over the limit of 8 MiB");
+    }
+    if (value == JsonToken.START_OBJECT) {
+      while (ahead.nextToken() == JsonToken.FIELD_NAME) {
+        String member = name + "." + ahead.currentName();
+        ahead.nextToken();
+        noteBeside(member);
+      }
+    } else if (value.isScalarValue()) {
+      beside.putIfAbsent(
+          name,
+          value == JsonToken.VALUE_STRING
+              ? new JsonPrimitive(ahead.getText()).toString()
+              : ahead.getText());
+    } else {
+      ahead.skipChildren();
     }
   }
 

@@ -114,7 +114,10 @@ final class JsonDocumentReader extends SliceReader {
       for (int depth = 0; ; json.nextToken()) {
         JsonToken token = json.currentToken();
         if (depth == 1 && token == JsonToken.FIELD_NAME && !beside.isEmpty()) {
-          beside.keySet().removeIf(json.currentName()::equalsIgnoreCase);
+          String own = json.currentName() + ".";
+          beside
+              .keySet()
+              .removeIf(name -> (name + ".").regionMatches(true, 0, own, 0, own.length()));
         } else if (depth == 1 && token == JsonToken.END_OBJECT) {
           for (Map.Entry<String, String> field : beside.entrySet()) {
             copy.writeFieldName(field.getKey());

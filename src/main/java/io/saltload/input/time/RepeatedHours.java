@@ -79,11 +79,11 @@ public final class RepeatedHours {
     ZoneOffsetTransition hour = isInside ? change : hourNear(millis, rules);
     Boolean isLater = null;
     if (hour != null) {
-      Boolean byAll = note(Long.toString(hour.toEpochSecond()), millis, isInside);
+      Boolean byAll = note(Long.toString(hour.toEpochSecond()), hour, millis, isInside);
       Boolean byOwn =
           near.size() > MOST_SERIES
               ? null
-              : note(hour.toEpochSecond() + " " + id.text(), millis, isInside);
+              : note(hour.toEpochSecond() + " " + id.text(), hour, millis, isInside);
       isLater = byAll != null ? byAll : byOwn;
     }
     if (change == null || (change.isGap() && dst != null)) {
@@ -100,11 +100,14 @@ public final class RepeatedHours {
   }
 
   /** Returns whether the time is the later of two, if that is known. */
-  private @Nullable Boolean note(String key, long millis, boolean isInside) {
+  private @Nullable Boolean note(
+      String key, ZoneOffsetTransition hour, long millis, boolean isInside) {
     Series series = near.computeIfAbsent(key, unused -> new Series());
     StepBack step = steps.get(key);
     Boolean isLater = step == null ? null : Boolean.valueOf(step.isLater(series.inside));
-    series.add(millis, isInside, 0);
+    series.shift = -hour.getDuration().toMillis();
+    // As the clock shows it.
+    series.add(millis >= hour.toEpochSecond() * 1000 ? millis - series.shift : millis, isInside, 0);
     return isLater;
   }
 
@@ -120,7 +123,9 @@ public final class RepeatedHours {
     return "the zone's clocks show it twice, and the file's order does not tell which is meant;"
         + " pass "
         + offsets
-        + (dst == null ? ", or --dst in-order if the file is in order of time" : "");
+        + (dst == null
+            ? ", or --dst in-order if the file is in order of time and reaches beyond that hour"
+            : "");
   }
 
   private @Nullable ZoneOffsetTransition hourNear(long millis, ZoneRules rules) {

@@ -18,8 +18,12 @@ final class Series {
 
     long at;
 
+    /** The size of the smallest. */
+    long least = Long.MAX_VALUE;
+
     private void add(Steps later, long insideBefore) {
       all += later.all;
+      least = Math.min(least, later.least);
       inside += later.inside;
       at = later.inside > 0 ? insideBefore + later.at : at;
     }
@@ -40,6 +44,9 @@ final class Series {
   /** How many of the times lie in the repeated hour. */
   long inside;
 
+  /** By how much the clock goes back. */
+  long shift;
+
   private @Nullable Point first;
   private @Nullable Point last;
 
@@ -52,6 +59,7 @@ final class Series {
   }
 
   void add(Series later) {
+    shift = Math.max(shift, later.shift);
     if (later.first != null) {
       stepTo(later.first);
       rises.add(later.rises, inside);
@@ -68,6 +76,7 @@ final class Series {
     } else if (last.group == next.group) {
       Steps steps = next.millis > last.millis ? rises : next.millis < last.millis ? falls : ties;
       steps.all++;
+      steps.least = Math.min(steps.least, Math.abs(next.millis - last.millis));
       if (last.isInside && next.isInside) {
         steps.inside++;
         steps.at = inside;
@@ -77,6 +86,14 @@ final class Series {
 
   boolean isEmpty() {
     return first == null;
+  }
+
+  /** Returns whether it begins in the repeated hour and then leaves it, in the order of time. */
+  boolean runsOutOfTheHour(boolean backwards) {
+    return first != null
+        && last != null
+        && first.isInside != backwards
+        && last.isInside == backwards;
   }
 
   boolean spansTheHour() {

@@ -4,7 +4,6 @@ import java.util.Optional;
 
 /** Where the clock goes back among a series' times in a repeated hour. */
 public final class StepBack {
-  private static final StepBack NEVER = new StepBack(Long.MAX_VALUE, false);
 
   /** How many of those times stand before it in the file. */
   private final long at;
@@ -32,7 +31,15 @@ public final class StepBack {
     boolean backwards = runsBackwards(series, file);
     Series.Steps back = backwards ? series.rises : series.falls;
     Series.Steps step = back.all > 0 ? back : series.ties;
-    return 4 * Math.min(rises, falls) <= Math.max(rises, falls) && step.all == 1 && step.inside == 1
+    // A line that was sent twice, or a little late, would leave a gap that the series has nowhere
+    // else.
+    long gap = series.shift - step.least;
+    boolean fits =
+        2 * gap <= series.shift || gap / 3 * 2 <= (backwards ? series.falls : series.rises).least;
+    return 4 * Math.min(rises, falls) <= Math.max(rises, falls)
+            && step.all == 1
+            && step.inside == 1
+            && fits
         ? Optional.of(new StepBack(step.at, backwards))
         : Optional.empty();
   }
@@ -44,7 +51,10 @@ public final class StepBack {
     Series.Steps step = back.inside > 0 ? back : series.ties;
     return step.inside > 1
         ? Optional.empty()
-        : Optional.of(step.inside == 0 ? NEVER : new StepBack(step.at, backwards));
+        : Optional.of(
+            step.inside > 0
+                ? new StepBack(step.at, backwards)
+                : new StepBack(series.runsOutOfTheHour(backwards) ? 0 : Long.MAX_VALUE, false));
   }
 
   private static boolean runsBackwards(Series series, Series file) {

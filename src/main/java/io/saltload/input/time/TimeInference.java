@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +140,9 @@ public final class TimeInference {
         : TIMES_OF_DAY.stream()
             .map(
                 time ->
-                    order.replace("/", date.group(1)) + "y".repeat(date.group(2).length()) + time)
+                    order.replace("/", date.group(1))
+                        + (order.endsWith("/") ? "y".repeat(date.group(2).length()) : "")
+                        + time)
             .filter(pattern -> !readBy(List.of(pattern), values).isEmpty())
             .collect(toList());
   }
@@ -255,7 +258,8 @@ public final class TimeInference {
     List<List<String>> orders =
         (named ? Stream.of("dd/MMM/") : Stream.of("MM/dd/", "dd/MM/"))
             .map(order -> patternsFor(values, order))
-            .collect(toList());
+            .collect(Collectors.toCollection(ArrayList::new));
+    orders.add(patternsFor(values, "yy/MM/dd"));
     int most =
         orders.stream().mapToInt(patterns -> readBy(patterns, values).size()).max().orElseThrow();
     return (named ? "a year of two digits" : "a date that starts with day or month")

@@ -56,7 +56,8 @@ final class DryRun {
             load.timestamp = Saving.NOT_YET_PLANNED;
             load.span = built.tally.span();
             load.hasFinerTimes = built.hasFinerTimes();
-            FinerTimes.requireNoConflict(table, table.jobs(scratch), plan, load, built.digest);
+            FinerTimes.requireNoConflict(
+                table, table.jobs(scratch), plan, load, built.digest, loss);
           }
           return loss;
         });

@@ -22,6 +22,7 @@ import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJobs;
+import io.saltload.write.Loss;
 import io.saltload.write.TableWork;
 import io.saltload.write.WorkDir;
 import io.saltload.write.load.plan.LoadPlan;
@@ -71,13 +72,17 @@ final class FinerTimes implements Job<String, FinerTimes.Found> {
 
   /** Runs only if this load, or an earlier one among its rows, has such times. */
   static void requireNoConflict(
-      TableWork table, TableJobs jobs, LoadPlan plan, WriteRecord load, WriteDigest staged)
+      TableWork table,
+      TableJobs jobs,
+      LoadPlan plan,
+      WriteRecord load,
+      WriteDigest staged,
+      Loss loss)
       throws IOException {
     RowRules rules = plan.input.orElseThrow().rules;
     List<Column> columns = rules.storedTimeColumns();
     if (plan.options.replace
         || rules.options.onConflict != RowOptions.OnConflict.FAIL
-        || columns.stream().map(Column::family).distinct().count() != 1
         || !(load.hasFinerTimes
             || table.ledger.history().writes.stream()
                 .anyMatch(
@@ -87,6 +92,16 @@ final class FinerTimes implements Job<String, FinerTimes.Found> {
                             && load.extent().filter(other::touches).isPresent()))
         || RangeProbe.findsNoRow(table.store, staged.ranges())) {
       return;
+    }
+    if (columns.stream().map(Column::family).distinct().count() != 1) {
+      if (loss.overwritten == 0) {
+        return;
+      }
+      throw badData(
+          "%,d record(s) would change a stored row of the same id and millisecond, and may be for"
+              + " another instant, as the time is not stored; no row was loaded. If they are"
+              + " corrections, pass --on-conflict last",
+          loss.overwritten);
     }
     Path folder = new Path(staged.hfiles(), columns.get(0).family());
     List<Assignment<String>> files =

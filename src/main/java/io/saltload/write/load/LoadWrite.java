@@ -3,13 +3,13 @@ package io.saltload.write.load;
 import io.saltload.build.BuildResult;
 import io.saltload.build.Manifest;
 import io.saltload.input.files.SourceFile;
-import io.saltload.ledger.LoadShape;
 import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.FileEvidence;
 import io.saltload.proof.Verdict;
 import io.saltload.proof.scan.TableJobs;
+import io.saltload.write.Loss;
 import io.saltload.write.Steps;
 import io.saltload.write.StoredTypes;
 import io.saltload.write.TableWork;
@@ -110,7 +110,7 @@ final class LoadWrite implements Write {
       throw new NothingToReplaceException();
     }
     table.ledger.files().noteTakenPartly(record.hash, built.partlyTaken);
-    table.ledger.describe(record, new LoadShape(built.columns, options.input.zone));
+    table.ledger.describe(record, plan.input.get().shapeOf(built));
     return Optional.of(built.digest);
   }
 
@@ -144,8 +144,9 @@ final class LoadWrite implements Write {
   }
 
   @Override
-  public void requireOverwritable(WriteRecord record, WriteDigest staged) throws IOException {
-    FinerTimes.requireNoConflict(table, table.jobs(record), plan, record, staged);
+  public void requireOverwritable(WriteRecord record, WriteDigest staged, Loss loss)
+      throws IOException {
+    FinerTimes.requireNoConflict(table, table.jobs(record), plan, record, staged, loss);
   }
 
   /** Files prove only a bulk load that this run has built. */

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Takes the ids that a delete has left no copy of out of the ledger too. Proofs go on by their
@@ -61,10 +60,7 @@ final class Erasures {
       blurred = true;
     }
     boolean isNamed =
-        scope.ids().stream()
-            .flatMap(List::stream)
-            .anyMatch(
-                value -> write.firstFile.matches("(?s).*[/=]" + Pattern.quote(value) + "[/._-].*"));
+        scope.ids().stream().flatMap(List::stream).anyMatch(write.firstFile::contains);
     if (blurred
         || isNamed
         || write.error != null

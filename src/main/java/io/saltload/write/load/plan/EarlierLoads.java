@@ -19,14 +19,17 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a load's columns and zone with those of the table's earlier loads. */
 final class EarlierLoads {
 
-  private static final int LOOKED_AT = 10;
+  private static final int LOOKED_AT = 4;
+  private static final int MOST_HANDED_ON = 1000;
 
   private final TableStore table;
   private final LoadOptions options;
@@ -79,25 +82,46 @@ final class EarlierLoads {
   /** Returns the qualifiers that the latest loads have stored in a family. */
   List<String> qualifiersIn(String family) throws IOException {
     Set<String> qualifiers = new LinkedHashSet<>();
+    new LoadShape(knownColumns(), null)
+        .parsedColumns().stream()
+            .filter(column -> column.family().equals(family))
+            .forEach(column -> qualifiers.add(column.qualifier()));
+    return List.copyOf(qualifiers);
+  }
+
+  /** Each load hands them on. Several are asked, as they may have run side by side. */
+  private Set<String> knownColumns() throws IOException {
+    Set<String> columns = new TreeSet<>();
     for (WriteRecord write :
         earlier.subList(Math.max(0, earlier.size() - LOOKED_AT), earlier.size())) {
-      shapeOf(write).parsedColumns().stream()
-          .filter(column -> column.family().equals(family))
-          .forEach(column -> qualifiers.add(column.qualifier()));
+      LoadShape shape = shapeOf(write);
+      columns.addAll(shape.columns);
+      columns.addAll(Objects.requireNonNullElse(shape.earlierColumns, List.of()));
     }
-    return List.copyOf(qualifiers);
+    return columns;
+  }
+
+  /** Returns what the ledger is to keep of a build, for the loads after it. */
+  LoadShape shapeOf(BuildResult built) throws IOException {
+    LoadShape shape =
+        new LoadShape(built.columns, built.hasLocalTimes() ? options.input.zone : lastZone());
+    List<String> others = without(knownColumns(), built.columns);
+    shape.earlierColumns =
+        others.isEmpty() ? null : others.subList(0, Math.min(others.size(), MOST_HANDED_ON));
+    return shape;
+  }
+
+  private @Nullable String lastZone() throws IOException {
+    return earlier.isEmpty() ? null : shapeOf(earlier.get(earlier.size() - 1)).zone;
   }
 
   /** A zone that was forgotten would shift every key. */
   void requireTheirZone(BuildResult built) throws IOException {
-    String zone =
-        earlier.isEmpty() || options.input.statesZone || !built.hasLocalTimes()
-            ? null
-            : shapeOf(earlier.get(earlier.size() - 1)).zone;
+    String zone = options.input.statesZone || !built.hasLocalTimes() ? null : lastZone();
     if (zone != null && !zone.equals("Z")) {
       throw badOptions(
-          "The times have no offset, and the table's last load had a zone, so no row was loaded;"
-              + " pass --zone %s as it did, or --zone UTC",
+          "The times have no offset, and the table's last such load had a zone, so no row was"
+              + " loaded; pass --zone %s as it did, or --zone UTC",
           zone);
     }
   }

@@ -13,6 +13,7 @@ import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
+import io.saltload.ledger.LoadShape;
 import io.saltload.write.Steps;
 import java.io.IOException;
 import java.util.List;
@@ -119,5 +120,9 @@ public final class LoadInput {
     earlierLoads.requireTheirZone(built);
     Suspicions.requireNoLostFolder(sample, built);
     Suspicions.requireNamedColumns(options, sample, built);
+  }
+
+  public LoadShape shapeOf(BuildResult built) throws IOException {
+    return earlierLoads.shapeOf(built);
   }
 }
