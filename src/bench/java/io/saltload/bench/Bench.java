@@ -17,7 +17,8 @@ public final class Bench {
   private static final int MOST_ROWS = 200_000_000;
   private static final String USAGE =
       "Usage: ./run.sh bench [--rows N] [--repeat N] [--suite"
-          + " load|shapes|formats|scale|undo|regions|codecs|read|phoenix] [--json]";
+          + " load|shapes|scale|undo|regions|codecs|read|phoenix] [--heap SIZE] [--beside CHECKOUT]"
+          + " [--json]";
 
   private Bench() {}
 
@@ -33,7 +34,8 @@ public final class Bench {
     try {
       Options options =
           new Options().addOption(null, "json", false, "").addOption(null, "help", false, "");
-      List.of("rows", "repeat", "suite").forEach(name -> options.addOption(null, name, true, ""));
+      List.of("rows", "repeat", "suite", "heap", "beside")
+          .forEach(name -> options.addOption(null, name, true, ""));
       line = new DefaultParser().parse(options, args);
       suite = Suite.valueOf(line.getOptionValue("suite", "load").toUpperCase(Locale.ROOT));
       rows = Integer.parseInt(line.getOptionValue("rows", "1000000"));
@@ -49,7 +51,7 @@ public final class Bench {
       throw badOptions("Pass --rows from %d to %d, and --repeat from 1", FEWEST_ROWS, MOST_ROWS);
     }
     Figures figures = new Figures();
-    try (Rig rig = new Rig()) {
+    try (Rig rig = new Rig(line.getOptionValue("heap", "1g"), line.getOptionValue("beside"))) {
       Suite.Round round = suite.prepare(rig, rows);
       for (int i = 0; i < rounds; i++) {
         round.measure(figures);

@@ -31,6 +31,7 @@ final class Dataset {
     SMALL_FILES,
     GZIP,
     JSONL,
+    /** With every field in quotes. */
     CSV,
     PARQUET,
     /** In time order too, with ten times the sensors. */
@@ -121,8 +122,8 @@ final class Dataset {
 
   private String decimal(SplittableRandom random, int from, int to) {
     String text = random.nextInt(from, to) + "." + random.nextInt(100, 1000);
-    // A double has no trailing zeros, and the two formats must give the same cells.
-    return FormatRace.FORMATS.contains(shape)
+    // A double has no trailing zeros.
+    return shape == Shape.PARQUET
         ? new BigDecimal(text).stripTrailingZeros().toPlainString()
         : text;
   }
@@ -132,7 +133,8 @@ final class Dataset {
     if (shape == Shape.PARQUET) {
       return ParquetRows.write(this, folder);
     }
-    String delimiter = shape == Shape.CSV ? "," : "\t";
+    String delimiter = shape == Shape.CSV ? "\",\"" : "\t";
+    String quote = shape == Shape.CSV ? "\"" : "";
     int files = shape == Shape.SMALL_FILES ? Math.min(rows, SMALL_FILES) : 1;
     boolean json = shape == Shape.JSONL && keys == Keys.NONE;
     List<String> names = names();
@@ -146,7 +148,8 @@ final class Dataset {
                       "part-%05d.%s",
                       file,
                       json ? "jsonl" : shape == Shape.CSV ? "csv" : "tsv")))) {
-        out.write(keys == Keys.NONE && !json ? String.join(delimiter, names) + "\n" : "");
+        out.write(
+            keys == Keys.NONE && !json ? quote + String.join(delimiter, names) + quote + "\n" : "");
         for (int row = (int) ((long) file * rows / files);
             row < (file + 1L) * rows / files;
             row++) {
@@ -162,7 +165,7 @@ final class Dataset {
                   ? IntStream.range(0, names.size())
                       .mapToObj(i -> '"' + names.get(i) + "\":\"" + values.get(i) + '"')
                       .collect(joining(",", "{", "}"))
-                  : String.join(delimiter, values));
+                  : quote + String.join(delimiter, values) + quote);
           out.write('\n');
         }
       }

@@ -1,22 +1,19 @@
 package io.saltload.bench;
 
-import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import io.saltload.cli.report.Grid;
 import io.saltload.job.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 
 /** A benchmark's measurements. Each time is the median of its rounds. */
 final class Figures {
   final Map<String, Long> megabytes = new LinkedHashMap<>();
-  final Set<String> notes = new LinkedHashSet<>();
+
   private final Map<String, List<Double>> seconds = new LinkedHashMap<>();
 
   void seconds(String name, JsonObject result, String field) {
@@ -46,7 +43,7 @@ final class Figures {
     json.add("seconds", medians);
     json.add("rounds", Json.tree(seconds));
     json.add("megabytes", Json.tree(megabytes));
-    json.add("notes", Json.tree(notes));
+
     return json;
   }
 
@@ -56,6 +53,6 @@ final class Figures {
         (name, rounds) ->
             grid.add(List.of(name, String.format(Locale.ROOT, "%.3f", median(rounds)), "s")));
     megabytes.forEach((name, size) -> grid.add(List.of(name, size.toString(), "MB on disk")));
-    return grid + notes.stream().map(note -> note + "\n").collect(joining());
+    return grid.toString();
   }
 }

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import io.saltload.job.HFileCells;
 import io.saltload.job.LocalRunner;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -17,28 +18,25 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
-/** HBase's own way in: ImportTsv, then completebulkload, then RowCounter. */
+/**
+ * HBase's own way in: ImportTsv with its quicker mapper, then completebulkload, then RowCounter.
+ */
 final class PeerTrial {
   private PeerTrial() {}
 
   static JsonObject run(
-      Configuration base,
-      TableName table,
-      String input,
-      String columns,
-      boolean textMapper,
-      boolean whole)
+      Configuration base, TableName table, String input, String columns, boolean whole)
       throws Exception {
     Configuration conf = fairSettings(base);
 
     Path output = new Path(conf.get("hadoop.tmp.dir"), "hfiles");
     conf.set(ImportTsv.COLUMNS_CONF_KEY, "HBASE_ROW_KEY,d:" + columns.replace(",", ",d:"));
     conf.set(ImportTsv.BULK_OUTPUT_CONF_KEY, output.toString());
-    if (textMapper) {
-      conf.set(ImportTsv.MAPPER_CONF_KEY, TsvImporterTextMapper.class.getName());
-    }
+    conf.set(ImportTsv.MAPPER_CONF_KEY, TsvImporterTextMapper.class.getName());
     JsonObject result = new JsonObject();
     result.addProperty("build", timed(conf, new ImportTsv(), table.getNameAsString(), input));
+    // As if the process had ended here, which spares the benchmark a second build.
+    result.addProperty("untilBuilt", ManagementFactory.getRuntimeMXBean().getUptime() / 1e3);
     result.addProperty("cells", cellsIn(conf, new Path(output, "d")));
     if (whole) {
       result.addProperty(

@@ -3,7 +3,6 @@ package io.saltload.bench;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
@@ -25,13 +24,13 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
@@ -41,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An HBase of the benchmark's own, and the contestants, each in a new JVM with the same heap. */
 final class Rig implements Closeable {
-  private static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g");
 
   private static final int CHECKED_ROWS = 200;
 
@@ -49,9 +47,13 @@ final class Rig implements Closeable {
   private final FileChannel lock;
   private final EmbeddedHBase hbase;
   private final HBaseCluster cluster;
+  private final String heap;
+  private final @Nullable String otherCheckout;
   private int made;
 
-  Rig() throws IOException {
+  Rig(String heap, @Nullable String otherCheckout) throws IOException {
+    this.heap = heap;
+    this.otherCheckout = otherCheckout;
     home = new Home(new File(Home.ofRunScript().newTemp(), "bench"));
     lock = requireNonNull(home.lockUnlessServed());
     hbase = new EmbeddedHBase(home, home.newTemp());
@@ -101,24 +103,10 @@ final class Rig implements Closeable {
 
   /** Runs the load command. Its cells are those that its proof counted. */
   JsonObject saltload(Dataset data, File input, String table, String... more) throws IOException {
-    List<String> args =
-        new ArrayList<>(
-            List.of(
-                "load",
-                "--table",
-                table,
-                "--input",
-                input.toString(),
-                "--time",
-                "time",
-                "--id",
-                "sensor",
-                "--json"));
-    args.addAll(List.of(more));
-    JsonObject load = requireNonNull(fork(Launcher.class, args, Long.MAX_VALUE));
+    List<String> args = loadOf(input, table, more);
+    JsonObject load = fork(Launcher.class, args);
     JsonObject result = load.getAsJsonObject("seconds");
-    result.addProperty(
-        "whole", result.asMap().values().stream().mapToDouble(JsonElement::getAsDouble).sum());
+    result.add("whole", load.get("whole"));
     result.add("cells", load.get("cells"));
     result.add("loadId", load.get("loadId"));
     if (args.contains("--dry-run")) {
@@ -141,11 +129,59 @@ final class Rig implements Closeable {
         result);
   }
 
+  private static List<String> loadOf(File input, String table, String... more) {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "load",
+                "--table",
+                table,
+                "--input",
+                input.toString(),
+                "--time",
+                "time",
+                "--id",
+                "sensor",
+                "--json"));
+    args.addAll(List.of(more));
+    return args;
+  }
+
+  /** Runs the build of the checkout that --beside names, if it names one. */
+  Optional<JsonObject> otherBuild(Dataset data, File input, String table) throws IOException {
+    if (otherCheckout == null) {
+      return Optional.empty();
+    }
+    List<String> command = command(Launcher.class, loadOf(input, table, "--dry-run"));
+    command.set(
+        command.indexOf("-cp") + 1,
+        otherCheckout
+            + "/target/classes:"
+            + Files.readString(Paths.get(otherCheckout, "target/platform.classpath")));
+    JsonObject load = run(command);
+    load.add("build", load.getAsJsonObject("seconds").get("build"));
+    return Optional.of(checked(otherCheckout, data, data.cells(), load));
+  }
+
+  /**
+   * Leaves the server no work and the disk no files for the next contestant. Returns the megabytes
+   * that the table took.
+   */
+  long drop(String table) throws IOException {
+    long megabytes = bytesOnDisk(table) / 1_000_000;
+    try (Admin admin = cluster.connection.getAdmin()) {
+      admin.disableTable(TableName.valueOf(table));
+      admin.deleteTable(TableName.valueOf(table));
+    }
+    return megabytes;
+  }
+
+  long receiptBytes(String table) {
+    return FileUtils.sizeOfDirectory(new File(home.folder, "work/" + table));
+  }
+
   void undo(String table, String loadId) throws IOException {
-    fork(
-        Launcher.class,
-        List.of("undo", "--table", table, "--load-id", loadId, "--json"),
-        Long.MAX_VALUE);
+    fork(Launcher.class, List.of("undo", "--table", table, "--load-id", loadId, "--json"));
   }
 
   /** Reads rows from all through a table, and compares every value. */
@@ -165,16 +201,9 @@ final class Rig implements Closeable {
   }
 
   JsonObject trial(Trial.Kind kind, Dataset data, String table, Object source) throws IOException {
-    return requireNonNull(trial(kind, data, table, source, Long.MAX_VALUE));
-  }
-
-  /** Returns null if the trial was still running when its time was up. */
-  @Nullable JsonObject trial(
-      Trial.Kind kind, Dataset data, String table, Object source, long seconds) throws IOException {
     JsonObject result =
-        fork(
-            Trial.class, List.of(kind.name(), table, Json.write(data), source.toString()), seconds);
-    return result == null || !result.has("cells")
+        fork(Trial.class, List.of(kind.name(), table, Json.write(data), source.toString()));
+    return !result.has("cells")
         ? result
         : checked(kind.name().toLowerCase(Locale.ROOT), data, data.cells(), result);
   }
@@ -186,40 +215,53 @@ final class Rig implements Closeable {
     }
     System.err.printf(
         Locale.ROOT,
-        "%s, %,d rows, %s: built in %.1f s%n",
+        "%s, %,d rows, %s: built in %.1f s, %.1f s in all%n",
         who,
         data.rows,
         data.shape.name().toLowerCase(Locale.ROOT),
-        result.get("build").getAsDouble());
+        result.get("build").getAsDouble(),
+        result.get("whole").getAsDouble());
     return result;
   }
 
-  private @Nullable JsonObject fork(Class<?> main, List<String> args, long seconds)
-      throws IOException {
-    List<String> options = new ArrayList<>(HEAP);
+  private JsonObject fork(Class<?> main, List<String> args) throws IOException {
+    return run(command(main, args));
+  }
+
+  private List<String> command(Class<?> main, List<String> args) {
+    List<String> options = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
     options.add("-Dsaltload.home=" + home.folder);
+    return Launcher.javaCommand(options, main, args.toArray(String[]::new));
+  }
+
+  /** Returns a process's last line, with the time from its start to its end as "whole". */
+  private JsonObject run(List<String> command) throws IOException {
     File out = new File(home.folder, "trial.out");
+    long start = System.nanoTime();
     Process process =
-        new ProcessBuilder(Launcher.javaCommand(options, main, args.toArray(String[]::new)))
+        new ProcessBuilder(command)
             .directory(home.folder)
             .redirectErrorStream(true)
             .redirectOutput(out)
             .start();
     try {
-      if (!process.waitFor(seconds, TimeUnit.SECONDS)) {
-        return null;
-      }
+      process.waitFor();
     } catch (InterruptedException e) {
       throw Futures.interrupted(e);
     } finally {
       process.destroyForcibly();
     }
+    double whole = (System.nanoTime() - start) / 1e9;
     String lastLine =
         Files.readAllLines(out.toPath()).stream().reduce("", (earlier, later) -> later);
     if (process.exitValue() != 0) {
-      throw new IOException(args.get(0) + " failed: " + lastLine);
+      throw new IOException("A contestant failed: " + lastLine);
     }
-    return Json.read(lastLine, JsonObject.class);
+    JsonObject result = Json.read(lastLine, JsonObject.class);
+    if (result.has("cells")) {
+      result.addProperty("whole", whole);
+    }
+    return result;
   }
 
   @Override

@@ -6,16 +6,19 @@ import io.saltload.internal.layout.CellFormat;
 import io.saltload.write.TableOptions;
 import java.io.File;
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
 
 /**
  * The sets of measurements. Each prepares its input once, and gives a round that can be repeated.
  */
 enum Suite {
-  /** The build and the whole load, beside ImportTsv and the floor. */
+  /** The build and the whole load, beside ImportTsv. */
   LOAD {
     @Override
     Round prepare(Rig rig, int rows) throws IOException {
@@ -23,78 +26,49 @@ enum Suite {
       File own = rig.write(data, Dataset.Keys.NONE);
       File salted = rig.write(data, Dataset.Keys.SALTED);
       return figures -> {
-        String columnsTable = rig.table();
-        String packedTable = rig.table(CellFormat.PACKED);
-        String peersTable = rig.table();
-        JsonObject text = rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, peersTable, salted);
-        rig.requireValues(data, peersTable);
-        JsonObject saltload = rig.saltload(data, own, columnsTable);
-        JsonObject files = rig.saltload(data, own, rig.table(), "--verify", "files");
-        JsonObject packed = rig.saltload(data, own, packedTable);
-        figures.seconds("saltload", saltload, "build");
+        String table = rig.table();
+        JsonObject peer = rig.trial(Trial.Kind.IMPORTTSV_WHOLE, data, table, salted);
+        rig.requireValues(data, table);
+        figures.seconds("importtsv.build", peer, "untilBuilt");
+        figures.seconds("importtsv.whole", peer, "whole");
+        figures.megabytes.put("text", FileUtils.sizeOfDirectory(own) / 1_000_000);
+        figures.megabytes.put("importtsv", rig.drop(table));
         figures.seconds(
-            "importtsv", rig.trial(Trial.Kind.IMPORTTSV, data, rig.table(), salted), "build");
-        figures.seconds("importtsvText", text, "build");
-        figures.seconds("floor", rig.trial(Trial.Kind.FLOOR, data, rig.table(), ""), "build");
-        figures.seconds("saltloadCommit", saltload, "commit");
-        figures.seconds("saltloadVerify", saltload, "verify");
-        figures.seconds("saltloadWhole", saltload, "whole");
-        figures.seconds("filesWhole", files, "whole");
-        figures.seconds("packed", packed, "build");
-        figures.seconds("packedWhole", packed, "whole");
-        figures.seconds("importtsvTextWhole", text, "whole");
-        figures.megabytes.put("saltload", rig.bytesOnDisk(columnsTable) / 1_000_000);
-        figures.megabytes.put("packed", rig.bytesOnDisk(packedTable) / 1_000_000);
-        figures.megabytes.put("importtsv", rig.bytesOnDisk(peersTable) / 1_000_000);
-      };
-    }
-  },
-
-  /** The build on awkward input. ImportTsv reads only the tab-separated shapes. */
-  SHAPES {
-    @Override
-    Round prepare(Rig rig, int rows) throws IOException {
-      Round formats = new FormatRace(rig, rows);
-      EnumSet<Dataset.Shape> shapes =
-          EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET));
-      shapes.removeAll(FormatRace.FORMATS);
-      return figures -> {
-        formats.measure(figures);
-        for (Dataset.Shape shape : shapes) {
-          Dataset data = new Dataset(shape, rows, 0);
-          String name = shape.name().toLowerCase(Locale.ROOT);
-          JsonObject own =
-              rig.saltload(data, rig.write(data, Dataset.Keys.NONE), rig.table(), "--dry-run");
-          figures.seconds(name + ".saltload", own, "build");
-          if (shape != Dataset.Shape.JSONL) {
-            long patience = 60 + 8 * own.get("build").getAsLong();
-            try {
-              JsonObject peer =
-                  rig.trial(
-                      Trial.Kind.IMPORTTSV_TEXT,
-                      data,
-                      rig.table(),
-                      rig.write(data, Dataset.Keys.SALTED),
-                      patience);
-              if (peer != null) {
-                figures.seconds(name + ".importtsvText", peer, "build");
-              } else {
-                figures.notes.add(name + ": ImportTsv was stopped after " + patience + " s");
-              }
-            } catch (IOException e) {
-              figures.notes.add(name + ": " + e.getMessage());
-            }
-          }
+            "saltload.build", rig.saltload(data, own, rig.table(), "--dry-run"), "whole");
+        for (String proof : List.of("full", "files")) {
+          table = rig.table();
+          JsonObject load = rig.saltload(data, own, table, "--verify", proof);
+          figures.seconds("saltload." + proof, load, "whole");
+          figures.seconds(
+              "saltload." + proof + ".proof", load, proof.equals("full") ? "verify" : "inspect");
+          figures.megabytes.put("receipts", rig.receiptBytes(table) / 1_000_000);
+          figures.megabytes.put("saltload", rig.drop(table));
         }
       };
     }
   },
 
-  /** Only the race of CSV and Parquet from those shapes, as it needs many rounds. */
-  FORMATS {
+  /** The build on awkward input, and on the most common kinds beside another checkout's. */
+  SHAPES {
     @Override
     Round prepare(Rig rig, int rows) throws IOException {
-      return new FormatRace(rig, rows);
+      Map<Dataset.Shape, File> inputs = new EnumMap<>(Dataset.Shape.class);
+      for (Dataset.Shape shape :
+          EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
+        inputs.put(shape, rig.write(new Dataset(shape, rows, 0), Dataset.Keys.NONE));
+      }
+      String table = rig.table();
+      return figures -> {
+        for (Map.Entry<Dataset.Shape, File> input : inputs.entrySet()) {
+          Dataset data = new Dataset(input.getKey(), rows, 0);
+          String name = data.shape.name().toLowerCase(Locale.ROOT);
+          figures.load(name, rig.saltload(data, input.getValue(), table, "--dry-run"));
+          if (BESIDE_ANOTHER.contains(data.shape)) {
+            rig.otherBuild(data, input.getValue(), table)
+                .ifPresent(other -> figures.load(name + ".beside", other));
+          }
+        }
+      };
     }
   },
 
@@ -112,9 +86,6 @@ enum Suite {
         String full = rig.table();
         figures.load("base", rig.saltload(base, baseInput, rig.table()));
         figures.load("tenfold", rig.saltload(tenfold, tenfoldInput, full));
-        figures.load("packedBase", rig.saltload(base, baseInput, rig.table(CellFormat.PACKED)));
-        figures.load(
-            "packedTenfold", rig.saltload(tenfold, tenfoldInput, rig.table(CellFormat.PACKED)));
         figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
         figures.load("smallIntoFull", rig.saltload(small, smallInput, full));
       };
@@ -173,12 +144,7 @@ enum Suite {
       return figures -> {
         for (String choice :
             List.of(
-                "none+none",
-                "none+prefix",
-                "none+fast_diff",
-                "snappy+none",
-                "snappy+fast_diff",
-                "gz+fast_diff")) {
+                "none+none", "none+fast_diff", "snappy+none", "snappy+fast_diff", "gz+fast_diff")) {
           String[] settings = choice.split("\\+", 2);
           String table =
               rig.table(
@@ -189,8 +155,17 @@ enum Suite {
           JsonObject load = rig.saltload(data, input, table);
           figures.seconds(choice + ".build", load, "build");
           figures.seconds(choice + ".scan", load, "verify");
-          figures.megabytes.put(choice, rig.bytesOnDisk(table) / 1_000_000);
+          figures.megabytes.put(choice, rig.drop(table));
         }
+        String packed = rig.table(CellFormat.PACKED);
+        JsonObject load = rig.saltload(data, input, packed);
+        figures.seconds("packed.build", load, "build");
+        figures.seconds("packed.scan", load, "verify");
+        figures.megabytes.put("packed", rig.drop(packed));
+        figures.seconds(
+            "hbaseWriter.build",
+            rig.saltload(data, input, rig.table(), "--dry-run", "--writer", "hbase"),
+            "build");
       };
     }
   },
@@ -259,6 +234,9 @@ enum Suite {
       };
     }
   };
+
+  private static final Set<Dataset.Shape> BESIDE_ANOTHER =
+      Set.of(Dataset.Shape.CSV, Dataset.Shape.SHUFFLED, Dataset.Shape.WIDE, Dataset.Shape.PARQUET);
 
   interface Round {
     void measure(Figures figures) throws IOException;

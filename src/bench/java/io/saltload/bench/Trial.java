@@ -1,7 +1,6 @@
 package io.saltload.bench;
 
 import com.google.gson.JsonObject;
-import io.saltload.internal.TableAdmin;
 import io.saltload.job.HBaseCluster;
 import io.saltload.job.Json;
 import io.saltload.local.Home;
@@ -17,12 +16,11 @@ import org.apache.hadoop.hbase.TableName;
 /** One measurement other than Saltload's own load, in a JVM of its own. Prints a line of JSON. */
 public final class Trial {
   enum Kind {
-    IMPORTTSV,
     IMPORTTSV_TEXT,
     IMPORTTSV_WHOLE,
     PHOENIX,
     PHOENIX_SINGLE_CELL,
-    FLOOR,
+
     READ,
     QUERY
   }
@@ -61,12 +59,6 @@ public final class Trial {
       HBaseCluster cluster, Kind kind, TableName table, Dataset data, String source)
       throws Exception {
     switch (kind) {
-      case FLOOR:
-        return new FloorTrial(
-                cluster.conf(),
-                TableAdmin.require(cluster.connection, table).getColumnFamilies()[0],
-                data)
-            .run();
       case PHOENIX:
       case PHOENIX_SINGLE_CELL:
         return PhoenixTrial.run(
@@ -86,7 +78,6 @@ public final class Trial {
             table,
             source,
             String.join(",", data.names()),
-            kind != Kind.IMPORTTSV,
             kind == Kind.IMPORTTSV_WHOLE);
     }
   }
