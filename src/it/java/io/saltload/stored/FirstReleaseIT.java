@@ -152,10 +152,12 @@ class FirstReleaseIT {
   void itsTableKeepsItsKeysBesideFoldersAndUnnamedColumns() throws IOException {
     old = Fixture.restore(FIRST, "named-folder");
 
-    assertThat(repeat(0, "").ok().text("warnings"))
-        .contains("site=", "keeps its keys", "--century-start");
+    assertThat(repeat(0, "").exits(3).text("error")).contains("--century-start");
+    assertThat(repeat(0, "--century-start 2000").ok().text("warnings"))
+        .contains("site=", "keeps its keys");
     assertThat(old.scan()).isEqualTo(old.rows);
-    old.run(old.commands.get(0).line.replace("--columns v", "--columns site")).ok();
+    old.run(old.commands.get(0).line.replace("--columns v", "--columns site --century-start 2000"))
+        .ok();
     assertThat(Mini.contents(old.table()).values()).contains(Map.of("d:site", "a"));
   }
 }

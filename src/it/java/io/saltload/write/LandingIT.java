@@ -105,15 +105,14 @@ class LandingIT {
   }
 
   @Test
-  void slipsDrawWarnings() throws IOException {
+  void slipsAreRefusedOrDrawWarnings() throws IOException {
     a.writeTo(folder, "a.csv");
     assertThat(load("--strict-columns").ok().text("warnings"))
         .doesNotContain("columns", "zone", "repeats");
     Mini.load(table, Sample.minutes(3, 4, "fix").writeTo(elsewhere, "fix.csv"), "").ok();
     b.writeTo(folder, "b.csv");
-    Run again = load("--zone Europe/Paris").ok();
-    assertThat(again.number("overwritten")).isEqualTo(1);
-    assertThat(again.text("warnings")).contains("--only-new", "--zone is Europe/Paris");
+    assertThat(load("").exits(2).text("error")).contains("--only-new", "--force");
+    assertThat(load("--force").ok().number("overwritten")).isEqualTo(1);
 
     // The new column lies beyond the records that the plan reads.
     String record = "{\"t\":\"2024-02-01\",\"id\":\"x\"}\n";

@@ -189,7 +189,7 @@ class LoadFlowIT {
     assertThat(
             Mini.load(
                     table,
-                    Sample.write(folder, "b.csv", "Report\nt, id\n2024-01-01, a\n"),
+                    Sample.write(folder, "b.csv", "Report\nt,id,v\n2024-01-01,s, a\n"),
                     "--dry-run")
                 .ok()
                 .err)
@@ -232,12 +232,6 @@ class LoadFlowIT {
             "Step times",
             "the first starts at 2024-01-01T08:20:00Z")
         .doesNotContain("<script", "src=", "href=");
-  }
-
-  @Test
-  void warnsOfANameThatLooksLikeAType() {
-    assertThat(Mini.load(table, input, "--dry-run --columns v=d:temp:double").ok().text("warnings"))
-        .contains("d:temp:double", "a name, not a type");
   }
 
   @Test

@@ -90,7 +90,7 @@ public final class BuildResult {
     }
     for (ReduceReport report : pass.reduces) {
       counts.add(report.counts);
-      Arrays.setAll(expected, bucket -> expected[bucket] - report.dropped[bucket]);
+      Arrays.setAll(expected, bucket -> expected[bucket] - report.received[bucket]);
       conflict = conflict != null ? conflict : report.firstConflict;
       tally.add(report.tally);
       hfiles.putAll(report.files);
@@ -115,7 +115,7 @@ public final class BuildResult {
           "The mappers sent " + sent + " records, but the reducers account for " + received);
     }
     for (int bucket = 0; bucket < expected.length; bucket++) {
-      if (expected[bucket] != tally.buckets.get(bucket).digest) {
+      if (expected[bucket] != 0) {
         throw new IOException(
             "A cell of bucket "
                 + bucket

@@ -86,12 +86,12 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   @Override
   public int partitionOf(Chunk chunk) {
-    return partitions.regionOf(RowBytes.key(chunk.rows().get(0)));
+    return partitions.regionOf(RowBytes.key(chunk.head().getBytes()));
   }
 
   @Override
   public int compare(Chunk a, Chunk b) {
-    return RowBytes.compare(a.rows().get(0), b.rows().get(0));
+    return RowBytes.compare(a.head().getBytes(), b.head().getBytes());
   }
 
   @Override

@@ -34,7 +34,7 @@ final class MapReport {
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
 
-  /** The digest of the rows that it sent, by bucket. */
+  /** The sums of the hashes of the rows that it sent, by bucket. */
   final long[] sent = new long[KeyLayout.MAX_BUCKETS];
 
   final Set<String> columns = new HashSet<>();

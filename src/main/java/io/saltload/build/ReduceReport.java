@@ -35,8 +35,11 @@ final class ReduceReport {
   /** Each HFile's length, by {@code family/name}. */
   final Map<String, Long> files = new TreeMap<>();
 
-  /** The digest of the rows that it dropped, less those that it added, by bucket. */
-  final long[] dropped = new long[KeyLayout.MAX_BUCKETS];
+  /**
+   * The sums of the hashes of the rows that it wrote or dropped, by bucket. A repeat counts under
+   * its first key.
+   */
+  final long[] received = new long[KeyLayout.MAX_BUCKETS];
 
   @Nullable Conflict firstConflict;
 }

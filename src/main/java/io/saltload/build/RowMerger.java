@@ -22,7 +22,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
   private final ReduceReport report = new ReduceReport();
   private final RowRules rules;
   private final Task task;
-  private final RowDigester digester;
+
   private final RowWriter output;
   private final @Nullable Repeats repeats;
   private byte @Nullable [] kept;
@@ -33,7 +33,6 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     this.rules = rules;
     this.task = task;
     this.output = output;
-    digester = new RowDigester(rules);
   }
 
   @Override
@@ -79,7 +78,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     byte[] repeat = repeats == null || difference != null ? null : repeats.next(row);
     if (repeat != null) {
       writeKept();
-      report.dropped[RowBytes.bucket(row)] += digester.digest(row) - digester.digest(repeat);
+      report.received[RowBytes.bucket(row)] += RowBytes.hash(row) - RowBytes.hash(repeat);
       output.write(repeat);
       return;
     }
@@ -91,7 +90,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
       report.firstConflict.lastHead = RowBytes.head(row);
     }
     boolean lastWins = rules.options.onConflict == RowOptions.OnConflict.LAST && !isWritten;
-    report.dropped[RowBytes.bucket(row)] += digester.digest(lastWins ? kept : row);
+    report.received[RowBytes.bucket(row)] += RowBytes.hash(lastWins ? kept : row);
     kept = lastWins ? row : kept;
   }
 
@@ -112,7 +111,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     byte[] row;
 
     OpenChunk(Chunk chunk) {
-      rest = chunk.rows().iterator();
+      rest = chunk.iterator();
       row = rest.next();
     }
   }

@@ -30,7 +30,6 @@ final class RowSalter implements Closeable {
   private final Task task;
   private final RowSorter sorter;
   private final RowEncoder encoder;
-  private final RowDigester digester;
 
   private @Nullable DataOutputStream rejects;
 
@@ -39,7 +38,6 @@ final class RowSalter implements Closeable {
     this.task = task;
     this.sorter = sorter;
     encoder = new RowEncoder(input.rules);
-    digester = new RowDigester(input.rules);
   }
 
   MapReport run(InputSlice[] slices) throws IOException {
@@ -80,7 +78,7 @@ final class RowSalter implements Closeable {
   }
 
   private void send(byte[] row) throws IOException {
-    report.sent[RowBytes.bucket(row)] += digester.digest(row);
+    report.sent[RowBytes.bucket(row)] += RowBytes.hash(row);
     sorter.add(row);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Task;
@@ -11,6 +12,7 @@ import io.saltload.proof.Tally;
 import io.saltload.proof.receipt.Receipts;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,6 +23,7 @@ final class RowWriter implements Closeable {
   static final String RECEIPTS_FOLDER = ".receipts";
 
   private final Tally tally = new Tally();
+  private final long[] written = new long[KeyLayout.MAX_BUCKETS];
   private final RowRules rules;
   private final SplitPlan regions;
   private final Path folder;
@@ -66,7 +69,7 @@ final class RowWriter implements Closeable {
   /** Takes rows in order of key. */
   void write(byte[] row) throws IOException {
     byte[] key = RowBytes.key(row);
-    if (!RowBytes.isBelow(row, regionEnd)) {
+    if (!RowBytes.isBelow(row, 0, regionEnd)) {
       endFiles();
       region = regions.regionOf(key);
       regionEnd = regions.range(region).end();
@@ -80,6 +83,7 @@ final class RowWriter implements Closeable {
             .add(key, cells.column().qualifierBytes(), row, cells.valueOffset, cells.valueLength);
       }
     }
+    written[RowBytes.bucket(row)] += RowBytes.hash(row);
     long digest = digester.digest(row);
     receipts.add(key, digester.columnHashes, digester.valueHashes, digester.cells, digest);
     tally.addRow(rules.keys.format(), key, region, digester.cells, digest);
@@ -96,6 +100,7 @@ final class RowWriter implements Closeable {
     endFiles();
     close();
     report.tally.add(tally);
+    Arrays.setAll(report.received, bucket -> report.received[bucket] + written[bucket]);
     Manifest.list(fs, folder).forEach((name, file) -> report.files.put(name, file.getLen()));
   }
 

@@ -36,6 +36,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -172,7 +173,7 @@ class MapperReducerTest {
 
   private List<String> describe(List<? extends Pair<?, Chunk>> output) {
     return output.stream()
-        .flatMap(pair -> pair.getSecond().rows().stream())
+        .flatMap(pair -> StreamSupport.stream(pair.getSecond().spliterator(), false))
         .map(row -> new String(RowBytes.key(row), UTF_8) + "@" + RowBytes.linesBefore(row))
         .collect(toList());
   }
@@ -197,11 +198,11 @@ class MapperReducerTest {
     String csv =
         "t,id,v\n1700000000000,s1,a\n1700000000000,s1,a\n1357020000000,EWR,x\n1700000000000,s1,b\n";
     List<byte[]> rows =
-        map(csv).stream().flatMap(pair -> pair.getSecond().rows().stream()).collect(toList());
+        map(csv).stream()
+            .flatMap(pair -> StreamSupport.stream(pair.getSecond().spliterator(), false))
+            .collect(toList());
     List<Chunk> overlapping =
-        List.of(
-            new Chunk(List.of(rows.get(0), rows.get(3))),
-            new Chunk(List.of(rows.get(1), rows.get(2))));
+        List.of(chunkOf(rows.get(0), rows.get(3)), chunkOf(rows.get(1), rows.get(2)));
 
     assertThat(reduce(csv, onConflict, overlapping))
         .containsExactly("07-1700000000000-s1=" + kept, "99-1357020000000-EWR=x");
@@ -257,5 +258,13 @@ class MapperReducerTest {
     assertThat(RangePartitioner.plan(yarn, thousand, 100, 1L << 42).regions()).isEqualTo(1000);
     assertThat(RangePartitioner.plan(yarn, SplitPlan.bySalts(100, 1), 100, 1L << 42).regions())
         .isEqualTo(100);
+  }
+
+  private static Chunk chunkOf(byte[] first, byte[] second) {
+    return new Chunk(
+        Bytes.add(
+            new byte[][] {
+              Bytes.toBytes(first.length), first, Bytes.toBytes(second.length), second
+            }));
   }
 }

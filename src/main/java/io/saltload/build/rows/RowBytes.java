@@ -3,6 +3,7 @@ package io.saltload.build.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.layout.Column;
+import io.saltload.proof.receipt.Digests;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -59,7 +60,17 @@ public final class RowBytes {
   }
 
   public static byte[] key(byte[] row) {
-    return Arrays.copyOfRange(row, KEY_OFFSET, KEY_OFFSET + keyLength(row));
+    return key(row, 0);
+  }
+
+  public static byte[] key(byte[] rows, int offset) {
+    return Arrays.copyOfRange(
+        rows, offset + KEY_OFFSET, offset + KEY_OFFSET + keyLength(rows, offset));
+  }
+
+  /** Returns a hash of all of a row, by whose sums the reducers are held to the mappers. */
+  public static long hash(byte[] row) {
+    return Digests.of(row, 0, row.length);
   }
 
   public static byte[] head(byte[] row) {
@@ -98,9 +109,15 @@ public final class RowBytes {
   }
 
   /** Returns whether a row's key lies below the end of a range, which is unbounded if empty. */
-  public static boolean isBelow(byte[] row, byte[] end) {
+  public static boolean isBelow(byte[] rows, int offset, byte[] end) {
     return end.length == 0
-        || Arrays.compareUnsigned(row, KEY_OFFSET, KEY_OFFSET + keyLength(row), end, 0, end.length)
+        || Arrays.compareUnsigned(
+                rows,
+                offset + KEY_OFFSET,
+                offset + KEY_OFFSET + keyLength(rows, offset),
+                end,
+                0,
+                end.length)
             < 0;
   }
 

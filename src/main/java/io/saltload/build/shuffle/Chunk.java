@@ -1,100 +1,109 @@
 package io.saltload.build.shuffle;
 
-import io.airlift.compress.lz4.Lz4Compressor;
-import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
 import io.saltload.build.rows.RowBytes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Iterator;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.Writable;
+import org.xerial.snappy.Snappy;
 
-/** A sorted run of packed rows. Hadoop's cost is per record, so rows travel in chunks. */
-public final class Chunk implements Writable {
-  /** An array's header and the reference to it. */
-  static final int ROW_OVERHEAD = 24;
+/**
+ * A sorted run of packed rows, each after its length. Hadoop's cost is per record, so rows travel
+ * in chunks.
+ */
+public final class Chunk implements Writable, Iterable<byte[]> {
+  /**
+   * Room for all but the chunks of one large row, as new arrays are never in the processor's cache.
+   */
+  private static final int SCRATCH_BYTES = 80 << 10;
 
-  private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+  private static final ThreadLocal<byte[]> SCRATCH =
+      ThreadLocal.withInitial(() -> new byte[SCRATCH_BYTES]);
 
-  private List<byte[]> rows;
+  /**
+   * Hadoop's snappy takes an eighth off a build, but loads only where its temporary folder allows.
+   * Both write one format.
+   */
+  private static final boolean IS_NATIVE = hasNativeSnappy();
+
+  private byte[] rows;
 
   public Chunk() {
-    this(List.of());
+    this(new byte[0]);
   }
 
-  public Chunk(List<byte[]> rows) {
+  public Chunk(byte[] rows) {
     this.rows = rows;
   }
 
-  /** Returns the rows, which stay valid when Hadoop reuses this object. */
-  public List<byte[]> rows() {
-    return rows;
+  /** Returns a copy of each row, also once Hadoop has reused this object. */
+  @Override
+  public Iterator<byte[]> iterator() {
+    byte[] all = rows;
+    return new Iterator<>() {
+      private int at;
+
+      @Override
+      public boolean hasNext() {
+        return at < all.length;
+      }
+
+      @Override
+      public byte[] next() {
+        int start = at + Integer.BYTES;
+        at = start + Bytes.toInt(all, at);
+        return Arrays.copyOfRange(all, start, at);
+      }
+    };
   }
 
   /** Returns the shuffle's key: the first row's key and origin. */
   public BytesWritable head() {
-    return new BytesWritable(RowBytes.head(rows.get(0)));
+    return new BytesWritable(RowBytes.head(iterator().next()));
   }
 
   /** Compresses once, here. Hadoop's own compression would begin again at every spill and merge. */
   @Override
   public void write(DataOutput out) throws IOException {
-    int length = 0;
-    for (byte[] row : rows) {
-      length += Integer.BYTES + row.length;
-    }
-    Scratch scratch = SCRATCH.get();
-    byte[] plain = scratch.plain(length);
-    int at = 0;
-    for (byte[] row : rows) {
-      at = Bytes.putBytes(plain, Bytes.putInt(plain, at, row.length), row, 0, row.length);
-    }
-    Lz4Compressor lz4 = scratch.lz4;
-    byte[] packed = scratch.packed(lz4.maxCompressedLength(length));
-    int packedLength = lz4.compress(plain, 0, length, packed, 0, packed.length);
+    byte[] packed = roomFor(32 + rows.length + rows.length / 6);
+    int length =
+        IS_NATIVE
+            ? Snappy.compress(rows, 0, rows.length, packed, 0)
+            : new SnappyCompressor().compress(rows, 0, rows.length, packed, 0, packed.length);
+    out.writeInt(rows.length);
     out.writeInt(length);
-    out.writeInt(packedLength);
-    out.write(packed, 0, packedLength);
+    out.write(packed, 0, length);
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
+    rows = new byte[in.readInt()];
     int length = in.readInt();
-    int packedLength = in.readInt();
-    Scratch scratch = SCRATCH.get();
-    byte[] plain = scratch.plain(length);
-    byte[] packed = scratch.packed(packedLength);
-    in.readFully(packed, 0, packedLength);
-    new Lz4Decompressor().decompress(packed, 0, packedLength, plain, 0, length);
-    rows = new ArrayList<>();
-    for (int at = 0; at < length; ) {
-      int start = at + Integer.BYTES;
-      at = start + Bytes.toInt(plain, at);
-      rows.add(Arrays.copyOfRange(plain, start, at));
+    byte[] packed = roomFor(length);
+    in.readFully(packed, 0, length);
+    if (IS_NATIVE) {
+      Snappy.uncompress(packed, 0, length, rows, 0);
+    } else {
+      new SnappyDecompressor().decompress(packed, 0, length, rows, 0, rows.length);
     }
   }
 
-  /**
-   * Room for all but the chunks of one large row, as new arrays are never in the processor's cache.
-   */
-  private static final class Scratch {
-    private static final int BYTES = 80 << 10;
+  private static byte[] roomFor(int length) {
+    return length <= SCRATCH_BYTES ? SCRATCH.get() : new byte[length];
+  }
 
-    final Lz4Compressor lz4 = new Lz4Compressor();
-    private final byte[] plain = new byte[BYTES];
-    private final byte[] packed = new byte[BYTES];
-
-    byte[] plain(int length) {
-      return length <= BYTES ? plain : new byte[length];
-    }
-
-    byte[] packed(int length) {
-      return length <= BYTES ? packed : new byte[length];
+  private static boolean hasNativeSnappy() {
+    try {
+      return Snappy.maxCompressedLength(1) > 0;
+    } catch (Error missingOrNotLoadable) {
+      return false;
     }
   }
 

@@ -6,13 +6,18 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * Buffers a mapper's rows by bucket, where input in time order is sorted already, and emits chunks.
+ * Buffers a mapper's rows in one array for each bucket, where input in time order is sorted
+ * already, and emits chunks.
  */
 public final class RowSorter {
-  private final List<List<byte[]>> buckets = new ArrayList<>();
+  private final Bucket[] buckets =
+      Stream.generate(Bucket::new).limit(KeyLayout.MAX_BUCKETS).toArray(Bucket[]::new);
   private final SplitPlan partitions;
   private final ShuffleMemory memory;
   private final Sink<Chunk> sink;
@@ -23,14 +28,11 @@ public final class RowSorter {
     this.partitions = partitions;
     this.memory = memory;
     this.sink = sink;
-    for (int i = 0; i < KeyLayout.MAX_BUCKETS; i++) {
-      buckets.add(new ArrayList<>());
-    }
   }
 
   public void add(byte[] row) throws IOException {
-    buckets.get(RowBytes.bucket(row)).add(row);
-    bufferedBytes += row.length + Chunk.ROW_OVERHEAD;
+    buckets[RowBytes.bucket(row)].add(row);
+    bufferedBytes += Integer.BYTES + row.length;
     if (bufferedBytes >= memory.bufferBytes) {
       flush();
     }
@@ -38,30 +40,87 @@ public final class RowSorter {
 
   public void flush() throws IOException {
     long chunkBytes = memory.chunkBytes(++flushes);
-    for (int bucket = 0; bucket < buckets.size(); bucket++) {
-      List<byte[]> rows = buckets.set(bucket, new ArrayList<>());
-      rows.sort(RowBytes::compare);
-      for (int start = 0; start < rows.size(); ) {
-        int end = chunkEnd(rows, start, chunkBytes);
-        sink.accept(new Chunk(rows.subList(start, end)));
-        start = end;
+    for (Bucket bucket : buckets) {
+      bucket.sort();
+      for (int start = 0, end; start < bucket.length; start = end) {
+        end = chunkEnd(bucket, start, chunkBytes);
+        sink.accept(new Chunk(Arrays.copyOfRange(bucket.rows, start, end)));
       }
+      bucket.clear();
     }
     bufferedBytes = 0;
   }
 
   /** A chunk ends when it is full, or where another reducer's keys begin. */
-  private int chunkEnd(List<byte[]> rows, int start, long chunkBytes) {
+  private int chunkEnd(Bucket bucket, int start, long chunkBytes) {
     byte[] partitionEnd =
-        partitions.range(partitions.regionOf(RowBytes.key(rows.get(start)))).end();
-    long bytes = rows.get(start).length;
-    int end = start + 1;
-    for (; end < rows.size() && RowBytes.isBelow(rows.get(end), partitionEnd); end++) {
-      bytes += rows.get(end).length + Chunk.ROW_OVERHEAD;
-      if (bytes > chunkBytes) {
-        break;
-      }
+        partitions
+            .range(partitions.regionOf(RowBytes.key(bucket.rows, start + Integer.BYTES)))
+            .end();
+    boolean takesAll = RowBytes.isBelow(bucket.rows, bucket.last + Integer.BYTES, partitionEnd);
+    if (takesAll && bucket.length - start <= chunkBytes) {
+      return bucket.length;
+    }
+    int end = bucket.after(start);
+    while (end < bucket.length
+        && bucket.after(end) - start <= chunkBytes
+        && (takesAll || RowBytes.isBelow(bucket.rows, end + Integer.BYTES, partitionEnd))) {
+      end = bucket.after(end);
     }
     return end;
+  }
+
+  /** Rows as a chunk holds them. */
+  private static final class Bucket {
+    byte[] rows = {};
+    int length;
+
+    /** Where the last row's length stands. */
+    int last;
+
+    private boolean isSorted = true;
+
+    int after(int row) {
+      return row + Integer.BYTES + Bytes.toInt(rows, row);
+    }
+
+    void add(byte[] row) {
+      int end = length + Integer.BYTES + row.length;
+      if (end > rows.length) {
+        rows = Arrays.copyOf(rows, end + end / 4);
+      }
+      isSorted =
+          isSorted && (length == 0 || RowBytes.compare(rows, last + Integer.BYTES, row, 0) < 0);
+      last = length;
+      length = Bytes.putBytes(rows, Bytes.putInt(rows, length, row.length), row, 0, row.length);
+    }
+
+    void sort() {
+      if (isSorted) {
+        return;
+      }
+      List<Integer> starts = new ArrayList<>();
+      for (int row = 0; row < length; row = after(row)) {
+        starts.add(row);
+      }
+      starts.sort((a, b) -> RowBytes.compare(rows, a + Integer.BYTES, rows, b + Integer.BYTES));
+      byte[] sorted = new byte[rows.length];
+      int at = 0;
+      for (int row : starts) {
+        last = at;
+        at = Bytes.putBytes(sorted, at, rows, row, after(row) - row);
+      }
+      rows = sorted;
+    }
+
+    /**
+     * Keeps its array unless that was mostly unused, so that all buckets together stay near the
+     * buffer's size.
+     */
+    void clear() {
+      rows = length < rows.length / 2 ? new byte[0] : rows;
+      length = 0;
+      isSorted = true;
+    }
   }
 }

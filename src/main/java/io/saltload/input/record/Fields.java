@@ -78,6 +78,25 @@ public final class Fields {
     append(used + value.length, false);
   }
 
+  /** Takes a line's values. Returns false, and leaves any, unless it is ASCII and has this many. */
+  public boolean splitAscii(byte[] line, int offset, int length, byte delimiter, int expected) {
+    clear();
+    reserve(length + 1);
+    System.arraycopy(line, offset, bytes, 0, length);
+    bytes[length] = delimiter;
+    int seen = 0;
+    int at = 0;
+    for (; at <= length && count < expected; at++) {
+      used = at;
+      for (byte b; (b = bytes[at]) != delimiter; at++) {
+        seen |= b;
+      }
+      appendUnlessNull(at);
+    }
+    used = length;
+    return seen >= 0 && at > length && count == expected;
+  }
+
   /** Gives a field another value. */
   public void set(int field, byte[] value) {
     reserve(value.length);

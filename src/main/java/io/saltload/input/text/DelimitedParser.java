@@ -12,6 +12,7 @@ import io.saltload.input.record.Names;
 import io.saltload.input.source.Backslashes;
 import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -94,6 +95,20 @@ final class DelimitedParser implements FieldParser {
     }
     while (fields.count() < names.size()) {
       fields.addNull();
+    }
+    fields.name(names);
+    return true;
+  }
+
+  @Override
+  public boolean parsePlain(ByteBuffer line, Fields fields) {
+    if (dialect.trims
+        || dialect.delimiter >= 0x80
+        || !fields.splitAscii(
+            line.array(), line.position(), line.remaining(), (byte) dialect.delimiter, names.size())
+        || timeField < 0
+        || mayBeHeader(fields)) {
+      return false;
     }
     fields.name(names);
     return true;

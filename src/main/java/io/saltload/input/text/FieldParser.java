@@ -4,6 +4,7 @@ import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Fields;
 import io.saltload.input.source.Backslashes;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 
 /** Cuts one framed and decoded record into fields. */
@@ -21,6 +22,14 @@ interface FieldParser {
    */
   boolean parse(CharBuffer record, int lines, Fields fields)
       throws BadRecordException, DamagedFileException;
+
+  /**
+   * Fills {@code fields} straight from a line without quotes or backslashes. Returns false if it
+   * needs {@link #parse}.
+   */
+  default boolean parsePlain(ByteBuffer line, Fields fields) {
+    return false;
+  }
 
   /** Returns a sentence to follow a reject's reason, if an option might have made it load. */
   default String hint(String record, Fields fields, Position position) {

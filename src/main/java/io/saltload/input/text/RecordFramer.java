@@ -22,6 +22,7 @@ final class RecordFramer extends RecordBuffer {
   private int lines;
   private boolean textAfterQuote;
   private boolean backslash;
+  private boolean quote;
 
   /** The position after the last escaped byte, which is no delimiter or padding. */
   private int escapedUntil;
@@ -49,12 +50,14 @@ final class RecordFramer extends RecordBuffer {
     lines = 1;
     textAfterQuote = false;
     backslash = false;
+    quote = false;
     escapedUntil = 0;
     int at = 0;
     while (true) {
       at = nextSpecial(at, false);
       int b = byteAt(at);
       if (b == '"') {
+        quote = true;
         at = rules.quotes && !textAfterQuote && opensField(at) ? skipQuoted(at + 1) : at + 1;
       } else if (b == '\\') {
         at = afterBackslash(at, rules.escapes(false));
@@ -180,6 +183,10 @@ final class RecordFramer extends RecordBuffer {
 
   boolean hasTextAfterQuote() {
     return textAfterQuote;
+  }
+
+  boolean isPlain() {
+    return !quote && !backslash && !endsInNul() && !endsOpen();
   }
 
   boolean hasBackslash() {

@@ -103,6 +103,9 @@ final class TextSliceReader extends SliceReader {
   }
 
   private boolean parse() throws BadRecordException, DamagedFileException {
+    if (framer.isPlain() && parser.parsePlain(framer.bytes(), fields)) {
+      return true;
+    }
     fields.clear();
     CharBuffer text = decoder.decode(framer.bytes());
     if (framer.endsInNul()) {

@@ -5,10 +5,11 @@ import io.saltload.internal.layout.KeyRange;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.util.ByteBufferUtils;
 import org.apache.hadoop.hbase.util.Bytes;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 
 /**
@@ -37,7 +38,7 @@ public final class Receipts {
 
   /** Writes the file for one part of a write's keys. */
   public static final class Writer extends RowFileWriter {
-    private final DataOutputBuffer runs = new DataOutputBuffer();
+    private final ByteBuffer runs = ByteBuffer.allocate(4 * KeyLayout.MAX_KEY_BYTES);
     private byte[] previousKey = {};
     private long[] previousColumns = {};
     private byte[] hashes = {};
@@ -57,7 +58,7 @@ public final class Receipts {
       if (newLength) {
         WritableUtils.writeVInt(out, key.length);
       }
-      runs.writeTo(out);
+      out.write(runs.array(), 0, runs.position());
       previousKey = key;
       if (newColumns) {
         previousColumns = Arrays.copyOf(columns, cells);
@@ -75,8 +76,8 @@ public final class Receipts {
       endRow();
     }
 
-    private int findRuns(byte[] before, byte[] key) throws IOException {
-      runs.reset();
+    private int findRuns(byte[] before, byte[] key) {
+      runs.clear();
       int count = 0;
       for (int at = 0, same;
           (same = Arrays.mismatch(before, at, key.length, key, at, key.length)) >= 0;
@@ -86,8 +87,8 @@ public final class Receipts {
             at < key.length && at - start < LONGEST_RUN && key[at] != before[at]; ) {
           at++;
         }
-        WritableUtils.writeVInt(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
-        runs.write(key, start, at - start);
+        ByteBufferUtils.writeVLong(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
+        runs.put(key, start, at - start);
       }
       return count;
     }
