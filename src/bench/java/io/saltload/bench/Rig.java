@@ -236,6 +236,8 @@ final class Rig implements Closeable {
 
   /** Returns a process's last line, with the time from its start to its end as "whole". */
   private JsonObject run(List<String> command) throws IOException {
+    // Otherwise a contestant would share the machine with the writing of the last one's files.
+    new ProcessBuilder("sync").start().onExit().join();
     File out = new File(home.folder, "trial.out");
     long start = System.nanoTime();
     Process process =

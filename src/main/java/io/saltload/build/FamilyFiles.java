@@ -8,6 +8,7 @@ import io.saltload.job.CellMaker;
 import io.saltload.job.Task;
 import io.saltload.job.hfile.FamilyFormat;
 import io.saltload.job.hfile.HFileProbe;
+import io.saltload.job.hfile.RowCells;
 import io.saltload.job.hfile.RowwiseHFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -30,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One family's HFiles in a reducer. Each is probed with HBase's reader as it ends. */
 final class FamilyFiles implements Closeable {
-  /** What a cell takes beside its row, qualifier and value. */
-  private static final int CELL_OVERHEAD = 24;
+  /** About what a cell takes beside its row and value. */
+  private static final int CELL_OVERHEAD = 32;
 
   private final Task task;
   private final TableName table;
@@ -47,7 +48,7 @@ final class FamilyFiles implements Closeable {
   private @Nullable RowwiseHFile rowwise;
   private @Nullable StockWriter stock;
   private HFileProbe probe = new HFileProbe();
-  private byte[] row = {};
+
   private long cells;
   private long bytes;
 
@@ -66,45 +67,44 @@ final class FamilyFiles implements Closeable {
         task.conf().getLong(HConstants.HREGION_MAX_FILESIZE, HConstants.DEFAULT_MAX_FILE_SIZE);
   }
 
-  /** Takes cells as {@link RowwiseHFile#add} does. */
-  void add(byte[] cellRow, byte[] qualifier, byte[] values, int offset, int length)
-      throws IOException {
-    if (cellRow != row) {
-      startRow(cellRow);
+  /** Takes some cells of the next row: all that it has in this family. */
+  void add(RowCells row, int from, int to) throws IOException {
+    if (cells == 0 || bytes >= mostBytes) {
+      startFile(row.key);
     }
     if (rowwise != null) {
-      rowwise.add(row, qualifier, values, offset, length);
+      rowwise.add(row, from, to);
     } else {
-      requireNonNull(stock)
-          .write(
-              makers
-                  .computeIfAbsent(
-                      qualifier,
-                      name ->
-                          new CellMaker(
-                              new Column(family.getBytes(UTF_8), name.clone()), timestamp))
-                  .make(row, values, offset, length));
+      for (int cell = from; cell < to; cell++) {
+        CellMaker maker =
+            makers.computeIfAbsent(
+                row.qualifiers[cell],
+                name -> new CellMaker(new Column(family.getBytes(UTF_8), name.clone()), timestamp));
+        requireNonNull(stock)
+            .write(maker.make(row.key, row.values, row.offsets[cell], row.lengths[cell]));
+      }
     }
-    cells++;
-    bytes += CELL_OVERHEAD + row.length + qualifier.length + length;
+    probe.add(row.key);
+    cells += to - from;
+    bytes +=
+        (long) (to - from) * (CELL_OVERHEAD + row.key.length)
+            + row.offsets[to - 1]
+            + row.lengths[to - 1]
+            - row.offsets[from];
   }
 
-  private void startRow(byte[] next) throws IOException {
-    if (bytes >= mostBytes) {
-      endFile();
-    }
-    if (cells == 0 && format != null) {
+  private void startFile(byte[] firstRow) throws IOException {
+    endFile();
+    if (format != null) {
       rowwise =
           new RowwiseHFile(
-              create(new Path(folder, UUID.randomUUID().toString().replace("-", "")), next),
+              create(new Path(folder, UUID.randomUUID().toString().replace("-", "")), firstRow),
               format,
               timestamp,
               task.conf());
-    } else if (cells == 0) {
+    } else {
       stock = new StockWriter(task, task.folder(), table.getNameAsString());
     }
-    row = next;
-    probe.add(next);
   }
 
   /** On HDFS, one copy of each block goes to the host of the row's region. */

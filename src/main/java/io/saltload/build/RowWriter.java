@@ -1,11 +1,8 @@
 package io.saltload.build;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Task;
 import io.saltload.proof.Tally;
@@ -30,12 +27,7 @@ final class RowWriter implements Closeable {
   private final FileSystem fs;
   private final Map<String, FamilyFiles> families;
   private final Receipts.Writer receipts;
-  private final RowDigester digester;
-
-  /** By the columns of the dictionary. */
-  private final FamilyFiles[] filesOf;
-
-  private final byte[][] qualifiers;
+  private final UnpackedRow unpacked;
   private int region;
   private byte[] regionEnd;
   private boolean closed;
@@ -58,35 +50,27 @@ final class RowWriter implements Closeable {
             timestamp,
             task.index());
     regionEnd = regions.range(0).end();
-    digester = new RowDigester(rules);
-    filesOf =
-        rules.dictionary.stream()
-            .map(column -> families.get(column.family()))
-            .toArray(FamilyFiles[]::new);
-    qualifiers = rules.dictionary.stream().map(Column::qualifierBytes).toArray(byte[][]::new);
+    unpacked = new UnpackedRow(rules.dictionary, families);
   }
 
   /** Takes rows in order of key. */
   void write(byte[] row) throws IOException {
-    byte[] key = RowBytes.key(row);
+    unpacked.fill(row);
+    byte[] key = unpacked.cells.key;
     if (!RowBytes.isBelow(row, 0, regionEnd)) {
       endFiles();
       region = regions.regionOf(key);
       regionEnd = regions.range(region).end();
     }
-    for (RowBytes.Cells cells = new RowBytes.Cells(row, rules.dictionary); cells.next(); ) {
-      if (cells.index >= 0) {
-        filesOf[cells.index].add(
-            key, qualifiers[cells.index], row, cells.valueOffset, cells.valueLength);
-      } else {
-        requireNonNull(families.get(cells.column().family()))
-            .add(key, cells.column().qualifierBytes(), row, cells.valueOffset, cells.valueLength);
+    for (int from = 0, to = 1; to <= unpacked.count; to++) {
+      if (to == unpacked.count || !unpacked.files[to].equals(unpacked.files[from])) {
+        unpacked.files[from].add(unpacked.cells, from, to);
+        from = to;
       }
     }
     written[RowBytes.bucket(row)] += RowBytes.hash(row);
-    long digest = digester.digest(row);
-    receipts.add(key, digester.columnHashes, digester.valueHashes, digester.cells, digest);
-    tally.addRow(rules.keys.format(), key, region, digester.cells, digest);
+    receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count, unpacked.digest);
+    tally.addRow(rules.keys.format(), key, region, unpacked.count, unpacked.digest);
   }
 
   private void endFiles() throws IOException {

@@ -21,11 +21,17 @@ public final class Tally {
   /** Sparse, since a task meets few of a large table's regions. */
   private final Map<Integer, long[]> regionRows = new HashMap<>();
 
+  private transient int lastRegion = -1;
+  private transient long[] lastRows = {};
   private long earliest = TimeWindow.ALL.to();
   private long latest = TimeWindow.ALL.from();
 
   public void addRow(KeyFormat keys, byte[] key, int region, int cells, long digest) {
-    regionRows.computeIfAbsent(region, unused -> new long[1])[0]++;
+    if (region != lastRegion) {
+      lastRegion = region;
+      lastRows = regionRows.computeIfAbsent(region, unused -> new long[1]);
+    }
+    lastRows[0]++;
     int salt = KeyLayout.saltOf(key);
     if (salt >= 0) {
       buckets.get(salt).add(key, key, 1, cells, digest);

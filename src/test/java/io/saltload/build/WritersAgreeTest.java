@@ -8,6 +8,7 @@ import io.saltload.job.TableStore;
 import io.saltload.job.Task;
 import io.saltload.job.hfile.FamilyFormat;
 import io.saltload.job.hfile.HFileProbe;
+import io.saltload.job.hfile.RowCells;
 import io.saltload.testing.memory.MemoryCluster;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -106,14 +107,17 @@ class WritersAgreeTest {
     try (FamilyFiles files =
         new FamilyFiles(task, TableName.valueOf("t"), "fam", format, TIMESTAMP)) {
       for (Map.Entry<byte[], SortedMap<byte[], byte[]>> row : rows.entrySet()) {
+        RowCells cells = new RowCells();
+        cells.key = row.getKey();
+        cells.reserve(1 + row.getValue().size());
+        int count = 1;
         for (Map.Entry<byte[], byte[]> cell : row.getValue().entrySet()) {
-          files.add(
-              row.getKey(),
-              cell.getKey(),
-              Bytes.add(new byte[3], cell.getValue()),
-              3,
-              cell.getValue().length);
+          cells.qualifiers[count] = cell.getKey();
+          cells.offsets[count] = cells.values.length;
+          cells.lengths[count++] = cell.getValue().length;
+          cells.values = Bytes.add(cells.values, cell.getValue());
         }
+        files.add(cells, 1, count);
       }
       files.endFile();
     }

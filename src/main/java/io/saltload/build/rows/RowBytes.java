@@ -1,7 +1,5 @@
 package io.saltload.build.rows;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saltload.internal.layout.Column;
 import io.saltload.proof.receipt.Digests;
 import java.nio.ByteBuffer;
@@ -204,7 +202,7 @@ public final class RowBytes {
         return false;
       }
       index = number() - 1;
-      column = index >= 0 ? dictionary.get(index) : new Column(text(), text());
+      column = index >= 0 ? null : new Column(text(), text());
       valueLength = number();
       valueOffset = at;
       at += valueLength;
@@ -212,7 +210,7 @@ public final class RowBytes {
     }
 
     public Column column() {
-      return requireNonNull(column);
+      return column != null ? column : dictionary.get(index);
     }
 
     private byte[] text() {

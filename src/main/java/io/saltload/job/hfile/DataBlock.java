@@ -18,6 +18,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * </pre>
  *
  * After a block's first cell, that rest has no family, no type, and only the timestamp's last byte.
+ * Its numbers take seven bits a byte, the lowest first.
  */
 final class DataBlock {
   private static final int SAME_TIMESTAMP_AND_TYPE = 7 | (1 << 5);
@@ -25,13 +26,19 @@ final class DataBlock {
   private static final int SAME_VALUE_LENGTH = 1 << 4;
   private static final int LENGTHS_BYTES = 2 * Integer.BYTES;
 
-  /** A block's own start, and a cell's flags and three numbers. */
-  private static final int MOST_OVERHEAD = 6 + 1 + 3 * 5;
+  /** No cell takes this much more than it would unencoded. */
+  private static final int MOST_OVERHEAD = 16;
 
-  final Buffer out = new Buffer();
+  byte[] bytes = new byte[1024];
+  int length;
 
   /** What the block would take unencoded, by which HBase ends its blocks too. */
   int unencodedBytes;
+
+  /** Of all blocks so far. */
+  long keyBytes;
+
+  long valueBytes;
 
   private final FamilyFormat family;
   private final byte[] timestampAndType;
@@ -40,7 +47,6 @@ final class DataBlock {
   private final int keyOverhead;
 
   private byte[] lastRow = {};
-  private byte[] lastQualifier = {};
   private int lastKeyLength;
   private int lastValueLength;
 
@@ -50,94 +56,154 @@ final class DataBlock {
     keyOverhead = Short.BYTES + 1 + family.name.length + timestampAndType.length;
   }
 
-  int keyLength(byte[] row, byte[] qualifier) {
-    return keyOverhead + row.length + qualifier.length;
-  }
-
   byte[] key(byte[] row, byte[] qualifier) {
-    Buffer key = new Buffer();
-    key.reserve(keyLength(row, qualifier));
-    putKey(key, row, qualifier);
-    return Arrays.copyOf(key.bytes, key.length);
+    byte[] key = new byte[keyOverhead + row.length + qualifier.length];
+    putKey(key, 0, row, qualifier);
+    return key;
   }
 
-  private void putKey(Buffer into, byte[] row, byte[] qualifier) {
-    into.putShort(row.length);
-    into.put(row, 0, row.length);
-    into.put(family.name.length);
-    into.put(family.name, 0, family.name.length);
-    into.put(qualifier, 0, qualifier.length);
-    into.put(timestampAndType, 0, timestampAndType.length);
+  private int putKey(byte[] into, int offset, byte[] row, byte[] qualifier) {
+    int at =
+        Bytes.putBytes(into, Bytes.putShort(into, offset, (short) row.length), row, 0, row.length);
+    at =
+        Bytes.putBytes(
+            into,
+            Bytes.putByte(into, at, (byte) family.name.length),
+            family.name,
+            0,
+            family.name.length);
+    at = Bytes.putBytes(into, at, qualifier, 0, qualifier.length);
+    return Bytes.putBytes(into, at, timestampAndType, 0, timestampAndType.length);
   }
 
-  /** The cells of one row must come with the very same array. */
-  void add(byte[] row, byte[] qualifier, byte[] values, int offset, int length) {
-    int keyLength = keyLength(row, qualifier);
-    out.reserve(MOST_OVERHEAD + keyLength + length);
-    if (!family.isFastDiff) {
-      out.putInt(keyLength);
-      out.putInt(length);
-      putKey(out, row, qualifier);
-    } else if (unencodedBytes == 0) {
-      out.putShort(DataBlockEncoding.FAST_DIFF.getId());
-      out.putInt(0);
-      out.put(0);
-      out.putNumber(keyLength);
-      out.putNumber(length);
-      out.putNumber(0);
-      putKey(out, row, qualifier);
+  /**
+   * Takes a row's cells until the block is full, and at least one. Returns the first that it has
+   * not taken.
+   */
+  int add(RowCells row, int from, int to) {
+    int fixedKeyBytes = keyOverhead + row.key.length;
+    int end = from;
+    int keys = 0;
+    int values = 0;
+    do {
+      keys += fixedKeyBytes + row.qualifiers[end].length;
+      values += row.lengths[end++];
+    } while (end < to
+        && unencodedBytes + keys + values + LENGTHS_BYTES * (end - from) < family.blockBytes);
+    int room = length + keys + values + MOST_OVERHEAD * (end - from + 1);
+    if (room > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(room, 2 * bytes.length));
+    }
+    if (family.isFastDiff) {
+      putFirst(row, from);
+      putDifferences(row, from + 1, end);
     } else {
-      putDifference(row, qualifier, keyLength, length);
+      putUnencoded(row, from, end);
     }
-    out.put(values, offset, length);
-    unencodedBytes += LENGTHS_BYTES + keyLength + length;
-    lastRow = row;
-    lastQualifier = qualifier;
-    lastKeyLength = keyLength;
-    lastValueLength = length;
+    unencodedBytes += keys + values + LENGTHS_BYTES * (end - from);
+    keyBytes += keys;
+    valueBytes += values;
+    lastRow = row.key;
+    lastKeyLength = fixedKeyBytes + row.qualifiers[end - 1].length;
+    lastValueLength = row.lengths[end - 1];
+    return end;
   }
 
-  private void putDifference(byte[] row, byte[] qualifier, int keyLength, int valueLength) {
-    out.put(
-        SAME_TIMESTAMP_AND_TYPE
-            | (keyLength == lastKeyLength ? SAME_KEY_LENGTH : 0)
-            | (valueLength == lastValueLength ? SAME_VALUE_LENGTH : 0));
-    if (keyLength != lastKeyLength) {
-      out.putNumber(keyLength);
+  private void putUnencoded(RowCells row, int from, int to) {
+    for (int cell = from; cell < to; cell++) {
+      int at =
+          Bytes.putInt(bytes, length, keyOverhead + row.key.length + row.qualifiers[cell].length);
+      at = putKey(bytes, Bytes.putInt(bytes, at, row.lengths[cell]), row.key, row.qualifiers[cell]);
+      length = Bytes.putBytes(bytes, at, row.values, row.offsets[cell], row.lengths[cell]);
     }
-    if (valueLength != lastValueLength) {
-      out.putNumber(valueLength);
+  }
+
+  /** The first cell of the block, or else of a row. */
+  private void putFirst(RowCells row, int cell) {
+    byte[] key = row.key;
+    byte[] qualifier = row.qualifiers[cell];
+    int keyLength = keyOverhead + key.length + qualifier.length;
+    int at;
+    if (length == 0) {
+      at = Bytes.putInt(bytes, Bytes.putShort(bytes, 0, DataBlockEncoding.FAST_DIFF.getId()), 0);
+      at =
+          putNumber(bytes, putNumber(bytes, putNumber(bytes, at, 0), keyLength), row.lengths[cell]);
+      at = putKey(bytes, putNumber(bytes, at, 0), key, qualifier);
+    } else {
+      at = putLengths(bytes, length, keyLength, lastKeyLength, row.lengths[cell], lastValueLength);
+      int same = key.length == lastRow.length ? Arrays.mismatch(key, lastRow) : 0;
+      at =
+          key.length == lastRow.length
+              ? putNumber(bytes, at, Short.BYTES + same)
+              : Bytes.putShort(bytes, putNumber(bytes, at, 0), (short) key.length);
+      at = Bytes.putBytes(bytes, at, key, same, key.length - same);
+      at = Bytes.putBytes(bytes, at, qualifier, 0, qualifier.length);
+      bytes[at++] = timestampAndType[Long.BYTES - 1];
     }
-    int shared = 0;
-    if (row == lastRow) {
-      while (shared < qualifier.length
-          && shared < lastQualifier.length
-          && qualifier[shared] == lastQualifier[shared]) {
+    length = Bytes.putBytes(bytes, at, row.values, row.offsets[cell], row.lengths[cell]);
+  }
+
+  private void putDifferences(RowCells row, int from, int to) {
+    byte[] out = bytes;
+    int fixedKeyBytes = keyOverhead + row.key.length;
+    int upToQualifier = fixedKeyBytes - timestampAndType.length;
+    byte endOfTimestamp = timestampAndType[Long.BYTES - 1];
+    int at = length;
+    for (int cell = from; cell < to; cell++) {
+      byte[] before = row.qualifiers[cell - 1];
+      byte[] qualifier = row.qualifiers[cell];
+      int shared = 0;
+      while (shared < before.length && qualifier[shared] == before[shared]) {
         shared++;
       }
-      out.putNumber(Short.BYTES + row.length + 1 + family.name.length + shared);
-    } else if (row.length == lastRow.length) {
-      int same = Arrays.mismatch(row, lastRow);
-      out.putNumber(Short.BYTES + same);
-      out.put(row, same, row.length - same);
-    } else {
-      out.putNumber(0);
-      out.putShort(row.length);
-      out.put(row, 0, row.length);
+      at =
+          putLengths(
+              out,
+              at,
+              fixedKeyBytes + qualifier.length,
+              fixedKeyBytes + before.length,
+              row.lengths[cell],
+              row.lengths[cell - 1]);
+      at = putNumber(out, at, upToQualifier + shared);
+      System.arraycopy(qualifier, shared, out, at, qualifier.length - shared);
+      at += qualifier.length - shared;
+      out[at++] = endOfTimestamp;
+      System.arraycopy(row.values, row.offsets[cell], out, at, row.lengths[cell]);
+      at += row.lengths[cell];
     }
-    out.put(qualifier, shared, qualifier.length - shared);
-    out.put(timestampAndType[Long.BYTES - 1]);
+    length = at;
   }
 
-  /** Makes {@link #out} ready to be written. */
+  private static int putLengths(
+      byte[] out, int offset, int key, int lastKey, int value, int lastValue) {
+    out[offset] =
+        (byte)
+            (SAME_TIMESTAMP_AND_TYPE
+                | (key == lastKey ? SAME_KEY_LENGTH : 0)
+                | (value == lastValue ? SAME_VALUE_LENGTH : 0));
+    int at = key == lastKey ? offset + 1 : putNumber(out, offset + 1, key);
+    return value == lastValue ? at : putNumber(out, at, value);
+  }
+
+  private static int putNumber(byte[] out, int offset, int number) {
+    int at = offset;
+    int rest = number;
+    for (; rest >= 0x80; rest >>>= 7) {
+      out[at++] = (byte) (rest | 0x80);
+    }
+    out[at] = (byte) rest;
+    return at + 1;
+  }
+
+  /** Makes {@link #bytes} ready to be written. */
   void finish() {
     if (family.isFastDiff) {
-      Bytes.putInt(out.bytes, Short.BYTES, unencodedBytes);
+      Bytes.putInt(bytes, Short.BYTES, unencodedBytes);
     }
   }
 
   void clear() {
-    out.length = 0;
+    length = 0;
     unencodedBytes = 0;
   }
 }

@@ -50,8 +50,6 @@ public final class RowwiseHFile implements Closeable {
   private long firstBlock = -1;
   private long lastBlock;
   private long cells;
-  private long keyBytes;
-  private long valueBytes;
 
   public RowwiseHFile(OutputStream file, FamilyFormat family, long timestamp, Configuration conf)
       throws IOException {
@@ -66,40 +64,30 @@ public final class RowwiseHFile implements Closeable {
             : null;
   }
 
-  /**
-   * Takes cells in HBase's order. Those of one row come with the very same array, and neither it
-   * nor a qualifier changes later.
-   */
-  public void add(byte[] cellRow, byte[] cellQualifier, byte[] values, int offset, int length)
-      throws IOException {
-    boolean isNewRow = cellRow != row;
-    if ((isNewRow
-            ? Arrays.compareUnsigned(cellRow, row)
-            : Arrays.compareUnsigned(cellQualifier, qualifier))
-        <= 0) {
-      throw new IllegalStateException(
-          "A cell of row " + ByteText.print(cellRow) + " is out of order");
+  /** Takes some cells of the next row: all that it has in this family. */
+  public void add(RowCells next, int from, int to) throws IOException {
+    if (Arrays.compareUnsigned(next.key, row) <= 0) {
+      throw new IllegalStateException("The row " + ByteText.print(next.key) + " is out of order");
     }
-    if (block.unencodedBytes >= family.blockBytes) {
-      writeBlock();
+    row = next.key;
+    qualifier = next.qualifiers[to - 1];
+    for (int cell = from; cell < to; cell = block.add(next, cell, to)) {
+      if (block.unencodedBytes >= family.blockBytes) {
+        writeBlock();
+      }
+      if (block.unencodedBytes == 0) {
+        // Below the row's first cell, so that a get of the row reads no earlier block. A file's
+        // first key must be a real one.
+        blockKey =
+            cell == from && cells > 0
+                ? new KeyValue(row, Long.MAX_VALUE, KeyValue.Type.Maximum).getKey()
+                : block.key(row, next.qualifiers[cell]);
+      }
     }
-    if (block.unencodedBytes == 0) {
-      // Below the row's first cell, so that a get of the row reads no earlier block. A file's first
-      // key must be a real one.
-      blockKey =
-          isNewRow && cells > 0
-              ? new KeyValue(cellRow, Long.MAX_VALUE, KeyValue.Type.Maximum).getKey()
-              : block.key(cellRow, cellQualifier);
+    if (bloom != null) {
+      bloom.add(row);
     }
-    if (isNewRow && bloom != null) {
-      bloom.add(cellRow);
-    }
-    block.add(cellRow, cellQualifier, values, offset, length);
-    row = cellRow;
-    qualifier = cellQualifier;
-    cells++;
-    keyBytes += block.keyLength(row, qualifier);
-    valueBytes += length;
+    cells += to - from;
   }
 
   private void writeBlock() throws IOException {
@@ -111,8 +99,8 @@ public final class RowwiseHFile implements Closeable {
         lastBlock,
         blocks.write(
             family.isFastDiff ? BlockType.ENCODED_DATA : BlockType.DATA,
-            block.out.bytes,
-            block.out.length));
+            block.bytes,
+            block.length));
     block.clear();
   }
 
@@ -155,8 +143,8 @@ public final class RowwiseHFile implements Closeable {
     long now = System.currentTimeMillis();
     Map<byte[], byte[]> info = new TreeMap<>(Arrays::compareUnsigned);
     info.put(Bytes.toBytes("hfile.LASTKEY"), block.key(row, qualifier));
-    info.put(Bytes.toBytes("hfile.AVG_KEY_LEN"), Bytes.toBytes((int) (keyBytes / cells)));
-    info.put(Bytes.toBytes("hfile.AVG_VALUE_LEN"), Bytes.toBytes((int) (valueBytes / cells)));
+    info.put(Bytes.toBytes("hfile.AVG_KEY_LEN"), Bytes.toBytes((int) (block.keyBytes / cells)));
+    info.put(Bytes.toBytes("hfile.AVG_VALUE_LEN"), Bytes.toBytes((int) (block.valueBytes / cells)));
     info.put(Bytes.toBytes("hfile.CREATE_TIME_TS"), Bytes.toBytes(now));
     info.put(HStoreFile.BULKLOAD_TIME_KEY, Bytes.toBytes(now));
     info.put(HStoreFile.BULKLOAD_TASK_KEY, Bytes.toBytes(task));
