@@ -1,6 +1,5 @@
 package io.saltload.bench;
 
-
 import com.google.gson.JsonObject;
 import io.saltload.cli.report.Grid;
 import io.saltload.job.Json;

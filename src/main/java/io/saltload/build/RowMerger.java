@@ -10,6 +10,7 @@ import io.saltload.job.Task;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.PriorityQueue;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * and conflicts.
  */
 final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
-  private final PriorityQueue<OpenChunk> open =
-      new PriorityQueue<>((a, b) -> RowBytes.compare(a.row, b.row));
+  private final PriorityQueue<OpenChunk> open = new PriorityQueue<>();
   private final ReduceReport report = new ReduceReport();
   private final RowRules rules;
   private final Task task;
@@ -40,7 +40,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     task.heartbeat();
     OpenChunk next = new OpenChunk(chunk);
     // Chunks arrive by their first rows, so no later one holds a row below this one's first.
-    drainBelow(next.row);
+    drainBelow(next);
     open.add(next);
   }
 
@@ -52,12 +52,12 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     return report;
   }
 
-  private void drainBelow(byte @Nullable [] bound) throws IOException {
-    while (!open.isEmpty() && (bound == null || RowBytes.compare(open.element().row, bound) < 0)) {
+  private void drainBelow(@Nullable OpenChunk bound) throws IOException {
+    while (!open.isEmpty() && (bound == null || open.element().compareTo(bound) < 0)) {
       OpenChunk first = open.remove();
       merge(first.row);
       if (first.rest.hasNext()) {
-        first.row = first.rest.next();
+        first.advance();
         open.add(first);
       }
     }
@@ -106,13 +106,36 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     output.close();
   }
 
-  private static final class OpenChunk {
+  private static final class OpenChunk implements Comparable<OpenChunk> {
     final Iterator<byte[]> rest;
-    byte[] row;
+    byte[] row = {};
+
+    /**
+     * The key's first 16 bytes, which every key has. They spare most comparisons a look at a row
+     * that is in no cache.
+     */
+    private long high;
+
+    private long low;
 
     OpenChunk(Chunk chunk) {
       rest = chunk.iterator();
+      advance();
+    }
+
+    void advance() {
       row = rest.next();
+      high = Bytes.toLong(row, RowBytes.KEY_OFFSET);
+      low = Bytes.toLong(row, RowBytes.KEY_OFFSET + Long.BYTES);
+    }
+
+    @Override
+    public int compareTo(OpenChunk other) {
+      return high != other.high
+          ? Long.compareUnsigned(high, other.high)
+          : low != other.low
+              ? Long.compareUnsigned(low, other.low)
+              : RowBytes.compare(row, other.row);
     }
   }
 }

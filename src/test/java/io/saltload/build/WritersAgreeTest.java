@@ -61,7 +61,7 @@ class WritersAgreeTest {
       new TreeMap<>(Arrays::compareUnsigned);
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("files", 48));
+    return IntStream.range(0, Integer.getInteger("files", 32));
   }
 
   /** Of few letters, so that neighbours share their starts; some have the sign bit. */

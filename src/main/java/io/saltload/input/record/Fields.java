@@ -78,23 +78,16 @@ public final class Fields {
     append(used + value.length, false);
   }
 
-  /** Takes a line's values. Returns false, and leaves any, unless it is ASCII and has this many. */
-  public boolean splitAscii(byte[] line, int offset, int length, byte delimiter, int expected) {
+  /** Takes the values that lie in a line between each two of these positions. */
+  public void cut(byte[] line, int offset, int length, int[] bounds, int values) {
     clear();
-    reserve(length + 1);
+    reserve(length);
     System.arraycopy(line, offset, bytes, 0, length);
-    bytes[length] = delimiter;
-    int seen = 0;
-    int at = 0;
-    for (; at <= length && count < expected; at++) {
-      used = at;
-      for (byte b; (b = bytes[at]) != delimiter; at++) {
-        seen |= b;
-      }
-      appendUnlessNull(at);
+    for (int i = 0; i < values; i++) {
+      used = bounds[2 * i] - offset;
+      appendUnlessNull(bounds[2 * i + 1] - offset);
     }
     used = length;
-    return seen >= 0 && at > length && count == expected;
   }
 
   /** Gives a field another value. */

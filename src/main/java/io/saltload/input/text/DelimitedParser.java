@@ -1,5 +1,6 @@
 package io.saltload.input.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
@@ -12,12 +13,12 @@ import io.saltload.input.record.Names;
 import io.saltload.input.source.Backslashes;
 import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses delimited records, and checks each against the header. */
 final class DelimitedParser implements FieldParser {
@@ -33,6 +34,8 @@ final class DelimitedParser implements FieldParser {
   private final InputOptions options;
   private final FieldSplitter splitter;
   private final List<String> names;
+  private final @Nullable QuickSplitter quick;
+  private final RecordDecoder utf8 = new RecordDecoder(UTF_8);
   private final int namedColumns;
   private final long headerLines;
 
@@ -52,6 +55,7 @@ final class DelimitedParser implements FieldParser {
             .filter(at -> at >= 0)
             .findFirst()
             .orElse(-1);
+    quick = timeField < 0 ? null : QuickSplitter.of(dialect, names.size()).orElse(null);
   }
 
   private static List<String> named(List<String> names) {
@@ -101,17 +105,23 @@ final class DelimitedParser implements FieldParser {
   }
 
   @Override
-  public boolean parsePlain(ByteBuffer line, Fields fields) {
-    if (dialect.trims
-        || dialect.delimiter >= 0x80
-        || !fields.splitAscii(
-            line.array(), line.position(), line.remaining(), (byte) dialect.delimiter, names.size())
-        || timeField < 0
-        || mayBeHeader(fields)) {
+  public boolean parseQuickly(RecordFramer framer, Fields fields) {
+    if (quick == null
+        || !quick.split(framer, fields)
+        || mayBeHeader(fields)
+        || !(quick.isAscii || isUtf8(framer))) {
       return false;
     }
     fields.name(names);
     return true;
+  }
+
+  private boolean isUtf8(RecordFramer framer) {
+    try {
+      return options.encoding.equals(UTF_8.name()) && utf8.decode(framer.bytes()).hasRemaining();
+    } catch (BadRecordException leftToTheParser) {
+      return false;
+    }
   }
 
   /**

@@ -4,7 +4,6 @@ import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Fields;
 import io.saltload.input.source.Backslashes;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 
 /** Cuts one framed and decoded record into fields. */
@@ -24,10 +23,10 @@ interface FieldParser {
       throws BadRecordException, DamagedFileException;
 
   /**
-   * Fills {@code fields} straight from a line without quotes or backslashes. Returns false if it
-   * needs {@link #parse}.
+   * Frames the next record and fills {@code fields}, if that needs no {@link #parse}. Returns
+   * whether it did.
    */
-  default boolean parsePlain(ByteBuffer line, Fields fields) {
+  default boolean parseQuickly(RecordFramer framer, Fields fields) {
     return false;
   }
 

@@ -22,7 +22,6 @@ final class RecordFramer extends RecordBuffer {
   private int lines;
   private boolean textAfterQuote;
   private boolean backslash;
-  private boolean quote;
 
   /** The position after the last escaped byte, which is no delimiter or padding. */
   private int escapedUntil;
@@ -50,14 +49,14 @@ final class RecordFramer extends RecordBuffer {
     lines = 1;
     textAfterQuote = false;
     backslash = false;
-    quote = false;
+
     escapedUntil = 0;
     int at = 0;
     while (true) {
       at = nextSpecial(at, false);
       int b = byteAt(at);
       if (b == '"') {
-        quote = true;
+
         at = rules.quotes && !textAfterQuote && opensField(at) ? skipQuoted(at + 1) : at + 1;
       } else if (b == '\\') {
         at = afterBackslash(at, rules.escapes(false));
@@ -185,8 +184,13 @@ final class RecordFramer extends RecordBuffer {
     return textAfterQuote;
   }
 
-  boolean isPlain() {
-    return !quote && !backslash && !endsInNul() && !endsOpen();
+  /** Takes a line that another has found to be a record with no backslash. */
+  void framed(int bytes, int lineBreak) {
+    lines = 1;
+    textAfterQuote = false;
+    backslash = false;
+    length = bytes;
+    lengthWithBreak = bytes + lineBreak;
   }
 
   boolean hasBackslash() {

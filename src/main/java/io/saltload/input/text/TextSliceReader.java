@@ -27,6 +27,7 @@ final class TextSliceReader extends SliceReader {
   private final Charset charset;
   private boolean started;
   private boolean isComment;
+  private boolean isParsed;
 
   /** What looking ahead met, which must not pass for the end of the file. */
   private @Nullable IOException failure;
@@ -62,7 +63,7 @@ final class TextSliceReader extends SliceReader {
         reject = null;
         if (isComment) {
           parser.passOver(text());
-        } else if (!framer.isBlank() && parse()) {
+        } else if (isParsed || (!framer.isBlank() && parse())) {
           records++;
           return true;
         }
@@ -95,7 +96,8 @@ final class TextSliceReader extends SliceReader {
       return false;
     }
     isComment = framer.isComment(options, charset);
-    if (!(isComment ? framer.frameLine() : framer.frame())) {
+    isParsed = !isComment && parser.parseQuickly(framer, fields);
+    if (!(isComment ? framer.frameLine() : (isParsed || framer.frame()))) {
       return false;
     }
     linesInRecord = framer.lines();
@@ -103,9 +105,7 @@ final class TextSliceReader extends SliceReader {
   }
 
   private boolean parse() throws BadRecordException, DamagedFileException {
-    if (framer.isPlain() && parser.parsePlain(framer.bytes(), fields)) {
-      return true;
-    }
+
     fields.clear();
     CharBuffer text = decoder.decode(framer.bytes());
     if (framer.endsInNul()) {
