@@ -202,12 +202,13 @@ class DeliveryIT {
   }
 
   @Test
-  void aFileThatIsBeingCopiedIsPassedOver() throws IOException {
+  void aFileThatIsBeingCopiedIsWaitedFor() throws IOException {
     file("in/a.csv", "1:a=1");
     file("in/b.csv._COPYING_", "1:b=cut");
 
-    assertThat(run("load", "@in", "").ok().text("warnings")).contains("b.csv._COPYING_");
+    assertThat(run("load", "@in", "").exits(1).text("error")).contains("b.csv._COPYING_");
     run("load", "@in", RANGE + " --replace").exits(1);
+    run("load", "@in", "--allow partial-input").ok();
 
     assertThat(Mini.values(table)).containsExactly("a=1");
   }

@@ -105,7 +105,7 @@ class SourceTableIT {
     Mini.load(
             source, Sample.minutes(0, 5, "v").writeTo(folder, "a.csv"), "--regions 1 --versions 7")
         .ok();
-    copy("--regions 1 --family x").ok();
+    copy("--regions 1 --family x --allow latest-versions").ok();
     try (Table table = Mini.table(target)) {
       assertThat(table.getDescriptor().getColumnFamilies())
           .extracting(family -> family.getNameAsString() + "=" + family.getMaxVersions())
@@ -119,12 +119,12 @@ class SourceTableIT {
     Mini.put(source, "k", "c:t", "2024-01-01");
     Mini.put(source, "k", "c:\\xFE", "\\xFF");
     Mini.put(source, "k", "c:binary", "\\xFF");
-    String other = "load --table % --source-table % --regions 1 --time t ";
+    String other = "load --table % --source-table % --regions 1 --time t --allow no-keys ";
     assertThat(Mini.run(other + "--cells packed", Mini.newTable(), source).exits(3).err)
         .contains("is not text");
     assertThat(Mini.run(other + "--id binary", Mini.newTable(), source).exits(3).err)
         .contains("must be UTF-8");
-    assertThat(copy("--time t --regions 1").ok().text("warnings")).contains("are not copied");
+    assertThat(copy("--time t --regions 1").exits(2).text("error")).contains("--allow no-keys");
 
     Mini.run("create --table % --id site,unit --regions 1 --family d --family raw", target + "b")
         .ok();

@@ -24,7 +24,7 @@ class PackedCellsIT {
   private static final List<String> PARTS =
       List.of("a", "é", "\"", "\\", "\n", "\t", "\u0001", "😀", " ", "{", ",");
   private static final String LOAD =
-      "--regions 2 --buckets 4 --null NA --columns t,id,v,w=m:,q=x\"y";
+      "--regions 2 --buckets 4 --dialect plain --null NA --columns t,id,v,w=m:,q=x\"y";
 
   private final String packed = Mini.newTable();
   @TempDir File folder;
