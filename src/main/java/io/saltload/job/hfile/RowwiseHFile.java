@@ -105,6 +105,7 @@ public final class RowwiseHFile implements Closeable {
   }
 
   /** Ends a file that has at least one cell. */
+  @SuppressWarnings("EnumOrdinal") // The format names a codec by its ordinal.
   public void finish(String task) throws IOException {
     writeBlock();
     DataOutputBuffer bloomMeta = bloom == null ? null : bloom.finish();

@@ -5,11 +5,10 @@ import io.saltload.internal.layout.KeyRange;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hbase.util.ByteBufferUtils;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 
 /**
@@ -38,7 +37,7 @@ public final class Receipts {
 
   /** Writes the file for one part of a write's keys. */
   public static final class Writer extends RowFileWriter {
-    private final ByteBuffer runs = ByteBuffer.allocate(4 * KeyLayout.MAX_KEY_BYTES);
+    private final DataOutputBuffer runs = new DataOutputBuffer();
     private byte[] previousKey = {};
     private long[] previousColumns = {};
     private byte[] hashes = {};
@@ -58,7 +57,7 @@ public final class Receipts {
       if (newLength) {
         WritableUtils.writeVInt(out, key.length);
       }
-      out.write(runs.array(), 0, runs.position());
+      runs.writeTo(out);
       previousKey = key;
       if (newColumns) {
         previousColumns = Arrays.copyOf(columns, cells);
@@ -76,8 +75,8 @@ public final class Receipts {
       endRow();
     }
 
-    private int findRuns(byte[] before, byte[] key) {
-      runs.clear();
+    private int findRuns(byte[] before, byte[] key) throws IOException {
+      runs.reset();
       int count = 0;
       for (int at = 0, same;
           (same = Arrays.mismatch(before, at, key.length, key, at, key.length)) >= 0;
@@ -87,8 +86,8 @@ public final class Receipts {
             at < key.length && at - start < LONGEST_RUN && key[at] != before[at]; ) {
           at++;
         }
-        ByteBufferUtils.writeVLong(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
-        runs.put(key, start, at - start);
+        WritableUtils.writeVInt(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
+        runs.write(key, start, at - start);
       }
       return count;
     }
