@@ -69,7 +69,7 @@ final class RowWriter implements Closeable {
       }
     }
     written[RowBytes.bucket(row)] += RowBytes.hash(row);
-    receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count, unpacked.digest);
+    receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count);
     tally.addRow(rules.keys.format(), key, region, unpacked.count, unpacked.digest);
   }
 

@@ -111,9 +111,6 @@ final class CompareJob extends TableJob<Findings> {
       }
     }
     found.strangers += withOwnTimestamp(shown.values());
-    if (own == expected.cells() && !expected.hasRow(digest)) {
-      fault = "has a wrong value";
-    }
     if (fault != null && found.faultyRows++ == 0) {
       found.firstFault = "row " + ByteText.print(key) + " " + fault;
     }

@@ -78,8 +78,6 @@ final class SaveJob extends TableJob<Loss> {
     boolean delivered = own.seek(row.getRow());
     boolean stays = delivered;
     boolean changes = false;
-    int same = 0;
-    long digest = 0;
     List<Cell> lost = new ArrayList<>(row.size());
     for (Cell cell : row.rawCells()) {
       int written = delivered ? own.indexOf(Digests.column(cell)) : -1;
@@ -88,13 +86,8 @@ final class SaveJob extends TableJob<Loss> {
       } else if (written >= 0 || clears != null) {
         lost.add(cell);
         changes = changes || written < 0 || !own.hasValue(written, Digests.value(cell));
-        if (!changes) {
-          same++;
-          digest += Digests.cell(cell);
-        }
       }
     }
-    changes |= delivered && same == own.cells() && !own.hasRow(digest);
     loss.met++;
     loss.removed += stays ? 0 : 1;
     loss.overwritten += stays && changes ? 1 : 0;

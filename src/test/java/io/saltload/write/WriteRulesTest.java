@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.saltload.cli.MemoryCommands;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.proof.receipt.Digests;
 import io.saltload.testing.At;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
@@ -15,9 +16,13 @@ import io.saltload.testing.memory.MemoryTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -64,10 +69,14 @@ class WriteRulesTest {
     return TableLayout.storedIn(table.require()).orElseThrow().cells().types().toString();
   }
 
-  private void deleteFirstRow() throws IOException {
+  private Result firstRow() throws IOException {
     try (ResultScanner rows = table.open(new Scan())) {
-      table.send(List.of(new Delete(rows.next().getRow())));
+      return rows.next();
     }
+  }
+
+  private void deleteFirstRow() throws IOException {
+    table.send(List.of(new Delete(firstRow().getRow())));
   }
 
   @Test
@@ -90,6 +99,27 @@ class WriteRulesTest {
     assertThat(types()).isEqualTo("v=int");
     undo(plain).ok();
     assertThat(types()).isEmpty();
+  }
+
+  @Test
+  void anUndoLeavesAnotherClientsValueWhoseHashIsNearlyItsOwn() throws IOException {
+    byte[] theirs =
+        IntStream.iterate(0, i -> i + 1)
+            .mapToObj(i -> Bytes.toBytes("v" + i))
+            .filter(
+                value ->
+                    (short) Digests.of(value, 0, value.length)
+                        == (short) Digests.of(Bytes.toBytes("1"), 0, 1))
+            .findFirst()
+            .orElseThrow();
+    Run first = load("", "1:a=1").ok();
+    byte[] key = firstRow().getRow();
+    table.send(List.of(new Put(key).addColumn(Bytes.toBytes("d"), Bytes.toBytes("v"), theirs)));
+    undo(load("", "1:a=2").ok()).ok();
+
+    undo(first).ok();
+
+    assertThat(firstRow().value()).isEqualTo(theirs);
   }
 
   @Test

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 
@@ -19,7 +18,7 @@ import org.apache.hadoop.io.WritableUtils;
  * rows, -1; all in {@link Frames}
  * row: 4 * runs + 2 * newColumns + newLength, the key's length if that is new, the runs,
  *      if its columns are new their number and 8-byte hashes,
- *      2 bytes of each value's hash, 2 bytes of the row's digest
+ *      each value's hash as in {@link ValueDictionaries}
  * run: bytes that are as in the key before, bytes that differ, those bytes
  * </pre>
  *
@@ -40,14 +39,15 @@ public final class Receipts {
     private final DataOutputBuffer runs = new DataOutputBuffer();
     private byte[] previousKey = {};
     private long[] previousColumns = {};
+    private final ValueDictionaries all = new ValueDictionaries();
+    private ValueDictionaries.Dictionary[] dictionaries = {};
     private byte[] hashes = {};
 
     public Writer(OutputStream file, long timestamp, int part) throws IOException {
       super(file, timestamp, part);
     }
 
-    public void add(byte[] key, long[] columns, long[] values, int cells, long digest)
-        throws IOException {
+    public void add(byte[] key, long[] columns, long[] values, int cells) throws IOException {
       boolean newLength = key.length != previousKey.length;
       boolean newColumns =
           !Arrays.equals(columns, 0, cells, previousColumns, 0, previousColumns.length);
@@ -61,17 +61,18 @@ public final class Receipts {
       previousKey = key;
       if (newColumns) {
         previousColumns = Arrays.copyOf(columns, cells);
-        hashes = new byte[Short.BYTES * (cells + 1)];
+        dictionaries = all.of(previousColumns);
+        hashes = new byte[ValueDictionaries.MOST_BYTES_A_VALUE * cells];
         WritableUtils.writeVInt(out, cells);
         for (long column : previousColumns) {
           out.writeLong(column);
         }
       }
+      int length = 0;
       for (int cell = 0; cell < cells; cell++) {
-        Bytes.putShort(hashes, Short.BYTES * cell, (short) values[cell]);
+        length = dictionaries[cell].write((int) values[cell], hashes, length);
       }
-      Bytes.putShort(hashes, Short.BYTES * cells, (short) digest);
-      out.write(hashes);
+      out.write(hashes, 0, length);
       endRow();
     }
 
@@ -94,7 +95,9 @@ public final class Receipts {
   }
 
   static final class Reader extends RowCursor {
-    private byte[] hashes = {};
+    private ValueDictionaries all = new ValueDictionaries();
+    private ValueDictionaries.Dictionary[] dictionaries = {};
+    private int[] hashes = {};
 
     Reader(Configuration conf, RowFiles files, KeyRange range) {
       super(conf, files, range);
@@ -103,6 +106,7 @@ public final class Receipts {
     @Override
     void startFile() {
       key = new byte[0];
+      all = new ValueDictionaries();
     }
 
     @Override
@@ -123,19 +127,17 @@ public final class Receipts {
       }
       if ((kind & NEW_COLUMNS) != 0) {
         readColumns(file, readNumber(file));
-        hashes = new byte[Short.BYTES * (columns.length + 1)];
+        dictionaries = all.of(columns);
+        hashes = new int[columns.length];
       }
-      file.readFully(hashes);
+      for (int cell = 0; cell < hashes.length; cell++) {
+        hashes[cell] = dictionaries[cell].read(file);
+      }
     }
 
     @Override
     public boolean hasValue(int cell, long valueHash) {
-      return Bytes.toShort(hashes, Short.BYTES * cell) == (short) valueHash;
-    }
-
-    @Override
-    public boolean hasRow(long digest) {
-      return hasValue(columns.length, digest);
+      return hashes[cell] == (int) valueHash;
     }
 
     @Override

@@ -50,13 +50,6 @@ public abstract class RowCursor implements Closeable {
 
   public abstract boolean hasValue(int cell, long valueHash);
 
-  /**
-   * Returns whether the row's digest is this, for files whose hashes of single values are short.
-   */
-  public boolean hasRow(long digest) {
-    return true;
-  }
-
   void startFile() {}
 
   final void readColumns(DataInputStream file, int count) throws IOException {
