@@ -65,6 +65,11 @@ public final class Codecs {
 
   /** Returns what a new family is compressed with, as far as this JVM can tell. */
   public static String usual(Configuration conf) {
+    // A master that does not check takes a table whose regions then cannot open.
+    if (!conf.getBoolean("hbase.table.sanity.checks", true)
+        || !conf.getBoolean("hbase.master.check.compression", true)) {
+      return FALLBACK;
+    }
     try {
       require(conf, FamilySettings.parse(FamilySettings.DEFAULT, Map.of("compression", "snappy")));
       return "snappy";

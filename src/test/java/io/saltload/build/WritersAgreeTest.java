@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellComparator;
@@ -31,6 +32,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.fs.HFileSystem;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
@@ -124,8 +126,16 @@ class WritersAgreeTest {
     return cluster.fs().listStatus(new Path(path, "fam"))[0].getPath();
   }
 
+  /** On a plain file system, HBase would leave the blocks' checksums unread. */
   private HFile.Reader open(Path file) throws IOException {
-    return HFile.createReader(cluster.fs(), file, CacheConfig.DISABLED, true, conf);
+    FileSystem checking =
+        new HFileSystem(cluster.fs()) {
+          @Override
+          public boolean useHBaseChecksum() {
+            return true;
+          }
+        };
+    return HFile.createReader(checking, file, CacheConfig.DISABLED, true, conf);
   }
 
   private static String shown(@Nullable Cell cell) {
@@ -183,6 +193,7 @@ class WritersAgreeTest {
           .isGreaterThanOrEqualTo(isTiny && count > 1 ? 3 : 1);
       assertThat(answers(own, seed)).isEqualTo(answers(stock, seed));
       assertThat(facts(own)).isEqualTo(facts(stock));
+      assertThat(HFile.getAndResetChecksumFailuresCount()).isZero();
       assertThat(own.getHFileInfo().keySet())
           .contains(HStoreFile.BULKLOAD_TIME_KEY, HStoreFile.BULKLOAD_TASK_KEY);
       byte[] middle = CellUtil.cloneRow(own.midKey().orElseThrow());

@@ -30,9 +30,11 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables and clusters on which a write would lose or expose data, if it did as on any other. */
@@ -58,6 +60,21 @@ class SafeDefaultsTest {
                 family.apply(ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))).build())
             .build(),
         SplitPlan.of(List.of()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, SNAPPY", "false, GZ"})
+  void aNewTableHasSnappyOnlyIfTheMasterVouchesForIt(boolean checks, Compression.Algorithm expected)
+      throws IOException {
+    cluster.conf().setBoolean("hbase.table.sanity.checks", checks);
+    run("create --id id").ok();
+    assertThat(table.require().getColumnFamilies()[0].getCompressionType()).isEqualTo(expected);
+  }
+
+  @Test
+  void anUncompressedTableStillExists() {
+    run("create --id id --compression none").ok();
+    assertThat(run("create --id id --json").ok().text("status")).isEqualTo("exists");
   }
 
   private List<String> workFiles() throws IOException {

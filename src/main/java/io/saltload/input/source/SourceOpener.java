@@ -2,6 +2,7 @@ package io.saltload.input.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.saltload.input.files.Folders;
 import io.saltload.input.files.Packing;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.output.WriterOutputStream;
@@ -30,7 +32,8 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 
 /** Opens input files as bytes in which line breaks, quotes and delimiters can be found. */
 public final class SourceOpener {
-  private static final String STRUCTURE = "\r\n\",;|\t{";
+  private static final String ASCII =
+      IntStream.range(0, 0x80).mapToObj(Character::toString).collect(joining());
 
   public final Configuration conf;
   public final InputOptions options;
@@ -47,7 +50,7 @@ public final class SourceOpener {
     encoding = Charset.forName(options.encoding);
     boolean asciiSuperset =
         encoding.newEncoder().maxBytesPerChar() == 1
-            && Arrays.equals(STRUCTURE.getBytes(encoding), STRUCTURE.getBytes(US_ASCII));
+            && Arrays.equals(ASCII.getBytes(encoding), ASCII.getBytes(US_ASCII));
     transcoded = !encoding.equals(UTF_8) && !asciiSuperset;
   }
 
