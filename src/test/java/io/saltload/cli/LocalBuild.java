@@ -11,6 +11,7 @@ import io.saltload.input.InputSample;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Json;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -85,7 +87,11 @@ public final class LocalBuild {
     timeFormats = rules.timeFormats;
     TableDescriptor table =
         TableDescriptorBuilder.newBuilder(options.table.name)
-            .setColumnFamily(FamilySettings.parse("d", Map.of()))
+            .setColumnFamilies(
+                Stream.concat(Stream.of("d"), rules.dictionary.stream().map(Column::family))
+                    .distinct()
+                    .map(family -> FamilySettings.parse(family, Map.of()))
+                    .collect(toList()))
             .build();
     WithoutHBase cluster = new WithoutHBase(conf);
     built =

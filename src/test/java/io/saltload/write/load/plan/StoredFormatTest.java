@@ -7,12 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonObject;
 import io.saltload.cli.LocalBuild;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Json;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
+import io.saltload.proof.receipt.Digests;
+import io.saltload.proof.receipt.RowCursor;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import io.saltload.testing.memory.MemoryCluster;
@@ -21,13 +26,13 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.codec.binary.Hex;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -153,15 +158,37 @@ class StoredFormatTest {
     assertThat(Json.tree(build.rows)).isEqualTo(fixture.get("rows"));
     assertThat(Json.tree(build.built.digest.buckets))
         .isEqualTo(Json.tree(ledger(fixture).digestOf(record(fixture)).orElseThrow().buckets));
-    // Format 2 puts the same rows in a frame, between its length and its checksum.
-    byte[] receipts =
-        Files.readAllBytes(Paths.get(build.built.digest.receipts().toUri()).resolve("0"));
+    List<String> now = readReceipts(record(fixture), build.built.digest, build);
+    Files.write(
+        Paths.get(build.built.digest.receipts().toUri()).resolve("0"),
+        Bytes.fromHex(fixture.get("receipts").getAsString()));
+    JsonObject released = Json.tree(build.built.digest).getAsJsonObject();
+    released.addProperty("checksummed", false);
     assertThat(
-            "01"
-                + Hex.encodeHexString(
-                    Arrays.copyOfRange(
-                        receipts, 1 + Integer.BYTES, receipts.length - Integer.BYTES)))
-        .isEqualTo(fixture.get("receipts").getAsString());
+            readReceipts(record(fixture), Json.read(released.toString(), WriteDigest.class), build))
+        .isEqualTo(now)
+        .hasSize(build.rows.values().stream().mapToInt(Map::size).sum());
+  }
+
+  /** Returns each cell's key and column, and the value of its row that it vouches for. */
+  private static List<String> readReceipts(WriteRecord load, WriteDigest digest, LocalBuild build)
+      throws IOException {
+    load.timestamp = 1;
+    List<String> cells = new ArrayList<>();
+    try (RowCursor rows = RowFiles.receiptsOf(load, digest).open(LocalBuild.conf(), KeyRange.ALL)) {
+      for (; !rows.ended(); rows.advance()) {
+        String key = Bytes.toString(rows.key());
+        for (int cell = 0; cell < rows.cells(); cell++) {
+          for (String value : Set.copyOf(build.rows.get(key).values())) {
+            byte[] bytes = Bytes.toBytes(value);
+            if (rows.hasValue(cell, Digests.of(bytes, 0, bytes.length))) {
+              cells.add(key + " " + rows.column(cell) + " " + value);
+            }
+          }
+        }
+      }
+    }
+    return cells;
   }
 
   @ParameterizedTest
