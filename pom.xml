@@ -698,7 +698,7 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -759,9 +759,20 @@
                   </compilerArgs>
                 </configuration>
               </execution>
+              <!-- After the unit tests, as Spotless is, so that mvn test stays quick. -->
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
+                  <compileSourceRoots>
+                    <compileSourceRoot>${project.basedir}/src/test/java</compileSourceRoot>
+                    <compileSourceRoot>${project.basedir}/src/it/java</compileSourceRoot>
+                    <compileSourceRoot>${project.basedir}/src/bench/java</compileSourceRoot>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/linted-test-classes</outputDirectory>
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -36,10 +36,12 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Commands on an HBase of their own, which stops in part or as a whole. */
+@Tag("slow")
 class HBaseOutageIT {
   private static final int CONNECT_SECONDS = 4;
   private static final Duration LONGER_THAN_PATIENCE = Duration.ofSeconds(2 * CONNECT_SECONDS + 2);

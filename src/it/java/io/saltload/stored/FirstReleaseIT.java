@@ -153,7 +153,7 @@ class FirstReleaseIT {
     old = Fixture.restore(FIRST, "named-folder");
 
     assertThat(repeat(0, "").exits(3).text("error")).contains("--century-start");
-    assertThat(repeat(0, "--century-start 2000").ok().text("warnings"))
+    assertThat(repeat(0, " --century-start 2000").ok().text("warnings"))
         .contains("site=", "keeps its keys");
     assertThat(old.scan()).isEqualTo(old.rows);
     old.run(old.commands.get(0).line.replace("--columns v", "--columns site --century-start 2000"))

@@ -27,11 +27,13 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.ColumnPrefixFilter;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same input through Saltload's writer and HBase's, asked of a real region server. */
+@Tag("slow")
 class WritersIT {
   private static final String TINY =
       "-Dhfile.index.block.max.size=256 -Dio.storefile.bloom.block.size=64";

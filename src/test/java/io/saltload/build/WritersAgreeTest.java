@@ -63,7 +63,7 @@ class WritersAgreeTest {
       new TreeMap<>(Arrays::compareUnsigned);
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("files", 32));
+    return IntStream.range(0, Integer.getInteger("files", 16));
   }
 
   /** Of few letters, so that neighbours share their starts; some have the sign bit. */

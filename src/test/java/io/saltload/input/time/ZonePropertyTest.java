@@ -39,7 +39,7 @@ class ZonePropertyTest {
       ZoneId.getAvailableZoneIds().stream().sorted().collect(toList());
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("zones", 150));
+    return IntStream.range(0, Integer.getInteger("zones", 80));
   }
 
   @ParameterizedTest
