@@ -64,7 +64,7 @@ public final class Fields {
 
   /** Adds a value, or a null if there is none or it is the text that stands for one. */
   public void add(byte @Nullable [] value) {
-    if (value == null || Arrays.equals(value, nullText)) {
+    if (value == null || (nullText != null && Arrays.equals(value, nullText))) {
       addNull();
     } else {
       addExactly(value);
