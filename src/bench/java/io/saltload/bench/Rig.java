@@ -147,20 +147,22 @@ final class Rig implements Closeable {
     return args;
   }
 
-  /** Runs the build of the checkout that --beside names, if it names one. */
-  Optional<JsonObject> otherBuild(Dataset data, File input, String table) throws IOException {
-    if (otherCheckout == null) {
-      return Optional.empty();
-    }
+  boolean hasOtherCheckout() {
+    return otherCheckout != null;
+  }
+
+  /** Runs the build of the checkout that --beside names. */
+  JsonObject otherBuild(Dataset data, File input, String table) throws IOException {
+    String checkout = requireNonNull(otherCheckout);
     List<String> command = command(Launcher.class, loadOf(input, table, "--dry-run"));
     command.set(
         command.indexOf("-cp") + 1,
-        otherCheckout
+        checkout
             + "/target/classes:"
-            + Files.readString(Paths.get(otherCheckout, "target/platform.classpath")));
+            + Files.readString(Paths.get(checkout, "target/platform.classpath")));
     JsonObject load = run(command);
     load.add("build", load.getAsJsonObject("seconds").get("build"));
-    return Optional.of(checked(otherCheckout, data, data.cells(), load));
+    return checked(checkout, data, data.cells(), load);
   }
 
   /**

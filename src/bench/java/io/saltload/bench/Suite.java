@@ -48,13 +48,15 @@ enum Suite {
     }
   },
 
-  /** The build on awkward input, and on the most common kinds beside another checkout's. */
+  /** The build on awkward input, or on the most common kinds beside another checkout's. */
   SHAPES {
     @Override
     Round prepare(Rig rig, int rows) throws IOException {
       Map<Dataset.Shape, File> inputs = new EnumMap<>(Dataset.Shape.class);
       for (Dataset.Shape shape :
-          EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
+          rig.hasOtherCheckout()
+              ? BESIDE_ANOTHER
+              : EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
         inputs.put(shape, rig.write(new Dataset(shape, rows, 0), Dataset.Keys.NONE));
       }
       String table = rig.table();
@@ -63,9 +65,8 @@ enum Suite {
           Dataset data = new Dataset(input.getKey(), rows, 0);
           String name = data.shape.name().toLowerCase(Locale.ROOT);
           figures.load(name, rig.saltload(data, input.getValue(), table, "--dry-run"));
-          if (BESIDE_ANOTHER.contains(data.shape)) {
-            rig.otherBuild(data, input.getValue(), table)
-                .ifPresent(other -> figures.load(name + ".beside", other));
+          if (rig.hasOtherCheckout()) {
+            figures.load(name + ".beside", rig.otherBuild(data, input.getValue(), table));
           }
         }
       };

@@ -6,7 +6,7 @@ import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Task;
 import io.saltload.proof.Tally;
-import io.saltload.proof.receipt.Receipts;
+import io.saltload.proof.receipt.ReceiptWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ final class RowWriter implements Closeable {
   private final Path folder;
   private final FileSystem fs;
   private final Map<String, FamilyFiles> families;
-  private final Receipts.Writer receipts;
+  private final ReceiptWriter receipts;
   private final UnpackedRow unpacked;
   private int region;
   private byte[] regionEnd;
@@ -45,7 +45,7 @@ final class RowWriter implements Closeable {
     folder = task.folder();
     fs = folder.getFileSystem(task.conf());
     receipts =
-        new Receipts.Writer(
+        new ReceiptWriter(
             fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + task.index())),
             timestamp,
             task.index());

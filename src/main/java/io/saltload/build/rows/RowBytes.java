@@ -72,7 +72,11 @@ public final class RowBytes {
   }
 
   public static byte[] head(byte[] row) {
-    return Arrays.copyOf(row, headLength(keyLength(row)));
+    return head(row, 0);
+  }
+
+  public static byte[] head(byte[] rows, int offset) {
+    return Arrays.copyOfRange(rows, offset, offset + headLength(keyLength(rows, offset)));
   }
 
   public static int bucket(byte[] row) {

@@ -66,7 +66,7 @@ public final class Chunk implements Writable, Iterable<byte[]> {
 
   /** Returns the shuffle's key: the first row's key and origin. */
   public BytesWritable head() {
-    return new BytesWritable(RowBytes.head(iterator().next()));
+    return new BytesWritable(RowBytes.head(rows, Integer.BYTES));
   }
 
   /** Compresses once, here. Hadoop's own compression would begin again at every spill and merge. */

@@ -10,6 +10,7 @@ import io.saltload.input.source.CountingReader;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SourceOpener;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -24,6 +25,8 @@ final class ColumnarReader extends CountingReader {
   private @Nullable Container container;
   private List<String> names = List.of();
   private @Nullable Fields fields;
+  private @Nullable Object lastTime;
+  private byte[] lastTimeText = {};
 
   ColumnarReader(Format format, SourceOpener opener, InputSlice slice) {
     super(opener, slice);
@@ -43,11 +46,26 @@ final class ColumnarReader extends CountingReader {
         return false;
       }
       for (int i = 0; i < values.length; i++) {
-        flatten(names.get(i), values[i]);
+        add(names.get(i), values[i]);
       }
       return true;
     } catch (IOException | RuntimeException e) {
       throw ColumnarSource.blame(format, e);
+    }
+  }
+
+  private void add(String name, @Nullable Object value) {
+    if (value instanceof byte[] || value instanceof Number) {
+      record.add(name, ValueText.of(value));
+    } else if (value instanceof Instant) {
+      // Neighbouring records often share a time, which is slow to print.
+      if (!value.equals(lastTime)) {
+        lastTime = value;
+        lastTimeText = ValueText.of(value);
+      }
+      record.add(name, lastTimeText);
+    } else {
+      flatten(name, value);
     }
   }
 

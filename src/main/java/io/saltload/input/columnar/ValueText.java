@@ -18,10 +18,45 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a columnar value, the same from every format and on every JVM. */
 final class ValueText {
+  private static final int MILLIONTHS = 1_000_000;
+
   private ValueText() {}
 
   static byte[] of(Object value) {
-    return value instanceof byte[] ? (byte[]) value : string(value).getBytes(UTF_8);
+    return value instanceof byte[]
+        ? (byte[]) value
+        : value instanceof Double ? ofDouble((Double) value) : string(value).getBytes(UTF_8);
+  }
+
+  /**
+   * Most measurements have few decimals. Two decimals of up to 15 digits are never the same double,
+   * so one that reads back is the shortest.
+   */
+  private static byte[] ofDouble(double value) {
+    double size = Math.abs(value);
+    long digits = (long) (size * MILLIONTHS + 0.5);
+    if (!(size >= 1e-3 && size < 1e7 && digits / (double) MILLIONTHS == size)) {
+      return string(value).getBytes(UTF_8);
+    }
+    int whole = (int) (digits / MILLIONTHS);
+    int part = (int) (digits % MILLIONTHS);
+    int decimals = 6;
+    for (; decimals > 1 && part % 10 == 0; decimals--) {
+      part /= 10;
+    }
+    int point = value < 0 ? 2 : 1;
+    for (int bound = 10; bound <= whole; bound *= 10) {
+      point++;
+    }
+    byte[] text = new byte[point + 1 + decimals];
+    for (int at = text.length - 1; at > point; at--, part /= 10) {
+      text[at] = (byte) ('0' + part % 10);
+    }
+    text[point] = '.';
+    for (int at = point - 1; at >= 0; at--, whole /= 10) {
+      text[at] = (byte) (at == 0 && value < 0 ? '-' : '0' + whole % 10);
+    }
+    return text;
   }
 
   static String string(Object value) {

@@ -4,11 +4,8 @@ import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.KeyRange;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.DataOutputBuffer;
-import org.apache.hadoop.io.WritableUtils;
 
 /**
  * A load's keys in order, with a hash of each cell. They outlive the HFiles and the input, so that
@@ -26,73 +23,13 @@ import org.apache.hadoop.io.WritableUtils;
  * Numbers are Hadoop's variable-length integers, which take one byte from -112 to 127.
  */
 public final class Receipts {
-  private static final int NEW_LENGTH = 1;
-  private static final int NEW_COLUMNS = 2;
-  private static final int KINDS = 4;
-  private static final int LONGEST_RUN = 8;
-  private static final int LOWEST_IN_A_BYTE = -112;
+  static final int NEW_LENGTH = 1;
+  static final int NEW_COLUMNS = 2;
+  static final int KINDS = 4;
+  static final int LONGEST_RUN = 8;
+  static final int LOWEST_IN_A_BYTE = -112;
 
   private Receipts() {}
-
-  /** Writes the file for one part of a write's keys. */
-  public static final class Writer extends RowFileWriter {
-    private final DataOutputBuffer runs = new DataOutputBuffer();
-    private byte[] previousKey = {};
-    private long[] previousColumns = {};
-    private final ValueDictionaries all = new ValueDictionaries();
-    private ValueDictionaries.Dictionary[] dictionaries = {};
-    private byte[] hashes = {};
-
-    public Writer(OutputStream file, long timestamp, int part) throws IOException {
-      super(file, timestamp, part);
-    }
-
-    public void add(byte[] key, long[] columns, long[] values, int cells) throws IOException {
-      boolean newLength = key.length != previousKey.length;
-      boolean newColumns =
-          !Arrays.equals(columns, 0, cells, previousColumns, 0, previousColumns.length);
-      int count = findRuns(newLength ? Arrays.copyOf(previousKey, key.length) : previousKey, key);
-      WritableUtils.writeVInt(
-          out, KINDS * count + (newColumns ? NEW_COLUMNS : 0) + (newLength ? NEW_LENGTH : 0));
-      if (newLength) {
-        WritableUtils.writeVInt(out, key.length);
-      }
-      runs.writeTo(out);
-      previousKey = key;
-      if (newColumns) {
-        previousColumns = Arrays.copyOf(columns, cells);
-        dictionaries = all.of(previousColumns);
-        hashes = new byte[ValueDictionaries.MOST_BYTES_A_VALUE * cells];
-        WritableUtils.writeVInt(out, cells);
-        for (long column : previousColumns) {
-          out.writeLong(column);
-        }
-      }
-      int length = 0;
-      for (int cell = 0; cell < cells; cell++) {
-        length = dictionaries[cell].write((int) values[cell], hashes, length);
-      }
-      out.write(hashes, 0, length);
-      endRow();
-    }
-
-    private int findRuns(byte[] before, byte[] key) throws IOException {
-      runs.reset();
-      int count = 0;
-      for (int at = 0, same;
-          (same = Arrays.mismatch(before, at, key.length, key, at, key.length)) >= 0;
-          count++) {
-        int start = at + same;
-        for (at = start + 1;
-            at < key.length && at - start < LONGEST_RUN && key[at] != before[at]; ) {
-          at++;
-        }
-        WritableUtils.writeVInt(runs, LOWEST_IN_A_BYTE + LONGEST_RUN * same + at - start - 1);
-        runs.write(key, start, at - start);
-      }
-      return count;
-    }
-  }
 
   static final class Reader extends RowCursor {
     private ValueDictionaries all = new ValueDictionaries();

@@ -17,6 +17,9 @@ abstract class RowFileWriter implements Closeable {
     this.file = Frames.into(file, timestamp, part);
   }
 
+  /** Writes the rows that it has held back. */
+  void writeWaiting() throws IOException {}
+
   final void endRow() throws IOException {
     if (out.getLength() >= BUFFER_BYTES) {
       out.writeTo(file);
@@ -32,6 +35,7 @@ abstract class RowFileWriter implements Closeable {
   @Override
   public final void close() throws IOException {
     try (file) {
+      writeWaiting();
       WritableUtils.writeVInt(out, RowCursor.END);
       out.writeTo(file);
     }

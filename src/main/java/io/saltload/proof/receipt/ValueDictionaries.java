@@ -51,22 +51,25 @@ final class ValueDictionaries {
     private int last;
     private boolean isGivenUp;
 
-    /** The writer's open-addressed index. */
-    private char[] numberBySlot = {};
+    /**
+     * The writer's open-addressed index. A slot has both hash and number, as each look misses the
+     * cache.
+     */
+    private long[] slots = {0};
+
+    /** Fetches, for some hashes, the slots in which they most likely are. */
+    void guess(int[] hashes, long[] guesses, int from, int to, int step) {
+      for (int at = from; at < to; at += step) {
+        guesses[at] = slots[hashes[at] & (slots.length - 1)];
+      }
+    }
 
     /** Returns where the value ends. */
-    int write(int hash, byte[] out, int start) {
+    int write(int hash, long guess, byte[] out, int start) {
       if (isGivenUp) {
         return Bytes.putInt(out, start, hash);
       }
-      if (numberBySlot.length < 2 * hashByNumber.length) {
-        numberBySlot = new char[2 * hashByNumber.length];
-        for (int number = 1; number <= last; number++) {
-          numberBySlot[slotOf(hashByNumber[number])] = (char) number;
-        }
-      }
-      int slot = slotOf(hash);
-      char number = numberBySlot[slot];
+      char number = (char) (guess != 0 && hashIn(guess) == hash ? guess : slots[slotOf(hash)]);
       int end =
           last < 256
               ? Bytes.putByte(out, start, (byte) number)
@@ -75,14 +78,34 @@ final class ValueDictionaries {
         return end;
       }
       learn(hash);
-      numberBySlot[slot] = (char) last;
+      index();
       return Bytes.putInt(out, end, hash);
     }
 
+    /** Adds the last value to the slots, which stay half empty. */
+    private void index() {
+      int first = last;
+      if (isGivenUp) {
+        slots = new long[1];
+        return;
+      }
+      if (slots.length < 2 * hashByNumber.length) {
+        slots = new long[2 * hashByNumber.length];
+        first = 1;
+      }
+      for (int number = first; number <= last; number++) {
+        slots[slotOf(hashByNumber[number])] = (long) hashByNumber[number] << Integer.SIZE | number;
+      }
+    }
+
+    private int hashIn(long slot) {
+      return (int) (slot >> Integer.SIZE);
+    }
+
     private int slotOf(int hash) {
-      int mask = numberBySlot.length - 1;
+      int mask = slots.length - 1;
       int slot = hash & mask;
-      while (numberBySlot[slot] != 0 && hashByNumber[numberBySlot[slot]] != hash) {
+      while (slots[slot] != 0 && hashIn(slots[slot]) != hash) {
         slot = (slot + 1) & mask;
       }
       return slot;

@@ -3,8 +3,10 @@ package io.saltload.input.columnar;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -63,5 +65,23 @@ class ValueTextTest {
       Instant instant = Instant.ofEpochSecond(seconds, random.nextInt(1_000_000_000) / unit * unit);
       assertThat(new String(ValueText.of(instant), US_ASCII)).isEqualTo(instant.toString());
     }
+  }
+
+  @Test
+  void aShortDecimalHasTheTextThatAnyDoubleWould() {
+    DoubleStream.concat(
+            DoubleStream.of(
+                0, -0.0, 1e-3, 9.99e-4, 1e7, 9999999.999999, Double.NaN, Double.NEGATIVE_INFINITY),
+            DoubleStream.generate(
+                    () ->
+                        BigDecimal.valueOf(
+                                random.nextLong() >> random.nextInt(64), random.nextInt(10))
+                            .doubleValue())
+                .limit(ROUNDS))
+        .flatMap(value -> DoubleStream.of(value, Math.nextUp(value)))
+        .forEach(
+            value ->
+                assertThat(new String(ValueText.of(value), US_ASCII))
+                    .isEqualTo(ValueText.string(value)));
   }
 }

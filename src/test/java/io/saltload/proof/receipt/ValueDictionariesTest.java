@@ -35,7 +35,7 @@ class ValueDictionariesTest {
     byte[] file = new byte[hashes.length * ValueDictionaries.MOST_BYTES_A_VALUE];
     int length = 0;
     for (int i = 0; i < hashes.length; i++) {
-      length = writing[i % columns].write(hashes[i], file, length);
+      length = writing[i % columns].write(hashes[i], 0, file, length);
     }
 
     ValueDictionaries.Dictionary[] reading = new ValueDictionaries().of(names);
