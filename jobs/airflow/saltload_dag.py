@@ -1,15 +1,18 @@
-"""One hourly Airflow DAG for each Saltload job file in the feeds folder.
+"""Two Airflow DAGs for each Saltload job file in the feeds folder.
 
-A job file's "from", an ISO time, is the first hour to load. Every hour since then gets a run,
-also those that passed while the scheduler was down.
+saltload_NAME runs every hour, and loads all that is new in the feed: late files and late records
+too, so a missed hour needs no run of its own. If the job file's input has a date pattern, its
+"from" is the first hour to look at. A job file that sets "replace" replaces one hour in each run.
 
-A job file that sets "only-new" names a landing folder. Each run loads whatever is new there,
-so it has no window, and missed hours need no run.
+saltload_NAME_upkeep runs every day. It cleans the work folder, and deletes old rows if there is
+a job file NAME.retention.
 
 Settings come from the environment of Airflow's processes:
 
     SALTLOAD_COMMAND        how to start Saltload; default "hadoop jar saltload.jar"
     SALTLOAD_FEEDS          the folder of job files; default feeds/ beside this file
+    SALTLOAD_METRICS        a folder for each task's metrics, such as the node exporter's; default none
+    SALTLOAD_CLEAN_AFTER    how long a write can be undone; default 7d
     SALTLOAD_RETRY_SECONDS  the wait before a retry; default 300
 """
 
@@ -29,61 +32,65 @@ BAD_OPTIONS_DATA_OR_BUG = (2, 3, 6)
 HOUR = timedelta(hours=1)
 
 
-def setting(job_file: Path, name: str) -> str | None:
-    found = re.search(rf"^[ \t]*{name}(?![\w-])[ \t]*[=:]?[ \t]*(.*?)\s*$", job_file.read_text(encoding="utf-8-sig"), re.MULTILINE)
-    return found and found[1]
+def settings(job_file: Path, name: str) -> list[str]:
+    return re.findall(rf"^[ \t]*{name}(?![\w-])[ \t]*[=:]?[ \t]*(.*?)\s*$", job_file.read_text(encoding="utf-8-sig"), re.MULTILINE)
 
 
-def is_landing(job_file: Path) -> bool:
-    only_new = setting(job_file, "only-new")
-    return only_new is not None and only_new.lower() != "false"
+def replaces(job_file: Path) -> bool:
+    return any(value.lower() != "false" for value in settings(job_file, "replace"))
+
+
+def has_windows(job_file: Path) -> bool:
+    # Braces with a comma in them are a glob.
+    return replaces(job_file) or any(re.search(r"\{[^{},]+}", path) for path in settings(job_file, "input"))
 
 
 def first_hour(job_file: Path) -> datetime:
-    found = setting(job_file, "from")
-    if not found:
-        # Job files from before "from" was read: the hour in which the file last changed.
-        changed = datetime.fromtimestamp(job_file.stat().st_mtime, timezone.utc)
-        return changed.replace(minute=0, second=0, microsecond=0)
+    # The date of the job file is no stand-in: an edit would move the start past files that are late.
+    found = next(iter(settings(job_file, "from")), "")
     try:
         start = datetime.fromisoformat(found.replace("Z", "+00:00"))
     except ValueError:
-        raise ValueError(f"{job_file}: cannot read from = {found}; write it as 2024-03-01T00:00:00Z") from None
+        raise ValueError(f"{job_file}: give the first hour to load, as in from = 2024-03-01T00:00:00Z") from None
     return start if start.tzinfo else start.replace(tzinfo=timezone.utc)
 
 
-def window(context) -> tuple[str, str]:
-    """A run that was triggered by hand may have no interval: it loads the last whole hour, or its conf's."""
-    run = context["dag_run"]
-    conf = run.conf or {}
-    if "from" in conf or "to" in conf:
-        if not ("from" in conf and "to" in conf):
-            raise AirflowFailException('Give the run\'s conf both "from" and "to", or neither')
-        return str(conf["from"]), str(conf["to"])
+def interval(context) -> tuple[datetime, datetime]:
+    """A run that was triggered by hand may have no interval, and then has the last whole hour."""
     if context.get("data_interval_start"):
-        return context["data_interval_start"].isoformat(), context["data_interval_end"].isoformat()
-    end = run.run_after.astimezone(timezone.utc).replace(minute=0, second=0, microsecond=0)
-    return (end - HOUR).isoformat(), end.isoformat()
+        return context["data_interval_start"], context["data_interval_end"]
+    end = context["dag_run"].run_after.astimezone(timezone.utc).replace(minute=0, second=0, microsecond=0)
+    return end - HOUR, end
 
 
 class SaltloadOperator(BaseOperator):
-    """Loads the run's data interval or a landing folder's new files, and returns Saltload's JSON result as XCom."""
+    """Runs one command on a job file, and returns Saltload's JSON result as XCom."""
 
-    def __init__(self, *, job_file: Path, **kwargs):
-        super().__init__(**kwargs)
+    def __init__(self, *, job_file: Path, words: list[str] | None = None, **kwargs):
+        super().__init__(retries=3, retry_delay=timedelta(seconds=int(os.environ.get("SALTLOAD_RETRY_SECONDS", "300"))), **kwargs)
         self.job_file = str(job_file)
+        self.words = words
         self._process = None
 
-    def execute(self, context):
-        if is_landing(Path(self.job_file)):
-            words = ["load"]
+    def load_words(self, context) -> list[str]:
+        job_file = Path(self.job_file)
+        if not has_windows(job_file):
+            return ["load", "--only-new"]
+        start, end = interval(context)
+        if replaces(job_file):
+            words = ["--every", "1h"]
         else:
-            # A backfill of one window, so that the job file's input may hold date patterns.
-            start, end = window(context)
-            words = ["backfill", "--every", "1h", "--from", start, "--to", end]
+            # One window for all hours so far. A file that is loaded is not opened again.
+            start, words = first_hour(job_file), ["--only-new", "--allow-missing", "--every", "9999d"]
+        conf = context["dag_run"].conf or {}
+        return ["backfill", *words, "--from", str(conf.get("from", start.isoformat())), "--to", str(conf.get("to", end.isoformat()))]
+
+    def execute(self, context):
         # A list and no shell, so nothing in a path or value is expanded.
         command = shlex.split(os.environ.get("SALTLOAD_COMMAND", "hadoop jar saltload.jar"))
-        command += [*words, "--job", self.job_file, "--json"]
+        command += [*(self.words or self.load_words(context)), "--job", self.job_file, "--json"]
+        if "SALTLOAD_METRICS" in os.environ:
+            command += ["--metrics", str(Path(os.environ["SALTLOAD_METRICS"], f"{self.dag_id}.{self.task_id}.prom"))]
         last_line = ""
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
@@ -115,14 +122,20 @@ for feed in sorted(feeds.glob("*.properties")):
         dag_id=f"saltload_{feed.stem}",
         # Airflow 3's default timetable gives each run an empty interval.
         schedule=CronDataIntervalTimetable("0 * * * *", timezone="UTC"),
-        start_date=None if is_landing(feed) else first_hour(feed),
-        catchup=not is_landing(feed),
-        max_active_runs=4,
+        start_date=first_hour(feed) if has_windows(feed) else None,
+        catchup=replaces(feed),
+        max_active_runs=4 if replaces(feed) else 1,
         tags=["saltload"],
     ):
-        SaltloadOperator(
-            task_id="load",
-            job_file=feed,
-            retries=3,
-            retry_delay=timedelta(seconds=int(os.environ.get("SALTLOAD_RETRY_SECONDS", "300"))),
-        )
+        SaltloadOperator(task_id="load", job_file=feed)
+
+    with DAG(
+        dag_id=f"saltload_{feed.stem}_upkeep",
+        schedule=CronDataIntervalTimetable("30 3 * * *", timezone="UTC"),
+        catchup=False,
+        max_active_runs=1,
+        tags=["saltload"],
+    ):
+        SaltloadOperator(task_id="clean", job_file=feed, words=["clean", "--older-than", os.environ.get("SALTLOAD_CLEAN_AFTER", "7d")])
+        if feed.with_suffix(".retention").exists():
+            SaltloadOperator(task_id="retain", job_file=feed.with_suffix(".retention"), words=["delete"])

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Every hour, loads the hour that has just ended. -->
+<!-- Every hour, loads what is new in the folders of all hours so far. -->
 <coordinator-app xmlns="uri:oozie:coordinator:0.5" name="saltload-hourly"
                  frequency="${coord:hours(1)}" start="${start}" end="${end}" timezone="UTC">
   <controls>
-    <!-- Loads may overlap, so a coordinator that is behind can catch up. -->
-    <concurrency>4</concurrency>
+    <!-- One run finds all that has arrived, so missed ones need no catching up. -->
+    <execution>LAST_ONLY</execution>
   </controls>
   <action>
     <workflow>
@@ -12,7 +12,7 @@
       <configuration>
         <property>
           <name>from</name>
-          <value>${coord:dateOffset(coord:nominalTime(), -1, 'HOUR')}</value>
+          <value>${firstHour}</value>
         </property>
         <property>
           <name>to</name>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Loads one interval of one feed. Put saltload.jar and the jars that `hbase mapredcp` lists in lib/ beside this file. -->
+<!-- Loads what is new in a range of one feed's hours. Put saltload.jar and the jars that `hbase mapredcp` lists in lib/ beside this file. -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="saltload">
   <parameters>
     <property><name>jobFile</name></property>
@@ -15,7 +15,7 @@
 
   <start to="load"/>
 
-  <!-- Saltload throws when the cluster fails or a file is late, which Oozie retries. It exits for bad options or data, which Oozie does not. -->
+  <!-- Saltload throws when the cluster fails, which Oozie retries. It exits for bad options or a held file, which Oozie does not. -->
   <action name="load" cred="hbase" retry-max="3" retry-interval="5">
     <java>
       <resource-manager>${resourceManager}</resource-manager>
@@ -31,7 +31,9 @@
       <arg>--to</arg>
       <arg>${to}</arg>
       <arg>--every</arg>
-      <arg>1h</arg>
+      <arg>9999d</arg>
+      <arg>--only-new</arg>
+      <arg>--allow-missing</arg>
       <arg>--json</arg>
       <file>${jobFile}#feed.properties</file>
       <capture-output/>

@@ -15,12 +15,15 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
@@ -37,9 +40,12 @@ class AirflowIT {
   private static final File PREFIX =
       new File(System.getProperty("airflow.prefix", "target/airflow")).getAbsoluteFile();
 
-  /** Three whole hours have passed since, with no scheduler running. */
+  /** The simulated day has just ended. */
   private final Instant start =
-      Instant.now().truncatedTo(ChronoUnit.HOURS).minus(3, ChronoUnit.HOURS);
+      Instant.now().truncatedTo(ChronoUnit.HOURS).minus(1, ChronoUnit.DAYS);
+
+  /** What the table should hold: the value for each minute of the day and id. */
+  private final Map<String, String> delivered = new TreeMap<>();
 
   @TempDir File folder;
   private final Map<String, String> environment = new HashMap<>();
@@ -74,38 +80,40 @@ class AirflowIT {
   }
 
   private void writeFeeds() throws IOException {
-    // One more, in case an hour ends while the test runs.
-    for (int hour = 0; hour < 4; hour++) {
-      int minute = (int) ((start.toEpochMilli() - Sample.START) / 60_000) + 60 * hour;
-      FileUtils.write(fileOf(hour), Sample.minutes(minute, minute + 60, "v").csv(), UTF_8);
-    }
-    File data = fileOf(0).getParentFile();
-    Sample.write(data, "bad.csv", "t,id\nnever,a\n");
-    String common = "time=t\nid=id\ninput=" + data;
+    // A shell would expand these folders' names.
+    String common = "time=t\nid=id\nregions=1\nbuckets=4\ninput=" + folder + "/data $HOME `id`/";
     Sample.write(
         folder,
-        "feeds $USER/good.properties",
-        "table=good\nfrom=" + start + "\n" + common + "/{HH}.csv\n");
+        "feeds $USER/hourly.properties",
+        "table=hourly\nfrom=" + start + "\n" + common + "{dd}/{HH}/*.csv\n");
     Sample.write(
-        folder,
-        "feeds $USER/bad.properties",
-        "table=bad\nfrom=" + start.plus(2, ChronoUnit.HOURS) + "\n" + common + "/bad.csv\n");
-    Sample.minutes(0, 30, "v").writeTo(folder, "landing/a.csv");
+        folder, "feeds $USER/hourly.retention", "table=hourly\nolder-than=30d\nmax-removed=5\n");
     Sample.write(
-        folder,
-        "feeds $USER/landing.properties",
-        "table=landing\ntime=t\nid=id\nonly-new=true\ninput=" + folder + "/landing\n");
-    // The second hour's file is late: it arrives once a first try has missed it.
-    Files.move(fileOf(1).toPath(), new File(folder, "late.csv").toPath());
+        folder, "feeds $USER/landing.properties", "table=landing\n" + common + "landing\n");
+    assertThat(new File(folder, "metrics").mkdir()).isTrue();
   }
 
-  private File fileOf(int hour) {
-    // A shell would expand this folder's name.
+  /** Adds a record for each of some minutes of the day to a file of an hour's folder. */
+  private void deliver(int hour, String name, int... minutes) throws IOException {
+    File file = fileOf(hour, name);
+    StringBuilder text = new StringBuilder(file.exists() ? "" : "t,id,v\n");
+    for (int minute : minutes) {
+      Instant time = start.plus(minute, ChronoUnit.MINUTES);
+      text.append(time + "," + name + "," + minute + "\n");
+      delivered.put(time + " " + name, Integer.toString(minute));
+    }
+    FileUtils.write(file, text, UTF_8, true);
+  }
+
+  private File fileOf(int hour, String name) {
     return new File(
         folder,
-        String.format(
-            "data $HOME `id`/%02d.csv",
-            start.plus(hour, ChronoUnit.HOURS).atZone(ZoneOffset.UTC).getHour()));
+        "data $HOME `id`/"
+            + DateTimeFormatter.ofPattern("dd/HH/")
+                .withZone(ZoneOffset.UTC)
+                .format(start.plus(hour, ChronoUnit.HOURS))
+            + name
+            + ".csv");
   }
 
   private void configure(int port) {
@@ -121,6 +129,10 @@ class AirflowIT {
             new File("run.sh").getAbsolutePath(),
             "SALTLOAD_FEEDS",
             folder + "/feeds $USER",
+            "SALTLOAD_METRICS",
+            folder + "/metrics",
+            "SALTLOAD_CLEAN_AFTER",
+            "0s",
             "SALTLOAD_RETRY_SECONDS",
             "15"));
     Map.of(
@@ -140,7 +152,7 @@ class AirflowIT {
   }
 
   @Test
-  void catchesUpWithARetryTakesAManualRunAndDoesNotRetryBadData() throws Exception {
+  void aDayOfLateRecordsAndLateFilesLosesNothing() throws Exception {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -151,46 +163,16 @@ class AirflowIT {
     saltload("local start");
     try {
       for (String step :
-          List.of(
-              "db migrate",
-              "dags reserialize",
-              "dags unpause saltload_good",
-              "dags unpause saltload_bad")) {
+          List.of("db migrate", "dags reserialize", "dags unpause saltload_hourly")) {
         Run.of(airflow(step)).ok();
       }
       services.add(serve("api-server --host 127.0.0.1 --workers 1 --port " + port));
       Clusters.await("the API server is up", () -> listens(port));
       services.add(serve("scheduler --skip-serve-logs"));
-      String tasks =
-          "select dag_id, state, try_number from task_instance where run_id like 'scheduled%' order"
-              + " by dag_id, run_id";
-      Clusters.await(
-          "a try misses the late file",
-          () -> query(tasks).contains("saltload_good up_for_retry 1"));
-      Files.move(new File(folder, "late.csv").toPath(), fileOf(1).toPath());
-      awaitAllRuns(4);
-      assertThat(query(tasks))
-          .startsWith("saltload_bad failed 1")
-          .containsSequence(
-              "saltload_good success 1", "saltload_good success 2", "saltload_good success 1");
-      assertThat(results("scheduled")).startsWith("loaded 60", "loaded 60", "loaded 60");
-      assertThat(
-              saltload("scan --table good --json --to " + start.plus(3, ChronoUnit.HOURS))
-                  .number("rows"))
-          .isEqualTo(180);
-
-      Run.of(airflow("dags trigger saltload_good")).ok();
-      Clusters.await("the manual run gives its result", () -> !results("manual").isEmpty());
-      assertThat(results("manual")).singleElement().asString().endsWith("loaded 60");
-
-      Run.of(airflow("dags unpause saltload_landing")).ok();
-      String landed =
-          "select json_extract(value, '$.loaded'), json_extract(value, '$.filesSkipped') from xcom"
-              + " where dag_id = 'saltload_landing'";
-      Clusters.await("the landing folder is loaded", () -> query(landed).contains("30 0"));
-      Sample.minutes(30, 40, "v").writeTo(folder, "landing/b.csv");
-      Run.of(airflow("dags trigger saltload_landing")).ok();
-      Clusters.await("only the new file is loaded", () -> query(landed).contains("10 1"));
+      playTheDay();
+      holdAFile();
+      keepUp();
+      retryALandingFolder();
     } finally {
       services.forEach(
           service ->
@@ -200,22 +182,103 @@ class AirflowIT {
     }
   }
 
-  private void awaitAllRuns(int least) throws Exception {
-    Clusters.await(
-        "all runs end",
-        () -> {
-          List<String> states = query("select state from task_instance");
-          return states.size() >= least
-              && states.stream().allMatch(state -> state.matches("success|failed"));
-        });
+  /**
+   * Each hour has a late record, and some a late or a growing file. Only every third has a run, as
+   * if the scheduler had been down.
+   */
+  private void playTheDay() throws Exception {
+    for (int hour = 0; hour < 24; hour++) {
+      deliver(hour, "a", 60 * hour + 10, 60 * hour + 40, 60 * hour - 5);
+      if (hour % 4 == 3) {
+        deliver(hour - 3, "late", 60 * (hour - 3) + 20);
+      }
+      if (hour % 5 == 4) {
+        deliver(hour - 4, "a", 60 * (hour - 4) + 50);
+      }
+      if (hour % 3 == 2) {
+        assertThat(trigger("saltload_hourly")).isEqualTo("success 1");
+      }
+    }
+    assertThat(table()).isEqualTo(delivered);
   }
 
-  private List<String> results(String kindOfRun) throws Exception {
-    return query(
-        "select json_extract(value, '$.status'), json_extract(value, '$.loaded') from xcom where"
-            + " run_id like '"
-            + kindOfRun
-            + "%' order by run_id");
+  private void holdAFile() throws Exception {
+    String whole = Files.readString(fileOf(7, "a").toPath());
+    Files.writeString(fileOf(7, "a").toPath(), whole.replaceFirst(".*,460\n", ""));
+    deliver(23, "last", -100_000);
+    File metrics = new File(folder, "metrics/saltload_hourly.load.prom");
+    assertThat(trigger("saltload_hourly")).isEqualTo("failed 1");
+    assertThat(metrics).content(UTF_8).contains("count=\"filesHeld\"} 1\n");
+    assertThat(table()).isEqualTo(delivered);
+
+    Files.writeString(fileOf(7, "a").toPath(), whole);
+    assertThat(trigger("saltload_hourly")).isEqualTo("success 1");
+    assertThat(metrics).content(UTF_8).contains("count=\"filesHeld\"} 0\n");
+  }
+
+  private void keepUp() throws Exception {
+    Run.of(airflow("dags unpause saltload_hourly_upkeep")).ok();
+    Clusters.await(
+        "the day's upkeep ends",
+        () ->
+            query(
+                        "select state from dag_run where dag_id = 'saltload_hourly_upkeep' and"
+                            + " end_date is not null")
+                    .size()
+                == 1);
+    assertThat(
+            query(
+                "select json_extract(value, '$.status'), json_extract(value, '$.removed') from xcom"
+                    + " where dag_id = 'saltload_hourly_upkeep'"))
+        .containsExactlyInAnyOrder("cleaned None", "deleted 1");
+    delivered.keySet().removeIf(key -> key.endsWith("last"));
+    assertThat(fileOf(23, "last").setLastModified(System.currentTimeMillis())).isTrue();
+    assertThat(trigger("saltload_hourly")).isEqualTo("success 1");
+    assertThat(table()).isEqualTo(delivered);
+  }
+
+  private void retryALandingFolder() throws Exception {
+    Run.of(airflow("dags unpause saltload_landing")).ok();
+    Clusters.await(
+        "a try finds no folder",
+        () ->
+            query("select state from task_instance where dag_id = 'saltload_landing'")
+                .contains("up_for_retry"));
+    Sample.minutes(0, 30, "v").writeTo(folder, "data $HOME `id`/landing/a.csv");
+    Clusters.await(
+        "the retry loads it",
+        () ->
+            query(
+                    "select json_extract(value, '$.loaded') from xcom where dag_id ="
+                        + " 'saltload_landing'")
+                .contains("30"));
+  }
+
+  /** Returns the state in which the run's task ends, and its number of tries. */
+  private String trigger(String dag) throws Exception {
+    String run = UUID.randomUUID().toString();
+    Run.of(airflow("dags trigger % --run-id %", dag, run)).ok();
+    String ended =
+        "select state, try_number from task_instance where state in ('success', 'failed') and"
+            + " run_id = '"
+            + run
+            + "'";
+    Clusters.await(
+        "the run ends",
+        () -> {
+          Thread.sleep(500);
+          return !query(ended).isEmpty();
+        });
+    return query(ended).get(0);
+  }
+
+  private Map<String, String> table() throws Exception {
+    return saltload("scan --table hourly --output jsonl").lines().stream()
+        .map(row -> row.getAsJsonObject("cells"))
+        .collect(
+            Collectors.toMap(
+                cells -> cells.get("d:t").getAsString() + " " + cells.get("d:id").getAsString(),
+                cells -> cells.get("d:v").getAsString()));
   }
 
   private Process serve(String line) throws IOException {

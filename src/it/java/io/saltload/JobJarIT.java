@@ -186,31 +186,48 @@ class JobJarIT {
             + folder.toURI()
             + "{yyyy-MM-dd}.csv\n";
     assertThat(oozie(feed, "yarn").out).contains("The action returned");
-    assertThat(oozie(feed + "replace=true", "local").out).contains("The action returned");
-    Properties captured = new Properties();
-    captured.load(new StringReader(Files.readString(new File(folder, "captured").toPath())));
-    assertThat(captured)
+    assertThat(captured())
         .containsEntry("status", "loaded")
-        .containsEntry("loaded", "60")
-        .containsEntry("outsideWindow", "60")
+        .containsEntry("loaded", "120")
+        .containsEntry("filesHeld", "0")
         .containsEntry("verified", "true")
-        .containsEntry("removed", "0")
         .containsKey("loadId");
     assertThat(yarn.applications.getApplications())
         .filteredOn(app -> app.getApplicationTags().contains("oozie-test"))
         .hasSize(2);
+
+    Sample.minutes(0, 100, "v").writeTo(folder, "2024-01-01.csv");
+    assertThat(oozie(feed, "local").out).contains("The action exited 3");
+    assertThat(captured()).containsEntry("filesHeld", "1");
     assertThat(oozie(feed.replace("id=id", "id=v"), "local").out).contains("The action exited 2");
-    assertThat(oozie(feed.replace(".csv", ".late"), "local").out)
-        .contains("The action threw", "No input file");
+
+    assertThat(oozie("upkeep-workflow.xml", "clean", feed, "local").out)
+        .contains("The action returned");
+    Sample.write(folder, "retention.properties", "table=" + table + "\nolder-than=1d\n");
+    oozie("upkeep-workflow.xml", "retain", feed, "local");
+    assertThat(captured()).containsEntry("removed", "120");
+
     Faults.failAfter(table, Faults.Operation.SCAN, 0);
-    assertThat(oozie(feed + "force=true", "local").out)
+    assertThat(oozie(feed + "on-change=add", "local").out)
         .contains("The action threw", "The same command resumes");
   }
 
-  /** Runs the workflow's own main class and arguments. */
+  private Properties captured() throws IOException {
+    Properties captured = new Properties();
+    captured.load(new StringReader(Files.readString(new File(folder, "captured").toPath())));
+    return captured;
+  }
+
   private Run oozie(String feed, String framework) throws Exception {
+    return oozie("workflow.xml", "load", feed, framework);
+  }
+
+  /** Runs an action's own main class and arguments. */
+  private Run oozie(String file, String node, String feed, String framework) throws Exception {
     String workflow =
-        Files.readString(Paths.get("jobs/oozie/workflow.xml"))
+        Files.readString(Paths.get("jobs/oozie", file))
+            .replaceFirst("(?s).*<action name=\"" + node + "\"(.*?)</action>.*", "$1")
+            .replace("${cleanAfter}", "7d")
             .replace("${from}", "2024-01-01T00:00Z")
             .replace("${to}", "2024-01-01T01:00Z");
     Function<String, List<String>> elements =

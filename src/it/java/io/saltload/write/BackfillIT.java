@@ -71,7 +71,7 @@ class BackfillIT {
     backfill("{yyyy-MM-dd}.csv", "--to 2024-01-03").exits(5);
     Run run = backfill("{yyyy-MM-dd}.csv", "--to 2024-01-03 --allow-missing").ok();
     assertThat(run.each("windows", "status")).containsExactly("empty", "already-loaded");
-    assertThat(List.of(run.number("loaded"), run.number("outsideWindow"))).containsExactly(6L, 1L);
+    assertThat(List.of(run.number("loaded"), run.number("outsideWindow"))).containsExactly(7L, 0L);
   }
 
   @Test

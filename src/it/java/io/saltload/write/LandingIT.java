@@ -57,7 +57,7 @@ class LandingIT {
     assertThat(files(load("--only-new"))).containsExactly("loaded", "1", "2");
     Sample changed = Sample.minutes(10, 21, "changed");
     changed.writeTo(folder, "b.csv");
-    assertThat(load("--only-new").ok().text("warnings")).contains("b.csv again, changed");
+    assertThat(load("--only-new").ok().number("overwritten")).isEqualTo(10);
     assertThat(Mini.contents(table)).isEqualTo(Sample.merged(a, c, changed));
   }
 
@@ -68,12 +68,12 @@ class LandingIT {
     load("--to 2024-01-01T00:15").ok();
     Run rest = load("--only-new");
     assertThat(files(rest)).containsExactly("loaded", "1", "1");
-    assertThat(rest.text("warnings")).contains("repeats a part of", "b.csv");
+    assertThat(rest.number("loaded")).isEqualTo(5);
     assertThat(Mini.contents(table)).isEqualTo(Sample.merged(a, b));
   }
 
   @Test
-  void aKilledLoadWhoseFileChangedIsNamedByTheNewOne() throws IOException {
+  void aKilledLoadWhoseFileChangedGivesWayToANewOne() throws IOException {
     a.writeTo(folder, "a.csv");
     assertThatThrownBy(
             () ->
@@ -81,8 +81,9 @@ class LandingIT {
         .isInstanceOf(At.Death.class);
     Mini.load(table, Sample.minutes(3, 4, "fix").writeTo(elsewhere, "fix.csv"), "").ok();
     Sample.minutes(0, 11, "a").writeTo(folder, "a.csv");
-    assertThat(load("--only-new").ok().text("warnings"))
-        .contains("a.csv is unfinished", "a new write");
+    load("--only-new").ok();
+    assertThat(Mini.run("status --table % --json", table).each("loads", "state"))
+        .containsExactly("failed", "done", "done");
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.saltload.build;
 
+import io.saltload.build.changes.ClearWriter;
 import io.saltload.build.rows.RowRules;
 import io.saltload.build.shuffle.RangePartitioner;
 import io.saltload.build.shuffle.ShuffleMemory;
@@ -25,6 +26,7 @@ public final class BuildJob {
   private final TableDescriptor table;
   private final SplitPlan regions;
   private final long timestamp;
+  private final Extras extras;
   private final Map<String, FamilyFormat> rowwise;
 
   public BuildJob(
@@ -34,7 +36,9 @@ public final class BuildJob {
       TableDescriptor table,
       SplitPlan regions,
       long timestamp,
-      HFileWriter writer) {
+      HFileWriter writer,
+      Extras extras) {
+    this.extras = extras;
     rowwise = writer.rowwiseIn(table, cluster.conf());
     this.cluster = cluster;
     this.heads = heads;
@@ -75,16 +79,27 @@ public final class BuildJob {
         regions,
         partitions,
         memory,
-        rules.keepsRepeats() ? plan.fileOfSlice() : new int[0]);
+        plan.fileOfSlice(),
+        extras);
   }
 
-  private static BuildResult finish(FileSystem fs, BuildResult built) throws IOException {
+  private BuildResult finish(FileSystem fs, BuildResult built) throws IOException {
     built.requireBalanced();
     Path hfiles = built.digest.hfiles();
-    if (!fs.rename(new Path(hfiles, RowWriter.RECEIPTS_FOLDER), built.digest.receipts())) {
-      throw new IOException("Cannot move the receipts out of " + hfiles);
+    move(fs, new Path(hfiles, RowWriter.RECEIPTS_FOLDER), built.digest.receipts());
+    if (extras.comparison != null) {
+      move(fs, new Path(hfiles, RowWriter.RECORDS_FOLDER), built.digest.records());
+    }
+    if (built.digest.cleared != null) {
+      move(fs, new Path(hfiles, ClearWriter.FOLDER), built.digest.clears());
     }
     Manifest.save(fs, hfiles, built.hfiles);
     return built;
+  }
+
+  private static void move(FileSystem fs, Path from, Path to) throws IOException {
+    if (!fs.rename(from, to)) {
+      throw new IOException("Cannot move " + from + " to " + to);
+    }
   }
 }

@@ -2,15 +2,16 @@ package io.saltload.build;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.changes.Differences;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.input.InputHeads;
 import io.saltload.input.RejectedRecord;
 import io.saltload.input.RejectsFolder;
-import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Input;
 import io.saltload.input.record.Limits;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Sink;
 import io.saltload.ledger.Counts;
@@ -22,7 +23,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +45,10 @@ public final class BuildResult {
   public final WriteDigest digest;
   public final Set<String> columns = new TreeSet<>();
 
-  /** The files that have records outside the window. */
-  public final Set<SourceFile> partlyTaken = new HashSet<>();
+  /** In the order in which the load was given them. */
+  public final List<FileFindings> files;
+
+  public final Differences differences = new Differences();
 
   /** The regions that the files were cut for. */
   public final SplitPlan regions;
@@ -75,33 +77,61 @@ public final class BuildResult {
     this.heads = heads;
     plan = pass.plan;
     digest = new WriteDigest(pass.folder, tally.buckets, partitions);
+    files = heads.given.stream().map(FileFindings::new).collect(toList());
+    int[] fileOfSlice = plan.fileOfSlice();
     for (MapReport report : plan.reports) {
       counts.add(report.counts);
       Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);
-      if (columns.size() < Limits.COLUMNS) {
-        columns.addAll(report.columns);
-      }
-      List<Input> partly =
-          report.partlyTaken.stream().map(slice -> plan.slices.get(slice).input).collect(toList());
-      partlyTaken.addAll(SourceFile.among(partly));
+      report.columns.forEach(
+          some -> columns.addAll(columns.size() < Limits.COLUMNS ? some : Set.of()));
+      report.partlyTaken.forEach(slice -> files.get(fileOfSlice[slice]).isPartlyTaken = true);
+      report.extents.forEach(extent -> note(files.get(fileOfSlice[extent.slice]), extent, report));
       if (report.rejectsFile != null) {
         rejectFiles.put(report.rejectsFile, report.counts.rejected);
       }
     }
+    WriteDigest.Cleared cleared = new WriteDigest.Cleared();
     for (ReduceReport report : pass.reduces) {
       counts.add(report.counts);
       Arrays.setAll(expected, bucket -> expected[bucket] - report.received[bucket]);
-      conflict = conflict != null ? conflict : report.firstConflict;
+      report.conflicts.forEach(
+          (file, found) -> {
+            conflict = conflict != null ? conflict : found;
+            files.get(file).conflict =
+                files.get(file).conflict != null ? files.get(file).conflict : describe(found);
+          });
+      differences.add(report.differences);
+      cleared.add(report.cleared);
       tally.add(report.tally);
       hfiles.putAll(report.files);
     }
     counts.loaded = tally.rows();
+    cleared.span = cleared.span.hull(tally.span());
+    digest.cleared = cleared.parts.isEmpty() ? null : cleared;
     writer =
         !rowwise.isEmpty()
                 && hfiles.keySet().stream()
                     .allMatch(file -> rowwise.contains(file.substring(0, file.indexOf('/'))))
             ? HFileWriter.ROWS
             : HFileWriter.HBASE;
+  }
+
+  private void note(FileFindings file, MapReport.Extent extent, MapReport report) {
+    MapReport.Share share = extent.share;
+    file.read += share.read;
+    file.rejected += share.rejected;
+    if (file.firstReject == null && share.firstReject != null) {
+      file.firstReject = plan.place(extent.slice, share.firstRejectLine) + ": " + share.firstReject;
+    }
+    if (share.content != null) {
+      file.content.add(share.content);
+    }
+    file.columns.add(report.columns.get(share.columns));
+  }
+
+  /** Returns the times of the rows that it puts or withdraws. */
+  public TimeWindow span() {
+    return digest.cleared != null ? digest.cleared.span : tally.span();
   }
 
   /**
@@ -146,9 +176,12 @@ public final class BuildResult {
                 + " order, load them one by one, the oldest first");
   }
 
-  /** Returns the first record that may have been meant otherwise than it was read, and how. */
-  public Optional<String> firstDoubt() {
-    return Doubts.firstIn(plan);
+  /**
+   * Returns, of each input, the first record that may have been meant otherwise than it was read,
+   * and how.
+   */
+  public Map<Input, String> doubts() {
+    return Doubts.in(plan);
   }
 
   public boolean hasLocalTimes() {

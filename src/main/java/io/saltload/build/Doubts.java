@@ -9,7 +9,8 @@ import io.saltload.input.source.Backslashes;
 import io.saltload.input.source.SliceReader;
 import io.saltload.internal.Printable;
 import java.util.HashSet;
-import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -30,8 +31,8 @@ final class Doubts {
     }
   }
 
-  /** The first that only an option can settle. */
-  private @Nullable Doubt first;
+  /** By slice: the first that only an option can settle. */
+  private final SortedMap<Integer, Doubt> certain = new TreeMap<>();
 
   /** By slice: the first with backslashes that another record of the file may show to be plain. */
   private final SortedMap<Integer, Doubt> ofBackslashes = new TreeMap<>();
@@ -39,14 +40,14 @@ final class Doubts {
   private final Set<Integer> plainSlices = new HashSet<>();
 
   void note(SliceReader reader, @Nullable String ofId) {
-    if (first != null) {
+    if (!certain.isEmpty() && certain.containsKey(reader.slice().index)) {
       return;
     }
     Backslashes backslashes = reader.backslashes();
     if (backslashes == Backslashes.ESCAPES) {
-      first = ofBackslashes(reader);
+      certain.put(reader.slice().index, ofBackslashes(reader));
     } else if (ofId != null) {
-      first = new Doubt(reader, ofId);
+      certain.put(reader.slice().index, new Doubt(reader, ofId));
     } else if (backslashes == Backslashes.PLAIN) {
       plainSlices.add(reader.slice().index);
     } else if (backslashes == Backslashes.DOUBTFUL) {
@@ -68,19 +69,24 @@ final class Doubts {
             + ". If not, pass --dialect plain");
   }
 
-  /** Returns the first doubt of a build that is still open, with its file and line. */
-  static Optional<String> firstIn(InputPlan plan) {
+  /** Returns each input's first doubt that is still open, with its line. */
+  static Map<Input, String> in(InputPlan plan) {
     Set<Input> plain =
         plan.reports.stream()
             .flatMap(report -> report.doubts.plainSlices.stream())
             .map(slice -> plan.slices.get(slice).input)
             .collect(toSet());
-    return Stream.concat(
-            plan.reports.stream().flatMap(report -> Stream.ofNullable(report.doubts.first)),
+    Map<Input, String> found = new LinkedHashMap<>();
+    Stream.concat(
+            plan.reports.stream().flatMap(report -> report.doubts.certain.values().stream()),
             plan.reports.stream()
                 .flatMap(report -> report.doubts.ofBackslashes.values().stream())
                 .filter(doubt -> !plain.contains(plan.slices.get(doubt.slice).input)))
-        .findFirst()
-        .map(doubt -> "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text);
+        .forEach(
+            doubt ->
+                found.putIfAbsent(
+                    plan.slices.get(doubt.slice).input,
+                    "At " + plan.place(doubt.slice, doubt.linesBefore) + ", " + doubt.text));
+    return found;
   }
 }

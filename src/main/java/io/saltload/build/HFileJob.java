@@ -2,23 +2,30 @@ package io.saltload.build;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.build.changes.ClearWriter;
+import io.saltload.build.changes.Comparison;
+import io.saltload.build.changes.RecordTracker;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
 import io.saltload.build.shuffle.RowSorter;
 import io.saltload.build.shuffle.ShuffleMemory;
 import io.saltload.input.source.InputSlice;
+import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.Sink;
 import io.saltload.job.Task;
 import io.saltload.job.hfile.FamilyFormat;
+import io.saltload.proof.receipt.Births;
+import io.saltload.proof.receipt.RecordList;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
@@ -44,8 +51,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   private final ShuffleMemory memory;
 
-  /** Empty unless identical records in one file are kept. */
   private final int[] fileOfSlice;
+  private final Extras extras;
 
   HFileJob(
       InputRecords input,
@@ -55,7 +62,9 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
       SplitPlan regions,
       SplitPlan partitions,
       ShuffleMemory memory,
-      int[] fileOfSlice) {
+      int[] fileOfSlice,
+      Extras extras) {
+    this.extras = extras;
     this.fileOfSlice = fileOfSlice;
     this.input = input;
     this.table = table;
@@ -74,7 +83,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   @Override
   public MapReport map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
     try (RowSalter salter =
-        new RowSalter(input, task, new RowSorter(partitions, memory, shuffle))) {
+        new RowSalter(
+            input, task, new RowSorter(partitions, memory, shuffle), extras.comparison != null)) {
       return salter.run(slices);
     }
   }
@@ -103,11 +113,37 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
           new FamilyFiles(
               task, TableName.valueOf(tableName), family, rowwise.get(family), timestamp));
     }
+    KeyRange range = partitions.range(task.index());
+    Comparison comparison = extras.comparison;
+    Births births = comparison == null ? null : comparison.births;
+    ClearWriter clears =
+        new ClearWriter(
+            task,
+            TableName.valueOf(tableName),
+            input.rules.keys.format(),
+            timestamp,
+            births == null ? null : births.in(task.conf(), range));
+    ReduceReport report = new ReduceReport();
+    RecordTracker tracker = null;
+    if (comparison != null) {
+      Path list = new Path(task.folder(), RowWriter.RECORDS_FOLDER + "/" + task.index());
+      tracker =
+          new RecordTracker(
+              comparison,
+              input.rules,
+              timestamp,
+              task,
+              new RecordList.Writer(
+                  list.getFileSystem(task.conf()).create(list), timestamp, task.index()),
+              clears::withdraw,
+              report.differences);
+      tracker.open(range);
+    }
+    RowWriter rows =
+        new RowWriter(
+            input.rules, regions, timestamp, task, hfiles, extras.clearsNulls ? clears : null);
     return new RowMerger(
-        input.rules,
-        task,
-        new RowWriter(input.rules, regions, timestamp, task, hfiles),
-        input.rules.keepsRepeats() ? new Repeats(input.rules.keys, fileOfSlice) : null);
+        task, new KeyResolver(report, input.rules, fileOfSlice, rows, clears, tracker));
   }
 
   @Override
@@ -133,7 +169,10 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   @Override
   public List<Path> foldersRead() {
-    return input.folders();
+    return Stream.concat(
+            input.folders().stream(),
+            Stream.ofNullable(extras.comparison).flatMap(earlier -> earlier.foldersRead().stream()))
+        .collect(toList());
   }
 
   @Override

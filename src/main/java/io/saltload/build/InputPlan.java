@@ -127,12 +127,11 @@ final class InputPlan {
     return splits.stream().map(Split::assignment).collect(toList());
   }
 
-  /** Returns a number for each slice, which is the same for those of one file. */
+  /** Returns for each slice the number of its file among those that the load was given. */
   int[] fileOfSlice() {
-    int[] files = new int[slices.size()];
-    slices.forEach(
-        slice -> files[slice.index] = slice.first ? slice.index : files[slice.index - 1]);
-    return files;
+    Map<Input, Integer> numbers = new HashMap<>();
+    heads.given.forEach(input -> numbers.put(input, numbers.size()));
+    return slices.stream().mapToInt(slice -> requireNonNull(numbers.get(slice.input))).toArray();
   }
 
   /**

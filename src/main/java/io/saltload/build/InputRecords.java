@@ -41,6 +41,8 @@ final class InputRecords {
   /** Takes a reader at each record of a slice. */
   interface Visitor {
     void visit(SliceReader reader, TimeWindow window, RepeatedHours hours) throws IOException;
+
+    default void endSlice() {}
   }
 
   boolean mayPadValues(InputSlice slice) {
@@ -68,9 +70,12 @@ final class InputRecords {
           if (report.counts.read++ % HEARTBEAT_RECORDS == 0) {
             task.heartbeat();
           }
+          report.share.read++;
           records.visit(reader, window, hours);
         }
-        report.extents.add(new MapReport.Extent(reader));
+        records.endSlice();
+        report.extents.add(new MapReport.Extent(reader, report.share));
+        report.share = new MapReport.Share();
         if (hours.hasNotes(slice.isWhole())) {
           report.hours.put(slice.index, hours);
         }

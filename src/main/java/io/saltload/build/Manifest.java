@@ -56,6 +56,18 @@ public final class Manifest {
 
   /** Returns a build's HFiles, or nothing if any of them is gone or has changed. */
   public static Optional<List<Path>> intactFiles(FileSystem fs, Path folder) throws IOException {
+    return untouched(fs, folder, true);
+  }
+
+  /**
+   * Returns those of a build's HFiles that HBase has not taken, and that are as they were built.
+   */
+  public static List<Path> filesLeft(FileSystem fs, Path folder) throws IOException {
+    return untouched(fs, folder, false).orElse(List.of());
+  }
+
+  private static Optional<List<Path>> untouched(FileSystem fs, Path folder, boolean needsAll)
+      throws IOException {
     try {
       Manifest manifest = Json.read(fs, new Path(folder, NAME), Manifest.class);
       if (manifest == null || manifest.format != FORMAT || manifest.files == null) {
@@ -65,10 +77,11 @@ public final class Manifest {
       List<Path> paths = new ArrayList<>();
       for (Map.Entry<String, String> file : manifest.files.entrySet()) {
         FileStatus status = found.get(file.getKey());
-        if (status == null || !stamp(fs, status).equals(file.getValue())) {
+        if (status != null && stamp(fs, status).equals(file.getValue())) {
+          paths.add(status.getPath());
+        } else if (needsAll) {
           return Optional.empty();
         }
-        paths.add(status.getPath());
       }
       return Optional.of(paths);
     } catch (FileNotFoundException | ChecksumException | JsonParseException goneOrDamaged) {

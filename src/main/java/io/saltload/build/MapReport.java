@@ -4,6 +4,7 @@ import io.saltload.input.source.SliceReader;
 import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.ledger.Counts;
+import io.saltload.ledger.FileContent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,8 +23,10 @@ final class MapReport {
     final long firstOffset;
     final long endOffset;
     final long lines;
+    final Share share;
 
-    Extent(SliceReader finished) {
+    Extent(SliceReader finished, Share share) {
+      this.share = share;
       slice = finished.slice().index;
       firstOffset = finished.firstOffset();
       endOffset = finished.offset();
@@ -31,13 +34,30 @@ final class MapReport {
     }
   }
 
+  /** What one slice held. */
+  static final class Share {
+    long read;
+    long rejected;
+    long firstRejectLine;
+    @Nullable String firstReject;
+
+    /** Its index in {@link #columns}. */
+    int columns;
+
+    @Nullable FileContent content;
+  }
+
+  /** Of the slice that is being read. */
+  transient Share share = new Share();
+
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
 
   /** The sums of the hashes of the rows that it sent, by bucket. */
   final long[] sent = new long[KeyLayout.MAX_BUCKETS];
 
-  final Set<String> columns = new HashSet<>();
+  /** Each set of columns that a slice had. */
+  final List<Set<String>> columns = new ArrayList<>();
 
   /** The slices of which it left a record out, as lying outside the window. */
   final Set<Integer> partlyTaken = new HashSet<>();

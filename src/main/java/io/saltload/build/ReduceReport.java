@@ -1,13 +1,15 @@
 package io.saltload.build;
 
+import io.saltload.build.changes.Differences;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.Column;
 import io.saltload.ledger.Counts;
+import io.saltload.ledger.WriteDigest;
 import io.saltload.proof.Tally;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** What one reducer wrote, and the records that it set aside. */
 final class ReduceReport {
@@ -19,12 +21,12 @@ final class ReduceReport {
     final String column;
 
     /** Of the last record with that key. */
-    byte[] lastHead;
+    final byte[] lastHead;
 
-    Conflict(byte[] kept, byte[] other, Column column) {
+    Conflict(byte[] kept, byte[] other, byte[] last, Column column) {
       keptHead = RowBytes.head(kept);
       otherHead = RowBytes.head(other);
-      lastHead = otherHead;
+      lastHead = RowBytes.head(last);
       this.column = column.toString();
     }
   }
@@ -35,11 +37,12 @@ final class ReduceReport {
   /** Each HFile's length, by {@code family/name}. */
   final Map<String, Long> files = new TreeMap<>();
 
-  /**
-   * The sums of the hashes of the rows that it wrote or dropped, by bucket. A repeat counts under
-   * its first key.
-   */
+  /** The sums of the hashes of the rows that it got, by bucket. */
   final long[] received = new long[KeyLayout.MAX_BUCKETS];
 
-  @Nullable Conflict firstConflict;
+  /** By file, the first that it is to blame for; in the order of their keys. */
+  final Map<Integer, Conflict> conflicts = new LinkedHashMap<>();
+
+  final Differences differences = new Differences();
+  final WriteDigest.Cleared cleared = new WriteDigest.Cleared();
 }

@@ -1,13 +1,11 @@
 package io.saltload.build;
 
-import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives keys to the records that are identical to an earlier one in their file. A repeat's key is
@@ -21,16 +19,12 @@ final class Repeats {
   private static final int FIRST_KEY_BYTES = 33;
 
   private final KeyLayout keys;
-  private final int[] fileOfSlice;
-  private byte[] key = {};
+  private final byte[] first;
   private long number;
-  private long rows;
-  private int file;
-  private long inFile;
 
-  Repeats(KeyLayout keys, int[] fileOfSlice) {
+  Repeats(KeyLayout keys, byte[] first) {
     this.keys = keys;
-    this.fileOfSlice = fileOfSlice;
+    this.first = first;
   }
 
   /** Returns key ranges of which none ends between a row and its repeats, as a region may. */
@@ -42,29 +36,9 @@ final class Repeats {
     return SplitPlan.of(List.copyOf(cuts));
   }
 
-  /** Takes the first row with a key. */
-  void start(byte[] row) {
-    file = fileOfSlice[RowBytes.slice(row)];
-    inFile = 1;
-    rows = 1;
-    number = 0;
-  }
-
-  /**
-   * Returns the next row of that key under a key of its own, or null if an earlier file had as
-   * many.
-   */
-  byte @Nullable [] next(byte[] row) {
-    int own = fileOfSlice[RowBytes.slice(row)];
-    inFile = own == file ? inFile + 1 : 1;
-    file = own;
-    if (inFile <= rows) {
-      return null;
-    }
-    if (rows++ == 1) {
-      key = Arrays.copyOf(RowBytes.key(row), RowBytes.keyLength(row) + 1 + DIGITS);
-      key[key.length - DIGITS - 1] = '-';
-    }
+  byte[] next() {
+    byte[] key = Arrays.copyOf(first, first.length + 1 + DIGITS);
+    key[first.length] = '-';
     do {
       number++;
       for (int digit = 0; digit < DIGITS; digit++) {
@@ -72,6 +46,6 @@ final class Repeats {
             (byte) Character.forDigit((int) (number >> (4 * digit)) & 0xF, 16);
       }
     } while (!keys.isWellPlaced(key));
-    return RowBytes.withKey(row, key);
+    return key;
   }
 }

@@ -1,5 +1,6 @@
 package io.saltload.build;
 
+import io.saltload.build.changes.RecordHasher;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.rows.RowOptions;
@@ -13,15 +14,19 @@ import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
 import io.saltload.ledger.Counts;
+import io.saltload.ledger.FileContent;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The build's map task: puts each record under its salted key, and emits sorted chunks of rows. */
-final class RowSalter implements Closeable {
+final class RowSalter implements InputRecords.Visitor, Closeable {
   /** No family's name starts with a dot, so this cannot meet a folder of HFiles. */
   private static final String REJECTS_FOLDER = ".rejects";
 
@@ -30,10 +35,13 @@ final class RowSalter implements Closeable {
   private final Task task;
   private final RowSorter sorter;
   private final RowEncoder encoder;
+  private final @Nullable RecordHasher hasher;
+  private final Map<Set<String>, Integer> columnSets = new HashMap<>();
 
   private @Nullable DataOutputStream rejects;
 
-  RowSalter(InputRecords input, Task task, RowSorter sorter) {
+  RowSalter(InputRecords input, Task task, RowSorter sorter, boolean listsRecords) {
+    hasher = listsRecords ? new RecordHasher(input.rules.dictionary) : null;
     this.input = input;
     this.task = task;
     this.sorter = sorter;
@@ -42,26 +50,32 @@ final class RowSalter implements Closeable {
 
   MapReport run(InputSlice[] slices) throws IOException {
     RowOptions options = input.rules.options;
-    input.read(
-        slices,
-        task,
-        report,
-        slice -> options.parts.getOrDefault(slice.input.uri(), options.window),
-        this::accept);
+    input.read(slices, task, report, slice -> options.windowOf(slice.input.uri()), this);
     sorter.flush();
-    report.columns.addAll(encoder.columns());
+
     return report;
   }
 
-  private void accept(SliceReader reader, TimeWindow window, RepeatedHours hours)
-      throws IOException {
+  @Override
+  public void endSlice() {
+    Set<String> columns = encoder.takeColumns();
+    report.share.columns = columnSets.computeIfAbsent(columns, unused -> report.columns.size());
+    if (report.share.columns == report.columns.size()) {
+      report.columns.add(columns);
+    }
+  }
+
+  @Override
+  public void visit(SliceReader reader, TimeWindow window, RepeatedHours hours) throws IOException {
     int slice = reader.slice().index;
     Counts counts = report.counts;
+    boolean hasTime = false;
     try {
       Fields fields = reader.fields();
       long millis = encoder.timeOf(fields, hours);
+      hasTime = true;
       if (window.contains(millis)) {
-        send(encoder.encode(fields, millis, slice, reader.linesBefore()));
+        send(encoder.encode(fields, millis, slice, reader.linesBefore()), millis);
         counts.ambiguousTimes += encoder.times().wasAmbiguous() ? 1 : 0;
         report.hasLocalTimes |= encoder.times().wasLocal();
         report.hasFinerTimes |= encoder.times().nanosPastMillis() != 0;
@@ -70,14 +84,27 @@ final class RowSalter implements Closeable {
         TimeWindow range = input.rules.options.range;
         counts.outsideWindow++;
         report.partlyTaken.add(slice);
-        counts.otherWindows += range != null && range.contains(millis) ? 1 : 0;
+        boolean isInRange = range != null && range.contains(millis);
+        counts.otherWindows += isInRange ? 1 : 0;
+        counts.recounted += isInRange || isFirstReader(reader) ? 0 : 1;
       }
     } catch (BadRecordException reject) {
+      counts.recountedRejects += hasTime || isFirstReader(reader) ? 0 : 1;
       keep(new RejectedRecord(reader, reject));
     }
   }
 
-  private void send(byte[] row) throws IOException {
+  private boolean isFirstReader(SliceReader reader) {
+    Set<String> own = input.rules.options.firstReaderOf;
+    return own == null || own.contains(reader.slice().input.uri());
+  }
+
+  private void send(byte[] row, long millis) throws IOException {
+    if (hasher != null) {
+      report.share.content =
+          report.share.content != null ? report.share.content : new FileContent();
+      report.share.content.add(hasher.of(row), millis);
+    }
     report.sent[RowBytes.bucket(row)] += RowBytes.hash(row);
     sorter.add(row);
   }
@@ -91,6 +118,10 @@ final class RowSalter implements Closeable {
               new BufferedOutputStream(file.getFileSystem(task.conf()).create(file)));
     }
     record.write(rejects);
+    if (report.share.rejected++ == 0) {
+      report.share.firstRejectLine = record.linesBefore;
+      report.share.firstReject = record.message;
+    }
     report.counts.rejected++;
     report.counts.rejectReasons.merge(record.reason, 1L, Long::sum);
   }

@@ -1,8 +1,8 @@
 package io.saltload.build;
 
+import io.saltload.build.changes.ClearWriter;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
-import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Task;
 import io.saltload.proof.Tally;
@@ -14,13 +14,15 @@ import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a reducer's rows as HFiles, new ones at each region, and a receipt for each row. */
 final class RowWriter implements Closeable {
   static final String RECEIPTS_FOLDER = ".receipts";
+  static final String RECORDS_FOLDER = ".records";
 
   private final Tally tally = new Tally();
-  private final long[] written = new long[KeyLayout.MAX_BUCKETS];
+
   private final RowRules rules;
   private final SplitPlan regions;
   private final Path folder;
@@ -28,6 +30,7 @@ final class RowWriter implements Closeable {
   private final Map<String, FamilyFiles> families;
   private final ReceiptWriter receipts;
   private final UnpackedRow unpacked;
+  private final @Nullable ClearWriter nulls;
   private int region;
   private byte[] regionEnd;
   private boolean closed;
@@ -37,8 +40,10 @@ final class RowWriter implements Closeable {
       SplitPlan regions,
       long timestamp,
       Task task,
-      Map<String, FamilyFiles> families)
+      Map<String, FamilyFiles> families,
+      @Nullable ClearWriter nulls)
       throws IOException {
+    this.nulls = nulls;
     this.rules = rules;
     this.regions = regions;
     this.families = families;
@@ -68,7 +73,9 @@ final class RowWriter implements Closeable {
         from = to;
       }
     }
-    written[RowBytes.bucket(row)] += RowBytes.hash(row);
+    if (nulls != null && unpacked.clearedCount > 0) {
+      nulls.clear(key, Arrays.copyOf(unpacked.cleared, unpacked.clearedCount));
+    }
     receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count);
     tally.addRow(rules.keys.format(), key, region, unpacked.count, unpacked.digest);
   }
@@ -84,7 +91,7 @@ final class RowWriter implements Closeable {
     endFiles();
     close();
     report.tally.add(tally);
-    Arrays.setAll(report.received, bucket -> report.received[bucket] + written[bucket]);
+
     Manifest.list(fs, folder).forEach((name, file) -> report.files.put(name, file.getLen()));
   }
 

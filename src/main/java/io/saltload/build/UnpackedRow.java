@@ -26,6 +26,11 @@ final class UnpackedRow {
   long[] columnHashes = {};
   long[] valueHashes = {};
 
+  /** The hashes of the columns that the record clears. */
+  long[] cleared = {};
+
+  int clearedCount;
+
   /**
    * By cell: the column's index in the dictionary, or -1. Most rows have those of the one before.
    */
@@ -47,7 +52,12 @@ final class UnpackedRow {
     long keyHash = Digests.of(cells.key, 0, cells.key.length);
     long sum = 0;
     int at = 0;
-    for (RowBytes.Cells cell = new RowBytes.Cells(row, dictionary); cell.next(); at++) {
+    clearedCount = 0;
+    for (RowBytes.Cells cell = new RowBytes.Cells(row, dictionary); cell.next(); ) {
+      if (cell.isCleared) {
+        clear(cell);
+        continue;
+      }
       if (at == count || cell.index != indexes[at] || cell.index < 0) {
         name(at, cell);
       }
@@ -55,9 +65,18 @@ final class UnpackedRow {
       cells.lengths[at] = cell.valueLength;
       valueHashes[at] = Digests.of(row, cell.valueOffset, cell.valueLength);
       sum += Digests.cell(keyHash, columnHashes[at], valueHashes[at]);
+      at++;
     }
     count = at;
     digest = sum;
+  }
+
+  private void clear(RowBytes.Cells cell) {
+    if (clearedCount == cleared.length) {
+      cleared = Arrays.copyOf(cleared, 2 * clearedCount + 1);
+    }
+    cleared[clearedCount++] =
+        cell.index >= 0 ? known[cell.index].hash : Digests.column(cell.column());
   }
 
   private void name(int at, RowBytes.Cells cell) {

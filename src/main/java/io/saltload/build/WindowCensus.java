@@ -38,7 +38,10 @@ public final class WindowCensus {
             .toArray();
   }
 
-  /** Returns the windows' indexes by file. A file with no record in any window is left out. */
+  /**
+   * Returns the windows' indexes by file. Records outside them all have the index -1, and a file
+   * without any is left out.
+   */
   public Map<SourceFile, SortedSet<Integer>> run(
       Cluster cluster, InputHeads heads, RowRules rules, Path scratch) throws IOException {
     CensusJob job = new CensusJob(new InputRecords(heads, rules), bounds);
@@ -104,12 +107,10 @@ public final class WindowCensus {
       try {
         int at = Arrays.binarySearch(bounds, encoder.timeOf(reader.fields(), hours));
         int window = at >= 0 ? at : -at - 2;
-        if (window >= 0 && window < bounds.length - 1) {
-          report
-              .windows
-              .computeIfAbsent(reader.slice().index, unused -> new TreeSet<>())
-              .add(window);
-        }
+        report
+            .windows
+            .computeIfAbsent(reader.slice().index, unused -> new TreeSet<>())
+            .add(window < bounds.length - 1 ? window : -1);
       } catch (BadRecordException unreadable) {
         // The build of the file's own window reports it, and then nothing is deleted.
       }

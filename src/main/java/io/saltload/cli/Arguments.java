@@ -78,6 +78,7 @@ final class Arguments {
             }
           });
     }
+    refuseTogether(Flag.ID_VALUE, Flag.WHERE);
     zone = parseZone();
   }
 
@@ -85,9 +86,14 @@ final class Arguments {
     if (!command.takes(flag)) {
       return false;
     }
+    if (command == Command.STATUS) {
+      return flag != Flag.INPUT && flag != Flag.LOAD_ID;
+    }
     if (command.takes(Flag.INPUT)) {
-      return (flag != Flag.ID_VALUE && flag != Flag.MAX_REMOVED)
-          || isOn(Flag.REPLACE, states(Flag.REPLACE) ? values : inFile);
+      boolean replaces = isOn(Flag.REPLACE, states(Flag.REPLACE) ? values : inFile);
+      return flag == Flag.MAX_REMOVED
+          ? replaces || states(Flag.ON_CHANGE) || inFile.containsKey(Flag.ON_CHANGE)
+          : replaces || (flag != Flag.ID_VALUE && flag != Flag.WHERE);
     }
     // What a feed's file says of its loads must never choose the rows or writes that go.
     boolean removes = command == Command.DELETE || command == Command.UNDO;
@@ -96,7 +102,7 @@ final class Arguments {
         && !(ofFeed && flag == Flag.FORMAT)
         && !(removes
             && ofFeed
-            && List.of(Flag.FROM, Flag.TO, Flag.OLDER_THAN, Flag.ID_VALUE, Flag.LOAD_ID)
+            && List.of(Flag.FROM, Flag.TO, Flag.OLDER_THAN, Flag.ID_VALUE, Flag.WHERE, Flag.LOAD_ID)
                 .contains(flag));
   }
 

@@ -34,7 +34,11 @@ enum Command {
       "Count a table's rows by region, or prove one load again",
       "verify --table weather",
       "verify --table weather --load-id 3f9a1c0e5b7d2a64"),
-  STATUS("Show a table's layout and its latest writes", "status --table weather"),
+  STATUS(
+      "Show a table's layout and its latest writes, one write in full, or those that took a file",
+      "status --table weather",
+      "status --table weather --load-id 3f9a1c0e5b7d2a64",
+      "status --table weather --input /landing/2013-06-01.csv"),
   CREATE(
       "Create a pre-split table, or show how salts would spread over it",
       "create --table iot:readings --id device --regions 20 --family d:ttl=90d",
@@ -66,7 +70,7 @@ enum Command {
 
   /** Which rows of a table are meant. */
   private static final Set<Flag> ROWS =
-      with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE);
+      with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.WHERE);
 
   /** Which of those rows and columns are read, and in what order. */
   private static final Set<Flag> QUERY =
@@ -94,9 +98,9 @@ enum Command {
   private Set<Flag> ownFlags() {
     switch (this) {
       case LOAD:
-        return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE);
+        return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE, Flag.WHERE);
       case BACKFILL:
-        return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE);
+        return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE, Flag.WHERE);
       case DELETE:
         return with(
             ROWS,
@@ -126,7 +130,7 @@ enum Command {
         return with(
             EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE), Flag.TABLE, Flag.ID, Flag.DRY_RUN);
       case LOCATE:
-        return with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.KEY, Flag.AT, Flag.ID_VALUE);
+        return with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.KEY, Flag.AT, Flag.ID_VALUE, Flag.WHERE);
       case GET:
         return with(LOCATE.flags(), Flag.COLUMNS, Flag.OUTPUT);
       case SCAN:
@@ -136,7 +140,7 @@ enum Command {
       case EXPORT:
         return with(QUERY, Flag.OUT, Flag.FORMAT, Flag.METRICS);
       default:
-        return EnumSet.of(Flag.TABLE, Flag.LIMIT);
+        return EnumSet.of(Flag.TABLE, Flag.LIMIT, Flag.LOAD_ID, Flag.INPUT);
     }
   }
 

@@ -38,6 +38,7 @@ final class ExportCommands {
     options.workDir = args.text(Flag.WORK_DIR);
     options.window = args.window();
     options.idValues = args.all(Flag.ID_VALUE);
+    options.where = args.all(Flag.WHERE);
     Periods periods = new Periods(args.text(Flag.EVERY, "1d"), args.zone, options.window);
     if (args.has(Flag.FROM) && args.has(Flag.TO)) {
       // Refuses too many periods before any job runs.

@@ -10,7 +10,7 @@ enum Flag {
   INPUT(
       "PATH...",
       "Files, folders or globs, on any Hadoop file system. Names that start with _ or . are passed"
-          + " over, but not name=value folders."),
+          + " over, but not name=value folders. status shows the writes that took them."),
   SOURCE_TABLE(
       "[NS:]TABLE",
       "Load from this table, which is only read. Its layout gives the time and id, unless --time"
@@ -69,12 +69,15 @@ enum Flag {
       "The array in a JSON document that holds the records, such as result.rows. Plain fields"
           + " beside it become columns."),
   LINE_PATTERN("REGEX", "Read log lines: each must match, and the named groups are columns."),
-  NULL("TEXT", "The text that stands for no value, such as \\N. It makes no cell."),
+  NULL("TEXT", "The text that stands for no value, such as \\N. It clears the stored cell."),
   COLUMNS(
       "COL[,COL]",
       "Only these columns. In a load, COL=[FAMILY:]NAME stores one under another name."),
-  SKIP_EMPTY_CELLS("", "Store no cell for an empty field."),
-  MAX_REJECTS("N|P%", "How many bad records to set aside before the load fails. Default: 0."),
+  SKIP_EMPTY_CELLS("", "Store no cell for an empty field, and leave the one that is there."),
+  MAX_REJECTS(
+      "N|P%",
+      "How many bad records to set aside before the load fails; with --only-new, of each file."
+          + " Default: 0."),
   ON_CONFLICT(
       "fail|first|last", "What to do with records that share a key but differ. Default: fail."),
   DUPLICATES(
@@ -90,7 +93,14 @@ enum Flag {
       "Fail before any row changes if more would be removed. A percentage is of the rows in the"
           + " window."),
   NO_UNDO("", "Save nothing for an undo."),
-  ONLY_NEW("", "Pass over the files that a finished load of this table took whole."),
+  ONLY_NEW(
+      "",
+      "Write only the records that no finished load has taken from these files. A file that cannot"
+          + " load holds up no other."),
+  ON_CHANGE(
+      "replace|add",
+      "With --only-new, when a file comes again without some of its records: withdraw them, or"
+          + " leave their rows. Default: hold the file."),
   MIN_AGE("DURATION", "Pass over files that changed more recently, such as 5m."),
   STRICT_COLUMNS("", "Refuse a column that no earlier load of the table had."),
   MODE(
@@ -166,6 +176,10 @@ enum Flag {
       "VALUE...",
       "The id: one value for each id column. Several ids may follow each other. With --replace,"
           + " only those are replaced."),
+  WHERE(
+      "COL=VALUE...",
+      "The rows with this value in one id column of several. Repeat it for other columns, or for"
+          + " other values of the same."),
   LIMIT("N", "The rows in a page, or the writes that status shows. Default for status: 20."),
   AFTER("KEY", "The last key of the page before, as it was printed."),
   REVERSE("", "In the opposite order of keys."),

@@ -1,7 +1,18 @@
 package io.saltload.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -12,6 +23,38 @@ final class Help {
   private static final int INDENT = 32;
   static final String GENERIC =
       "Hadoop's generic options (-D, -conf, -fs, -libjars, -files) work too.";
+
+  /** What a load's help shows first. */
+  private static final List<Flag> COMMON =
+      List.of(
+          Flag.TABLE,
+          Flag.INPUT,
+          Flag.TIME,
+          Flag.ID,
+          Flag.ZONE,
+          Flag.ONLY_NEW,
+          Flag.REPLACE,
+          Flag.FROM,
+          Flag.TO,
+          Flag.MAX_REJECTS,
+          Flag.DRY_RUN,
+          Flag.JSON);
+
+  /** The titles of the other options, by the first that {@link Flag} declares of each group. */
+  private static final NavigableMap<Flag, String> GROUPS =
+      new TreeMap<>(
+          Map.ofEntries(
+              Map.entry(Flag.TABLE, "Loading from a table"),
+              Map.entry(Flag.TIME, "Times"),
+              Map.entry(Flag.FORMAT, "Reading files"),
+              Map.entry(Flag.COLUMNS, "Records and cells"),
+              Map.entry(Flag.REPLACE, "Replacing and undoing"),
+              Map.entry(Flag.ONLY_NEW, "Feeds"),
+              Map.entry(Flag.MODE, "Running"),
+              Map.entry(Flag.BUCKETS, "A new table"),
+              Map.entry(Flag.EVERY, "Windows"),
+              Map.entry(Flag.OLDER_THAN, "Replacing and undoing"),
+              Map.entry(Flag.JOB, "Every command")));
 
   private Help() {}
 
@@ -35,16 +78,30 @@ final class Help {
     StringBuilder text =
         new StringBuilder(
             command.summary + ".\n\nUsage: " + program + " " + command.word() + " [OPTIONS]\n\n");
-    for (Flag flag : command.flags()) {
-      String description =
-          WordUtils.wrap(flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false);
-      text.append(
-          String.format("  %-" + (INDENT - 2) + "s%s%n", flag + " " + flag.value, description));
+    if (command.takes(Flag.TIME)) {
+      Set<Flag> rest = EnumSet.copyOf(command.flags());
+      text.append("Common options:\n");
+      COMMON.stream().filter(rest::remove).forEach(flag -> text.append(lineOf(flag)));
+      rest.stream()
+          .collect(
+              Collectors.groupingBy(
+                  flag -> requireNonNull(GROUPS.floorEntry(flag)).getValue(),
+                  LinkedHashMap::new,
+                  Collectors.mapping(Help::lineOf, joining())))
+          .forEach((title, lines) -> text.append('\n').append(title).append(":\n").append(lines));
+    } else {
+      command.flags().forEach(flag -> text.append(lineOf(flag)));
     }
     text.append("\n" + GENERIC + "\n\nExamples:\n");
     command.examples.forEach(
         example -> text.append("  ").append(program).append(' ').append(example).append('\n'));
     return text.toString();
+  }
+
+  private static String lineOf(Flag flag) {
+    String description =
+        WordUtils.wrap(flag.description, WIDTH - INDENT, "\n" + " ".repeat(INDENT), false);
+    return String.format("  %-" + (INDENT - 3) + "s %s%n", flag + " " + flag.value, description);
   }
 
   /** Returns a hint at the nearest word, or at help if none is near. */

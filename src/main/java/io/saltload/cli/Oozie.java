@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
+import io.saltload.cli.report.JsonResults;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class Oozie {
           "proof",
           "files",
           "filesSkipped",
+          "filesHeld",
           "overwritten",
           "restored",
           "removed",
@@ -66,7 +68,7 @@ final class Oozie {
       Properties captured = new Properties();
       CAPTURED.stream()
           .filter(result::has)
-          .forEach(name -> captured.setProperty(name, result.get(name).getAsString()));
+          .forEach(name -> captured.setProperty(name, JsonResults.plain(result.get(name))));
       try (OutputStream out = new FileOutputStream(file)) {
         captured.store(out, null);
       }

@@ -198,6 +198,7 @@ final class OptionReader {
     load.budget = new Allowance(Flag.MAX_REJECTS.toString(), args.text(Flag.MAX_REJECTS, "0"));
     load.safeguards = safeguards(args);
     load.onlyNew = args.has(Flag.ONLY_NEW);
+    load.onChange = args.choice(Flag.ON_CHANGE, LoadOptions.OnChange.class).orElse(null);
     load.minAge = args.duration(Flag.MIN_AGE);
     load.strictColumns = args.has(Flag.STRICT_COLUMNS);
     load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(null);
@@ -217,6 +218,9 @@ final class OptionReader {
     }
     requireSoundReplace(args);
     args.refuseTogether(Flag.ONLY_NEW, Flag.FORCE);
+    if (args.has(Flag.ON_CHANGE) && !args.states(Flag.ONLY_NEW)) {
+      throw badOptions("--on-change needs --only-new; add that, or leave it out");
+    }
     return load;
   }
 
@@ -226,12 +230,15 @@ final class OptionReader {
     args.refuseTogether(Flag.REPLACE, Flag.MIN_AGE);
     if (args.has(Flag.REPLACE)
         && !args.has(Flag.ID_VALUE)
+        && !args.has(Flag.WHERE)
         && !(args.has(Flag.FROM) && args.has(Flag.TO))) {
       throw badOptions(
           "--replace needs --from and --to, the window whose older rows may be deleted");
     }
-    for (Flag flag : List.of(Flag.ID_VALUE, Flag.MAX_REMOVED)) {
-      if (args.has(flag) && !args.has(Flag.REPLACE)) {
+    for (Flag flag : List.of(Flag.ID_VALUE, Flag.WHERE, Flag.MAX_REMOVED)) {
+      if (args.has(flag)
+          && !args.has(Flag.REPLACE)
+          && !(flag == Flag.MAX_REMOVED && args.has(Flag.ON_CHANGE))) {
         throw badOptions("In a load, %s needs --replace; add that, or leave it out", flag);
       }
     }
@@ -254,6 +261,7 @@ final class OptionReader {
     rows.duplicates = args.choice(Flag.DUPLICATES, RowOptions.Duplicates.class).orElse(null);
     rows.window = args.window();
     rows.idValues = args.all(Flag.ID_VALUE);
+    rows.where = args.all(Flag.WHERE);
     rows.picks =
         args.names(Flag.COLUMNS).stream().map(item -> pick(item, rows.family)).collect(toList());
     Set<Column> stored = new TreeSet<>();

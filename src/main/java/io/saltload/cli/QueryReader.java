@@ -37,9 +37,14 @@ final class QueryReader {
   }
 
   /** Only the table knows how many values make one id. */
+  List<List<String>> ids(SaltedRows opened) throws IOException {
+    return IdValues.asIds(
+        args.all(Flag.ID_VALUE), args.all(Flag.WHERE), opened.layout(), table.name);
+  }
+
   ScanQuery withIds(SaltedRows opened) throws IOException {
     ScanQuery filtered = query;
-    for (List<String> id : IdValues.asIds(args.all(Flag.ID_VALUE), opened.layout(), table.name)) {
+    for (List<String> id : ids(opened)) {
       filtered = filtered.id(id.toArray(String[]::new));
     }
     return filtered;

@@ -85,6 +85,7 @@ final class ReadCommands {
   private void requireKey() {
     args.refuseTogether(Flag.KEY, Flag.AT);
     args.refuseTogether(Flag.KEY, Flag.ID_VALUE);
+    args.refuseTogether(Flag.KEY, Flag.WHERE);
     if (args.has(Flag.KEY) ? args.text(Flag.KEY, "").isEmpty() : !args.has(Flag.AT)) {
       throw badOptions("%s needs --key KEY, or --at TIME with --id-value", args.command.word());
     }
@@ -95,8 +96,20 @@ final class ReadCommands {
       return ByteText.parse(args.text(Flag.KEY, ""));
     }
     try (SaltedRows table = reader.open(cluster)) {
-      return table.key(Instant.ofEpochMilli(at), idValues().toArray(String[]::new));
+      return table.key(
+          Instant.ofEpochMilli(at),
+          (args.has(Flag.WHERE) ? wholeId(table) : idValues()).toArray(String[]::new));
     }
+  }
+
+  private List<String> wholeId(SaltedRows table) throws IOException {
+    List<List<String>> ids = reader.ids(table);
+    if (ids.size() > 1 || ids.get(0).contains("")) {
+      throw badOptions(
+          "%s is for one row, so it needs one --where for each of %s; scan takes fewer",
+          args.command.word(), String.join(", ", table.layout().keys().idColumns()));
+    }
+    return ids.get(0);
   }
 
   private List<String> idValues() {
@@ -113,6 +126,7 @@ final class ReadCommands {
 
   Invocation<HBaseCluster> scan() {
     args.refuseTogether(Flag.RAW, Flag.ID_VALUE);
+    args.refuseTogether(Flag.RAW, Flag.WHERE);
     args.refuseTogether(Flag.RAW, Flag.LATEST);
     Integer given = args.number(Flag.LIMIT, 1, Integer.MAX_VALUE);
     long limit = given == null ? Long.MAX_VALUE - 1 : given;
@@ -143,7 +157,7 @@ final class ReadCommands {
       json.addProperty("next", rows.last.key());
       String key = rows.last.key();
       if (!args.has(Flag.JSON)) {
-        progress.note("Next page: --after " + TextResults.forShell(key));
+        progress.note("Next page: --after " + Printable.forShell(key));
       }
     }
     if (rows.count == 0 && printer == RowPrinter.TABLE) {

@@ -75,9 +75,12 @@ final class TableCommands {
   static Invocation<Cluster> status(Arguments args) {
     int shown =
         Objects.requireNonNullElse(args.number(Flag.LIMIT, 1, Integer.MAX_VALUE), SHOWN_WRITES);
+    args.refuseTogether(Flag.LOAD_ID, Flag.INPUT);
     TableOptions table = OptionReader.table(args);
     return (cluster, progress) -> {
-      TableStatus status = new TableStatus(cluster, table.name, shown);
+      TableStatus status =
+          new TableStatus(
+              cluster, table.name, shown, args.text(Flag.LOAD_ID), args.all(Flag.INPUT));
       return new Reply(HistoryResults.json(status), HistoryResults.text(status), null);
     };
   }

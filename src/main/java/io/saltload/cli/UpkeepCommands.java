@@ -26,14 +26,16 @@ final class UpkeepCommands {
 
   static Invocation<Cluster> delete(Arguments args) {
     UpkeepOptions options = options(args);
-    if (Stream.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.OLDER_THAN).noneMatch(args::has)) {
+    if (Stream.of(Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.WHERE, Flag.OLDER_THAN)
+        .noneMatch(args::has)) {
       throw badOptions(
-          "delete needs --from, --to, --id-value or --older-than, to say which rows go; see"
-              + " --help");
+          "delete needs --from, --to, --id-value, --where or --older-than, to say which rows go;"
+              + " see --help");
     }
     args.refuseTogether(Flag.TO, Flag.OLDER_THAN);
     options.window = args.window();
     options.idValues = args.all(Flag.ID_VALUE);
+    options.where = args.all(Flag.WHERE);
 
     return (cluster, progress) -> reply(Deletion.run(cluster, options, progress));
   }

@@ -55,7 +55,9 @@ public final class PeriodCount extends Outcome {
     TableWork work = TableWork.open(cluster, options.table, options.workDir, steps);
     TableLayout layout = TableLayout.of(work.descriptor, options.table.buckets, List.of());
     RowScope scope =
-        new RowScope(options.window, IdValues.asIds(options.idValues, layout, options.table.name));
+        new RowScope(
+            options.window,
+            IdValues.asIds(options.idValues, options.where, layout, options.table.name));
     PeriodJob job = new PeriodJob(scope, periods);
     NavigableMap<Long, Long> found =
         work.folders.withScratch(

@@ -3,7 +3,9 @@ package io.saltload.input;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.SaltloadException;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Blame;
 import io.saltload.input.record.Input;
 import io.saltload.input.record.Names;
 import io.saltload.input.source.InputHead;
@@ -28,10 +30,15 @@ public final class InputHeads {
   private static final int THREADS = 16;
 
   public final SourceOpener opener;
+
+  /** The inputs, with those that hold nothing. */
+  public final List<Input> given;
+
   private final Map<Input, InputHead> heads = new LinkedHashMap<>();
 
   InputHeads(SourceOpener opener, List<? extends Input> inputs) throws IOException {
     this.opener = opener;
+    given = List.copyOf(inputs);
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     Map<RecordSource, RecordSource> shared = new ConcurrentHashMap<>();
     try {
@@ -40,10 +47,16 @@ public final class InputHeads {
         found.add(
             threads.submit(() -> Sources.headOf(opener, input).map(own -> sharing(shared, own))));
       }
+      Blame blame = new Blame();
       for (int i = 0; i < inputs.size(); i++) {
         Input input = inputs.get(i);
-        Futures.get(found.get(i)).ifPresent(head -> heads.put(input, head));
+        try {
+          Futures.get(found.get(i)).ifPresent(head -> heads.put(input, head));
+        } catch (SaltloadException refusal) {
+          blame.add(input, refusal);
+        }
       }
+      blame.throwFirst();
     } finally {
       threads.shutdownNow();
     }

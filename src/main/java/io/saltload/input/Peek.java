@@ -1,6 +1,7 @@
 package io.saltload.input;
 
 import io.saltload.input.record.BadRecordException;
+import io.saltload.input.record.Blame;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Fields;
 import io.saltload.input.record.Input;
@@ -59,7 +60,7 @@ public final class Peek {
     } catch (DamagedFileException damage) {
       // Elsewhere the read may have begun inside quotes; the build will tell.
       if (slice.first) {
-        throw damage.at(head.source.place(slice.input, line));
+        new Blame().add(slice.input, damage.at(head.source.place(slice.input, line))).throwFirst();
       }
     }
     return found;

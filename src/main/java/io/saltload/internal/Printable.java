@@ -49,4 +49,9 @@ public final class Printable {
   public static void escape(byte b, StringBuilder out) {
     out.append(String.format("\\x%02X", b));
   }
+
+  /** Quotes a word, if a shell would not leave it as it is. */
+  public static String forShell(String word) {
+    return word.matches("[\\w./:=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
 }

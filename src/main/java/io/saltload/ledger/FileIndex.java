@@ -3,11 +3,16 @@ package io.saltload.ledger;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.files.SourceFile;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -16,27 +21,40 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * Which loads have been given each input file. A row {@code TABLE_ID#file/SHA256(URI)} has a cell
- * for each load, named by its hash, and a second one if the load left some of the records out.
- * Whether that load has finished, and stands, only its record says.
+ * Which writes have been given each input file, and what they took of it. Whether a write has
+ * finished, and stands, only its record says.
+ *
+ * <pre>
+ * TABLE_ID#file/SHA256(URI)  LOAD_HASH: the file's size and date, from the plan on
+ *                            LOAD_HASH-partly: there if an earlier release left records out
+ *                            &#64;TIMESTAMP: a {@link FileVersion}, from the build on
+ * TABLE_ID#head/HASH         &#64;TIMESTAMP/NUMBER: the version of a file whose first record has that hash
+ * </pre>
  */
 public final class FileIndex {
-  private static final int FORMAT = 1;
   private static final String PARTLY = "-partly";
+  private static final String VERSION = "@";
 
-  /** One load's meeting with a file. */
+  /** One write's meeting with a file. */
   public static final class Sighting {
-    public final String loadHash;
+    public final WriteRecord write;
+    public final FileVersion version;
 
-    /** Whether the file is still as it was then. */
-    public final boolean unchanged;
+    public Sighting(WriteRecord write, FileVersion version) {
+      this.write = write;
+      this.version = version;
+    }
 
-    public final boolean whole;
+    /** Returns whether the write has taken the file, and has not been taken back. */
+    public boolean counts() {
+      return write.stands() && write.state == WriteState.DONE;
+    }
 
-    private Sighting(String loadHash, boolean unchanged, boolean whole) {
-      this.loadHash = loadHash;
-      this.unchanged = unchanged;
-      this.whole = whole;
+    /** Returns times among which all the records lie that were taken. */
+    public TimeWindow span() {
+      return version.content != null
+          ? version.content.span
+          : Objects.requireNonNullElse(write.span, TimeWindow.NONE);
     }
   }
 
@@ -49,51 +67,109 @@ public final class FileIndex {
   }
 
   public void noteGiven(String loadHash, Collection<SourceFile> files) throws IOException {
-    note(loadHash, files);
-  }
-
-  public void noteTakenPartly(String loadHash, Collection<SourceFile> files) throws IOException {
-    note(loadHash + PARTLY, files);
-  }
-
-  private void note(String column, Collection<SourceFile> files) throws IOException {
     store.put(
         files.stream()
             .map(
                 file ->
-                    new Put(rowOf(file))
-                        .addColumn(LedgerTable.FAMILY, Bytes.toBytes(column), stampOf(file)))
+                    new Put(rowOf(file.uri))
+                        .addColumn(
+                            LedgerTable.FAMILY,
+                            Bytes.toBytes(loadHash),
+                            Bytes.toBytes(FileVersion.stampOf(file))))
             .collect(toList()));
   }
 
-  /** Returns each file's sightings, in the order of the files. */
-  public List<List<Sighting>> sightingsOf(List<SourceFile> files) throws IOException {
-    List<Result> rows = store.get(files.stream().map(this::rowOf).collect(toList()));
-    return IntStream.range(0, files.size())
-        .mapToObj(i -> sightings(files.get(i), rows.get(i)))
-        .collect(toList());
-  }
-
-  private static List<Sighting> sightings(SourceFile file, Result row) {
-    List<Sighting> found = new ArrayList<>();
-    for (Cell cell : row.isEmpty() ? new Cell[0] : row.rawCells()) {
-      String column = Bytes.toString(CellUtil.cloneQualifier(cell));
-      if (!column.endsWith(PARTLY)) {
-        found.add(
-            new Sighting(
-                column,
-                CellUtil.matchingValue(cell, stampOf(file)),
-                !row.containsColumn(LedgerTable.FAMILY, Bytes.toBytes(column + PARTLY))));
+  public void noteTaken(WriteRecord write, Map<SourceFile, FileVersion> files) throws IOException {
+    List<Put> puts = new ArrayList<>();
+    String column = VERSION + write.timestamp;
+    int number = 0;
+    for (Map.Entry<SourceFile, FileVersion> file : files.entrySet()) {
+      FileVersion version = file.getValue();
+      puts.add(
+          LedgerTable.withCell(new Put(rowOf(file.getKey().uri)), Bytes.toBytes(column), version));
+      if (version.content != null && version.content.records > 0) {
+        puts.add(
+            LedgerTable.withCell(
+                new Put(rowOf(version.content.head)),
+                Bytes.toBytes(column + "/" + number),
+                version));
       }
+      number++;
     }
-    return found;
+    store.put(puts);
   }
 
-  private byte[] rowOf(SourceFile file) {
-    return Bytes.toBytes(tableId + "#file/" + DigestUtils.sha256Hex(file.uri));
+  /** Returns the sightings of each of these URIs, the latest first. */
+  public List<List<Sighting>> sightingsOf(List<String> uris, History history) throws IOException {
+    return sightingsIn(uris.stream().map(this::rowOf).collect(toList()), history);
   }
 
-  private static byte[] stampOf(SourceFile file) {
-    return Bytes.toBytes(FORMAT + " " + file.length + " " + file.modified);
+  /** Returns the sightings of the files, under any name, whose first records had these hashes. */
+  public List<List<Sighting>> sightingsOfHeads(List<Long> heads, History history)
+      throws IOException {
+    return sightingsIn(heads.stream().map(this::rowOf).collect(toList()), history);
+  }
+
+  private List<List<Sighting>> sightingsIn(List<byte[]> rows, History history) throws IOException {
+    Map<String, List<WriteRecord>> byHash =
+        history.writes.stream().collect(Collectors.groupingBy(write -> write.hash));
+    List<List<Sighting>> all = new ArrayList<>();
+    for (Result row : store.get(rows)) {
+      List<Sighting> found = new ArrayList<>();
+      for (Cell cell : row.isEmpty() ? new Cell[0] : row.rawCells()) {
+        String column = Bytes.toString(CellUtil.cloneQualifier(cell));
+        String value = Bytes.toString(CellUtil.cloneValue(cell));
+        if (column.startsWith(VERSION)) {
+          history
+              .at(
+                  Long.parseLong(
+                      org.apache.commons.lang3.StringUtils.substringBefore(
+                          column.substring(1), "/")))
+              .ifPresent(
+                  write -> found.add(new Sighting(write, Json.read(value, FileVersion.class))));
+        }
+        for (WriteRecord write : byHash.getOrDefault(column, List.of())) {
+          if (!has(row, VERSION + write.timestamp)) {
+            found.add(
+                new Sighting(
+                    write,
+                    new FileVersion(
+                        value,
+                        has(row, column + PARTLY) ? partOf(write, history) : TimeWindow.ALL,
+                        write.timestamp)));
+          }
+        }
+      }
+      found.sort(Comparator.comparingLong(sighting -> -sighting.write.timestamp));
+      all.add(found);
+    }
+    return all;
+  }
+
+  /**
+   * The release kept no window, but it held the load's rows. Within those, only another window of
+   * its backfill could have a file's records.
+   */
+  private static TimeWindow partOf(WriteRecord write, History history) {
+    boolean lacksAWindow =
+        write.range != null
+            && history.writes.stream()
+                .anyMatch(
+                    other ->
+                        Objects.equals(other.range, write.range)
+                            && (other.undone || other.state != WriteState.DONE));
+    return write.span == null || lacksAWindow ? TimeWindow.NONE : write.span;
+  }
+
+  private static boolean has(Result row, String column) {
+    return row.containsColumn(LedgerTable.FAMILY, Bytes.toBytes(column));
+  }
+
+  private byte[] rowOf(String uri) {
+    return Bytes.toBytes(tableId + "#file/" + DigestUtils.sha256Hex(uri));
+  }
+
+  private byte[] rowOf(long head) {
+    return Bytes.toBytes(tableId + "#head/" + Long.toHexString(head));
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.RowScope;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +21,10 @@ import java.util.stream.Stream;
 public final class History {
   public final List<WriteRecord> writes;
 
+  private final Map<Long, WriteRecord> byTimestamp = new HashMap<>();
+
   History(List<WriteRecord> writes) {
+    writes.forEach(write -> byTimestamp.putIfAbsent(write.timestamp, write));
     this.writes =
         writes.stream()
             .sorted(Comparator.comparingLong(write -> write.timestamp))
@@ -28,7 +32,7 @@ public final class History {
   }
 
   public Optional<WriteRecord> at(long timestamp) {
-    return writes.stream().filter(write -> write.timestamp == timestamp).findFirst();
+    return Optional.ofNullable(byTimestamp.get(timestamp));
   }
 
   public long lastTimestamp() {
@@ -49,14 +53,23 @@ public final class History {
    * Returns those of them that may have changed or removed a stored value, and not only added rows.
    */
   public List<WriteRecord> laterCorrections(WriteRecord write) {
-    return after(write, WriteState.COMMITTING)
+    return write.extent().stream()
+        .flatMap(extent -> correctionsAfter(write.timestamp, extent))
+        .collect(toList());
+  }
+
+  public Stream<WriteRecord> correctionsAfter(long timestamp, RowScope scope) {
+    return writes.stream()
         .filter(
             later ->
-                later.stands()
+                later.timestamp > timestamp
+                    && later.stands()
+                    && later.hasReached(WriteState.COMMITTING)
+                    && later.touches(scope)
                     && (later.clears != null
+                        || later.withdraws
                         || later.savings == null
-                        || later.savings.overwritten > 0))
-        .collect(toList());
+                        || later.savings.overwritten > 0));
   }
 
   /**
@@ -91,6 +104,23 @@ public final class History {
                     && later.clears != null
                     && write.span != null
                     && later.clears.window().overlaps(write.span))
+        .collect(toList());
+  }
+
+  /**
+   * Returns the later loads, still in force, that have begun to clear single cells among this
+   * write's rows.
+   */
+  public List<WriteRecord> laterCellClears(WriteRecord write) {
+    return after(write, WriteState.REPLACING)
+        .filter(later -> later.stands() && later.clearsCells)
+        .collect(toList());
+  }
+
+  /** Returns the writes before a timestamp that may yet change rows in a scope. */
+  public List<WriteRecord> unfinishedBefore(long timestamp, RowScope scope) {
+    return writes.stream()
+        .filter(write -> write.timestamp < timestamp && !isFinished(write) && write.touches(scope))
         .collect(toList());
   }
 

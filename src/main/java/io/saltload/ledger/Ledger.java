@@ -20,6 +20,8 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,6 +142,10 @@ public final class Ledger {
     return new FileIndex(store, tableId);
   }
 
+  public FileLists fileLists() {
+    return new FileLists(store, tableId);
+  }
+
   /** Returns the time on HBase's clock. */
   public long now() throws IOException {
     return store.now(tableId);
@@ -157,6 +163,8 @@ public final class Ledger {
         return own(all).get(generationsSeen);
       }
       plan.timestamp = store.nextTimestamp(tableId);
+      plan.user = UserGroupInformation.getCurrentUser().getUserName();
+      plan.host = NetUtils.getLocalHostname();
       byte[] row =
           Bytes.toBytes(String.format(Locale.ROOT, "%s/%s/%06d", tableId, name, all.size() + 1));
       store.putIf(LedgerTable.RECORD, null, put(row, plan));

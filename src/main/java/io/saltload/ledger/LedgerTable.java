@@ -65,9 +65,13 @@ final class LedgerTable {
   }
 
   static Scan recordsUnder(String prefix) {
+    return cellsUnder(prefix, RECORD);
+  }
+
+  static Scan cellsUnder(String prefix, byte[] column) {
     byte[] start = Bytes.toBytes(prefix);
     byte[] stop = start.length == 0 ? start : Bytes.unsignedCopyAndIncrement(start);
-    return new Scan().withStartRow(start).withStopRow(stop).addColumn(FAMILY, RECORD);
+    return new Scan().withStartRow(start).withStopRow(stop).addColumn(FAMILY, column);
   }
 
   List<Result> scan(Scan scan) throws IOException {

@@ -2,14 +2,18 @@ package io.saltload.ledger;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sums of the cells that a write puts, and where it has staged them. Stored as JSON in the
@@ -26,6 +30,33 @@ public final class WriteDigest {
 
   /** Whether the receipts have checksums, which release 0.1 did not write. */
   public final boolean checksummed;
+
+  /** Null unless the write clears single cells. */
+  public @Nullable Cleared cleared;
+
+  /** The single cells that a load clears. */
+  public static final class Cleared {
+    /** The partitions that have any. */
+    public final Set<Integer> parts = new TreeSet<>();
+
+    public long cells;
+
+    /** The records that it withdraws, and how many of them still had their rows. */
+    public long records;
+
+    public long rows;
+
+    /** The times of those records, and of all the rows that the load puts. */
+    public TimeWindow span = TimeWindow.NONE;
+
+    public void add(Cleared other) {
+      parts.addAll(other.parts);
+      cells += other.cells;
+      records += other.records;
+      rows += other.rows;
+      span = span.hull(other.span);
+    }
+  }
 
   public WriteDigest(Path folder, List<BucketSum> buckets, SplitPlan partitions) {
     this.folder = folder.toUri().toString();
@@ -52,6 +83,14 @@ public final class WriteDigest {
 
   public Path receipts() {
     return receiptsIn(folder());
+  }
+
+  public Path clears() {
+    return new Path(folder(), "clears");
+  }
+
+  public Path records() {
+    return new Path(folder(), "records");
   }
 
   public static Path receiptsIn(Path folder) {

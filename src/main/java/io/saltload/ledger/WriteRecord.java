@@ -31,7 +31,7 @@ public final class WriteRecord {
 
   public WriteState state = WriteState.PLANNED;
 
-  /** Why it is failed. */
+  /** Why it is failed, or why its last run ended before it was done. */
   public @Nullable String error;
 
   /** Whether an undo has begun to take it back, or it was cancelled before it changed a row. */
@@ -41,6 +41,25 @@ public final class WriteRecord {
 
   /** Where a replace or a delete clears all older cells. */
   public @Nullable RowScope clears;
+
+  /**
+   * Whether it clears single cells, which its digest leads to; and whether any are those of
+   * withdrawn records.
+   */
+  public boolean clearsCells;
+
+  public boolean withdraws;
+
+  /**
+   * Set for a load that writes only what is new in its files: a hash of the input that its command
+   * names.
+   */
+  public @Nullable String feed;
+
+  /** Who began it, and where. */
+  public @Nullable String user;
+
+  public @Nullable String host;
 
   /** For an undo: the timestamp of its target. */
   public long undoes;
@@ -77,7 +96,7 @@ public final class WriteRecord {
   /** Null until it begins to change rows, and if it saves nothing for an undo. */
   public @Nullable Savings savings;
 
-  /** HBase's time when it was done, and so had made its last change to a row. */
+  /** HBase's time when it failed, or when it was done and so had made its last change to a row. */
   public long settledAt;
 
   /** Whether release 0.1 built it, which recorded neither its files nor its columns. */

@@ -47,7 +47,11 @@ final class Claim {
   /** Where later writes in force have cleared, and whether one of them had all its rows. */
   final LaterClears clears;
 
+  final LaterCellClears cellClears;
   final boolean isWhollyCleared;
+
+  /** The single cells that it clears itself. */
+  final RowFiles ownClears;
 
   /** No version of a cell that is older than this counts. */
   private final long since;
@@ -95,7 +99,15 @@ final class Claim {
     undone = history.undoneAfter(write);
     undos = Set.copyOf(history.undos().keySet());
     clears = new LaterClears(history.laterClears(write));
+    cellClears = new LaterCellClears(ledger, history.laterCellClears(write));
+    ownClears = digest == null ? RowFiles.NONE : RowFiles.clearsOf(timestamp, digest);
     isWhollyCleared = write.span != null && clears.cover(write.span);
+  }
+
+  /** Returns whether both know of the same later writes that clear. */
+  boolean hasClearsOf(Claim other) {
+    return clears.timestamps().equals(other.clears.timestamps())
+        && cellClears.timestamps().equals(other.cellClears.timestamps());
   }
 
   List<KeyRange> ranges() {

@@ -32,7 +32,7 @@ final class CompareJob extends TableJob<Findings> {
 
   @Override
   public List<Path> foldersRead() {
-    return RowFiles.foldersOf(Stream.of(claim.receipts));
+    return RowFiles.foldersOf(Stream.concat(Stream.of(claim.receipts), claim.cellClears.files()));
   }
 
   @Override
@@ -42,35 +42,41 @@ final class CompareJob extends TableJob<Findings> {
 
   @Override
   protected void process(TablePart part, TableTask task, Findings found) throws IOException {
-    try (RowCursor expected = claim.receipts.open(task.conf, part.bounds)) {
+    try (RowCursor expected = claim.receipts.open(task.conf, part.bounds);
+        LaterCellClears.Finder cleared = claim.cellClears.in(task, part.bounds)) {
       task.scan(
           part,
           scan -> task.table().open(claim.narrow(scan)),
           row -> {
             while (expected.compareTo(row.getRow()) < 0) {
-              judge(expected, new Cell[0], task, found);
+              judge(expected, cleared, new Cell[0], task, found);
             }
             if (expected.compareTo(row.getRow()) == 0) {
-              judge(expected, row.rawCells(), task, found);
+              judge(expected, cleared, row.rawCells(), task, found);
             } else {
               found.strangers += withOwnTimestamp(row.listCells());
             }
           });
       while (!expected.ended()) {
-        judge(expected, new Cell[0], task, found);
+        judge(expected, cleared, new Cell[0], task, found);
       }
       found.cellsInReceipts += expected.cellsPassed();
     }
   }
 
   /** Judges the row that the receipts stand at, and moves them on. */
-  private void judge(RowCursor expected, Cell[] cells, TableTask task, Findings found)
+  private void judge(
+      RowCursor expected,
+      LaterCellClears.Finder cleared,
+      Cell[] cells,
+      TableTask task,
+      Findings found)
       throws IOException {
     task.heartbeat();
     byte[] key = expected.key();
     long clearedAt = claim.clears.clearedAt(task.format, key);
     if (clearedAt == 0) {
-      compare(expected, cells, task.format, found);
+      compare(expected, cleared, cells, task.format, found);
     } else {
       found.superseded += expected.cells();
       if (Arrays.stream(cells).anyMatch(cell -> cell.getTimestamp() >= clearedAt)) {
@@ -82,15 +88,25 @@ final class CompareJob extends TableJob<Findings> {
     expected.advance();
   }
 
-  private void compare(RowCursor expected, Cell[] cells, KeyFormat format, Findings found) {
+  private void compare(
+      RowCursor expected,
+      LaterCellClears.Finder cleared,
+      Cell[] cells,
+      KeyFormat format,
+      Findings found)
+      throws IOException {
     byte[] key = expected.key();
     Map<Long, Cell> shown = Digests.byColumn(cells);
     String fault = null;
+    boolean isCleared = false;
     int own = 0;
     long digest = 0;
     for (int i = 0; i < expected.cells(); i++) {
       Cell cell = shown.remove(expected.column(i));
-      if (cell == null) {
+      if (cell == null && cleared.has(key, expected.column(i))) {
+        found.superseded++;
+        isCleared = true;
+      } else if (cell == null) {
         String lack = cells.length == 0 ? "is missing" : "lacks a cell";
         fault = mayHaveExpired(expected, i, lack, found) ? fault : lack;
       } else if (cell.getTimestamp() == claim.timestamp
@@ -116,6 +132,8 @@ final class CompareJob extends TableJob<Findings> {
     }
     if (cells.length > 0) {
       found.tally.addRow(format, key, regions.regionOf(key), own, digest);
+    } else if (isCleared) {
+      found.hiddenRows++;
     }
   }
 

@@ -107,7 +107,8 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
 
   @Override
   public List<Path> foldersRead() {
-    return RowFiles.foldersOf(Stream.ofNullable(puts).map(claim -> claim.receipts));
+    return RowFiles.foldersOf(
+        Stream.ofNullable(puts).flatMap(claim -> Stream.of(claim.receipts, claim.ownClears)));
   }
 
   @Override
@@ -136,15 +137,20 @@ final class FutureCells extends TableJob<FutureCells.Furthest> {
   private void findHiding(
       Claim claim, boolean markers, TablePart part, TableTask task, Furthest found)
       throws IOException {
-    try (RowCursor own = claim.receipts.open(task.conf, part.bounds)) {
+    try (RowCursor own = claim.receipts.open(task.conf, part.bounds);
+        RowCursor cleared = claim.ownClears.openClears(task.conf, part.bounds)) {
       task.scan(
           part,
           scan ->
               task.table().open(markers ? ahead(scan).setRaw(true).readAllVersions() : ahead(scan)),
           row -> {
             if (own.seek(row.getRow()) && claim.clears.clearedAt(task.format, row.getRow()) == 0) {
+              boolean clears = !markers && cleared.seek(row.getRow());
               row.listCells().stream()
-                  .filter(cell -> hides(cell, claim, own, markers))
+                  .filter(
+                      cell ->
+                          hides(cell, claim, own, markers)
+                              || (clears && cleared.indexOf(Digests.column(cell)) >= 0))
                   .forEach(found::note);
             }
           });

@@ -56,7 +56,7 @@ public final class Proof {
       for (Claim claim = claimOf(write); ; ) {
         Verdict verdict = new ReadBack(jobs, ledger, claim).verdict();
         Claim now = verdict.holds() ? claim : claimOf(write);
-        if (now.clears.timestamps().equals(claim.clears.timestamps())) {
+        if (now.hasClearsOf(claim)) {
           return verdict;
         }
         claim = now;
@@ -72,8 +72,9 @@ public final class Proof {
    */
   public Verdict ofPuts(WriteRecord write, FileEvidence files, Set<Path> taken) throws IOException {
     Regions regions = jobs.table.regions();
+    History history = ledger.history();
     Optional<String> doubt =
-        ledger.history().laterClears(write).isEmpty()
+        history.laterClears(write).isEmpty() && history.laterCellClears(write).isEmpty()
             ? files.doubt(taken, regions)
             : Optional.of("later writes lie among these rows");
     if (doubt.isPresent()) {
@@ -101,25 +102,48 @@ public final class Proof {
   }
 
   /** Returns a write's own cells where later writes have begun to clear. */
-  public Optional<Scope> overtakenCellsOf(WriteRecord write) throws IOException {
+  public List<Scope> overtakenCellsOf(WriteRecord write) throws IOException {
     return overtakenCellsOf(write, ledger.history(), WriteState.REPLACING);
   }
 
-  private static Optional<Scope> overtakenCellsOf(
-      WriteRecord write, History history, WriteState ofLaterWrites) {
+  private List<Scope> overtakenCellsOf(WriteRecord write, History history, WriteState ofLaterWrites)
+      throws IOException {
+    List<Scope> scopes = new ArrayList<>();
     List<WriteRecord> later =
         history.laterClears(write).stream()
             .filter(clear -> clear.hasReached(ofLaterWrites))
             .collect(toList());
-    return later.isEmpty() ? Optional.empty() : Optional.of(OlderCells.of(write, later));
+    if (!later.isEmpty()) {
+      scopes.add(OlderCells.of(write, later));
+    }
+    List<RowFiles> lists = new ArrayList<>();
+    for (WriteRecord load : history.laterCellClears(write)) {
+      if (load.hasReached(ofLaterWrites) && write.span != null) {
+        clearsOf(load).ifPresent(lists::add);
+      }
+    }
+    if (!lists.isEmpty()) {
+      scopes.add(ClearedCells.of(write, lists));
+    }
+    return scopes;
+  }
+
+  /** Returns the single cells that a load clears, unless it is done and its folder is gone. */
+  private Optional<RowFiles> clearsOf(WriteRecord load) throws IOException {
+    RowFiles list = RowFiles.clearsOf(load.timestamp, ledger.digestOf(load).orElseThrow());
+    return list.isEmpty() || (load.state == WriteState.DONE && !list.areThere(jobs.cluster.conf()))
+        ? Optional.empty()
+        : Optional.of(list);
   }
 
   private List<Scope> scopesOf(WriteRecord write, WriteState ofLaterWrites) throws IOException {
     History history = ledger.history();
-    List<Scope> scopes = new ArrayList<>();
-    overtakenCellsOf(write, history, ofLaterWrites).ifPresent(scopes::add);
+    List<Scope> scopes = overtakenCellsOf(write, history, ofLaterWrites);
     if (write.clears != null) {
       scopes.add(OlderCells.than(write));
+    }
+    if (write.clearsCells) {
+      clearsOf(write).ifPresent(list -> scopes.add(ClearedCells.by(write, list)));
     }
     WriteRecord target = history.at(write.undoes).orElse(null);
     if (target != null && target.kind != WriteKind.DELETE) {

@@ -114,7 +114,10 @@ final class ReadBack {
     boolean lacksCells =
         summed.cellsShown < digest.cells()
             || (summed.cellsShown == digest.cells() && summed.newerCells == 0);
-    if (lacksCells && claim.clears.isEmpty() && !claim.mayHaveExpired(age)) {
+    if (lacksCells
+        && claim.clears.isEmpty()
+        && claim.cellClears.timestamps().isEmpty()
+        && !claim.mayHaveExpired(age)) {
       return finding(summed).failing(Verdict.Fault.MISMATCH, difference);
     }
     return Verdict.undecided(

@@ -30,7 +30,10 @@ public final class SpotCheck {
     found = (int) rows.stream().filter(row -> !row.isEmpty()).count();
     for (int i = 0; i < rows.size() && !claim.mayHaveExpired(now - claim.timestamp); i++) {
       byte[] key = gets.get(i).getRow();
-      if (rows.get(i).isEmpty() && claim.clears.clearedAt(jobs.keys.format(), key) == 0) {
+      if (rows.get(i).isEmpty()
+          && claim.clears.clearedAt(jobs.keys.format(), key) == 0
+          && !claim.cellClears.mayHaveWithdrawn(
+              jobs.keys.format().timeOf(key).orElse(Long.MIN_VALUE))) {
         missing.add(key);
       }
     }

@@ -2,6 +2,7 @@ package io.saltload.table;
 
 import io.saltload.internal.client.ScanQuery;
 import java.time.Instant;
+import java.util.List;
 
 /** Which rows to read, and in which direction. Immutable: each method returns a changed copy. */
 public final class RowQuery {
@@ -28,6 +29,10 @@ public final class RowQuery {
 
   /** Keeps rows with this id, one value for each id column. Further calls add other ids. */
   public RowQuery id(String... values) {
+    // Inside, an empty value stands for any.
+    if (List.of(values).contains("")) {
+      throw new IllegalArgumentException("an id value cannot be empty");
+    }
     return new RowQuery(query.id(values));
   }
 

@@ -4,6 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
+import io.saltload.input.files.SourceFile;
 import io.saltload.ledger.Counts;
 import io.saltload.ledger.History;
 import io.saltload.ledger.WriteKind;
@@ -122,5 +123,12 @@ public final class Advice {
                 Locale.ROOT,
                 "%,d record(s) lie outside the window and were left out",
                 counts.outsideWindow - counts.otherWindows));
+  }
+
+  public static String namedFiles(List<SourceFile> files) {
+    return files.get(0).shownName()
+        + (files.size() > 1
+            ? String.format(Locale.ROOT, " and %,d more file(s)", files.size() - 1)
+            : "");
   }
 }

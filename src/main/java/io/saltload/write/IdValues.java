@@ -4,22 +4,46 @@ import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
 
-/** The values of --id-value, as the ids of a table. */
+/** The values of --id-value or --where, as the ids of a table. */
 public final class IdValues {
   private IdValues() {}
 
   /** Takes one value for each id column, and then those of the next id. */
-  public static List<List<String>> asIds(List<String> values, TableLayout layout, TableName table) {
+  public static List<List<String>> asIds(
+      List<String> values, List<String> where, TableLayout layout, TableName table) {
+    if (!where.isEmpty()) {
+      return where(where, layout.keys().idColumns(), table);
+    }
     return asIds(
         values, layout.keys(), layout.isStored() && layout.keys().idColumns().isEmpty(), table);
   }
 
-  public static List<List<String>> asIds(
+  private static List<List<String>> where(
+      List<String> conditions, List<String> columns, TableName table) {
+    for (String condition : conditions) {
+      try {
+        RowScope.idsWhere(columns, List.of(condition));
+      } catch (IllegalArgumentException e) {
+        throw badOptions(
+            "Cannot use --where %s: %s. Table %s has %s",
+            Printable.quote(condition),
+            e.getMessage(),
+            table,
+            columns.isEmpty()
+                ? "no id columns, so choose rows by their time"
+                : "the id columns " + String.join(", ", columns));
+      }
+    }
+    return RowScope.idsWhere(columns, conditions);
+  }
+
+  private static List<List<String>> asIds(
       List<String> values, KeyLayout keys, boolean hashed, TableName table) {
     List<String> columns = keys.idColumns();
     if (hashed

@@ -3,6 +3,7 @@ package io.saltload.write;
 import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.RowScope;
+import io.saltload.proof.receipt.Births;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.RowCursor;
 import io.saltload.proof.receipt.RowFiles;
@@ -13,6 +14,7 @@ import io.saltload.proof.scan.TableTask;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -26,14 +28,21 @@ import org.jspecify.annotations.Nullable;
 final class SaveJob extends TableJob<Loss> {
   private final long timestamp;
   private final RowFiles receipts;
+  private final RowFiles singleCells;
   private final @Nullable RowScope clears;
 
   /** Null if the cells are only counted. */
   private final @Nullable Births births;
 
-  SaveJob(long timestamp, RowFiles receipts, @Nullable RowScope clears, @Nullable Births births) {
+  SaveJob(
+      long timestamp,
+      RowFiles receipts,
+      RowFiles singleCells,
+      @Nullable RowScope clears,
+      @Nullable Births births) {
     this.timestamp = timestamp;
     this.receipts = receipts;
+    this.singleCells = singleCells;
     this.clears = clears;
     this.births = births;
   }
@@ -41,7 +50,8 @@ final class SaveJob extends TableJob<Loss> {
   @Override
   public List<Path> foldersRead() {
     return RowFiles.foldersOf(
-        Stream.concat(Stream.of(receipts), births == null ? Stream.empty() : births.files()));
+        Stream.concat(
+            Stream.of(receipts, singleCells), births == null ? Stream.empty() : births.files()));
   }
 
   @Override
@@ -52,6 +62,7 @@ final class SaveJob extends TableJob<Loss> {
   @Override
   protected void process(TablePart part, TableTask task, Loss loss) throws IOException {
     try (RowCursor own = receipts.open(task.conf, part.bounds);
+        RowCursor cleared = singleCells.openClears(task.conf, part.bounds);
         Keeper keeper =
             births == null
                 ? null
@@ -62,10 +73,11 @@ final class SaveJob extends TableJob<Loss> {
             scan.setFilter(keeper == null && receipts.isEmpty() ? new KeyOnlyFilter() : null);
             return clears != null
                 ? clears.open(task.table(), scan, task.format)
-                : SeekingScanner.open(task.table(), scan, own::leapFrom);
+                : SeekingScanner.open(
+                    task.table(), scan, key -> nearer(own.leapFrom(key), cleared.leapFrom(key)));
           },
           row -> {
-            List<Cell> lost = meet(row, own, loss);
+            List<Cell> lost = meet(row, own, cleared, loss);
             if (keeper != null && !lost.isEmpty()) {
               keeper.keep(row.getRow(), lost);
             }
@@ -73,8 +85,20 @@ final class SaveJob extends TableJob<Loss> {
     }
   }
 
+  /** Joins two guides' answers, where null means this row and no byte means none. */
+  private static byte @Nullable [] nearer(byte @Nullable [] one, byte @Nullable [] other) {
+    if (one == null || other == null) {
+      return null;
+    }
+    return other.length == 0 || (one.length > 0 && Arrays.compareUnsigned(one, other) < 0)
+        ? one
+        : other;
+  }
+
   /** Returns the cells that the row will lose. */
-  private List<Cell> meet(Result row, RowCursor own, Loss loss) throws IOException {
+  private List<Cell> meet(Result row, RowCursor own, RowCursor cleared, Loss loss)
+      throws IOException {
+    boolean isListed = cleared.seek(row.getRow());
     boolean delivered = own.seek(row.getRow());
     boolean stays = delivered;
     boolean changes = false;
@@ -83,9 +107,13 @@ final class SaveJob extends TableJob<Loss> {
       int written = delivered ? own.indexOf(Digests.column(cell)) : -1;
       if (cell.getTimestamp() >= timestamp) {
         stays = true;
-      } else if (written >= 0 || clears != null) {
+      } else if (written >= 0
+          || clears != null
+          || (isListed && cleared.indexOf(Digests.column(cell)) >= 0)) {
         lost.add(cell);
         changes = changes || written < 0 || !own.hasValue(written, Digests.value(cell));
+      } else {
+        stays = true;
       }
     }
     loss.met++;

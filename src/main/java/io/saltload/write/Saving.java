@@ -10,6 +10,7 @@ import io.saltload.ledger.Savings;
 import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
+import io.saltload.proof.receipt.Births;
 import io.saltload.proof.receipt.DamageException;
 import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.receipt.SavedCells;
@@ -26,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * for an undo.
  */
 public final class Saving {
-  /** Above every cell in the table, as a write planned now would be. */
-  public static final long NOT_YET_PLANNED = Long.MAX_VALUE - 1;
 
   private final TableWork table;
   private final TableJobs jobs;
@@ -41,13 +40,13 @@ public final class Saving {
     this.staged = staged;
   }
 
-  /** For a dry run, of a write that has no record. */
-  public static Saving rehearsal(
-      TableWork table, Path scratch, @Nullable RowScope clears, @Nullable WriteDigest staged) {
+  /** Returns a record for a dry run, which is in no ledger. */
+  public static WriteRecord unplanned(@Nullable RowScope clears) {
     WriteRecord plan = new WriteRecord();
-    plan.timestamp = NOT_YET_PLANNED;
+    // Above every cell in the table, as a write planned now would be.
+    plan.timestamp = Long.MAX_VALUE - 1;
     plan.clears = clears;
-    return new Saving(table, table.jobs(scratch), plan, staged);
+    return plan;
   }
 
   /** Saves nothing, and refuses nothing. */
@@ -93,22 +92,33 @@ public final class Saving {
 
   private Loss search(@Nullable RowScope clears, @Nullable Path keepIn) throws IOException {
     List<KeyRange> ranges =
-        clears != null ? clears.ranges(jobs.keys) : requireNonNull(staged).ranges();
+        clears != null ? clears.ranges(jobs.keys) : rangesOf(requireNonNull(staged));
     if (RangeProbe.findsNoRow(jobs.table, ranges)) {
       return new Loss();
     }
     SplitPlan parts =
         clears != null ? jobs.table.regions().plan() : requireNonNull(staged).partitions;
     RowFiles receipts = staged == null ? RowFiles.NONE : RowFiles.receiptsOf(write, staged);
-    Births births = keepIn == null ? null : new Births(table, write);
+    Births births =
+        keepIn == null
+            ? null
+            : new Births(table.ledger, undo -> write.extent().filter(undo::touches).isPresent());
+    RowFiles cleared = staged == null ? RowFiles.NONE : RowFiles.clearsOf(write.timestamp, staged);
     Loss loss =
         jobs.run(
             "save",
-            new SaveJob(write.timestamp, receipts, clears, births),
+            new SaveJob(write.timestamp, receipts, cleared, clears, births),
             jobs.byParts(parts, ranges),
             keepIn);
     loss.parts = parts;
     return loss;
+  }
+
+  /** A withdrawn record may lie beyond the rows that are put. */
+  private List<KeyRange> rangesOf(WriteDigest digest) {
+    return digest.cleared == null || digest.cleared.records == 0
+        ? digest.ranges()
+        : RowScope.of(digest.cleared.span).ranges(jobs.keys);
   }
 
   public void requireNoFutureCell() throws IOException {

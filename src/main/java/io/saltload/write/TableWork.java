@@ -116,12 +116,14 @@ public final class TableWork {
   /** Takes a write out of the order as failed, unless it has begun to change rows. */
   public void fail(WriteRecord write, String error, Consumer<WriteRecord> figures)
       throws IOException {
+    long time = ledger.now();
     retire(
         write,
         figures.andThen(
             now -> {
               now.state = WriteState.FAILED;
               now.error = error;
+              now.settledAt = time;
             }));
   }
 

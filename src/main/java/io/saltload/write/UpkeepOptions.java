@@ -19,6 +19,7 @@ public final class UpkeepOptions {
   public TimeWindow window = TimeWindow.ALL;
 
   public List<String> idValues = List.of();
+  public List<String> where = List.of();
   public Safeguards safeguards = Safeguards.DEFAULT;
 
   public UpkeepOptions(TableOptions table) {

@@ -29,7 +29,7 @@ public interface Write {
   }
 
   /** Returns whether cells that an earlier run has put are as good as this run's. */
-  default boolean trustsEarlierPuts(WriteRecord record) {
+  default boolean trustsEarlierPuts(WriteRecord record) throws IOException {
     return true;
   }
 

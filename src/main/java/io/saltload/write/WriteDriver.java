@@ -249,9 +249,8 @@ public final class WriteDriver {
     if (!puts.holds() || goal == WriteState.VERIFIED) {
       // It may get no further, and its put may have brought back rows that a later write had
       // removed.
-      Optional<Scope> overtaken = table.proof(record()).overtakenCellsOf(record.current());
-      if (overtaken.isPresent()) {
-        steps.run("clear", () -> overtaken.get().clear(table.jobs(record())));
+      for (Scope overtaken : table.proof(record()).overtakenCellsOf(record.current())) {
+        steps.run("clear", () -> overtaken.clear(table.jobs(record())));
       }
     }
     requireVerified(puts);
@@ -293,9 +292,9 @@ public final class WriteDriver {
    */
   private void announceClear() throws IOException {
     WriteRecord now = record.current();
-    if (now.clears != null && !now.hasReached(WriteState.REPLACING)) {
+    if ((now.clears != null || now.clearsCells) && !now.hasReached(WriteState.REPLACING)) {
       long removed =
-          staged == null
+          staged == null || now.clears == null
               ? now.removed
               : new Saving(table, table.jobs(now), now, null).count().removed;
       record.advance(WriteState.REPLACING, clearing -> clearing.removed = removed);
@@ -318,6 +317,7 @@ public final class WriteDriver {
         now -> {
           now.commits = List.of();
           now.settledAt = time;
+          now.error = null;
         });
   }
 
@@ -363,16 +363,21 @@ public final class WriteDriver {
       record.follow(now.state);
       return WriteState.COMMITTING;
     }
+    // A message may quote a record, and the ledger is not encrypted.
+    String error =
+        hidesPlainText ? Refusals.UNQUOTED : String.valueOf(Failures.explain(failure).getMessage());
     if (Refusals.endsAWrite(failure)) {
-      // A message may quote a record, and the ledger is not encrypted.
-      table.fail(
-          now,
-          hidesPlainText
-              ? "It was refused"
-              : String.valueOf(Failures.explain(failure).getMessage()),
-          write::describe);
+      table.fail(now, error, write::describe);
     } else if (!(failure instanceof SaltloadException)) {
       now.requireInForce();
+    }
+    try {
+      table.ledger.changeIf(
+          now,
+          stopped -> stopped.isInForce() && stopped.state != WriteState.DONE,
+          stopped -> stopped.error = error);
+    } catch (IOException unreachable) {
+      failure.addSuppressed(unreachable);
     }
     throw ExceptionUtils.asRuntimeException(failure);
   }

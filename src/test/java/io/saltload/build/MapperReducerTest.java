@@ -106,7 +106,8 @@ class MapperReducerTest {
             regions,
             regions,
             memory,
-            new int[0]));
+            new int[1],
+            Extras.NONE));
     conf.getValByRegex("^fs\\.file\\.").forEach(taskConf::set);
   }
 

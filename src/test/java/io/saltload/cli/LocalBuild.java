@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import com.google.gson.JsonObject;
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
+import io.saltload.build.Extras;
 import io.saltload.build.Manifest;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
@@ -102,7 +103,8 @@ public final class LocalBuild {
                 table,
                 Objects.requireNonNullElse(options.table.splits, SplitPlan.bySalts(100, 1)),
                 1,
-                options.writer)
+                options.writer,
+                Extras.NONE)
             .run(new Path(new File(work, "attempt").toURI()), Progress.SILENT);
     counts = built.counts;
     mapTasks = cluster.mapTasks();

@@ -1,6 +1,7 @@
 package io.saltload.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -43,6 +46,24 @@ class OptionsTest {
         .content(UTF_8)
         .as("run: mvn test -Dtest=OptionsTest -DupdateDocs")
         .isEqualTo(OptionReference.page());
+  }
+
+  @Test
+  void aLoadsHelpStartsWithTheCommonOptionsAndShowsEachOnce() {
+    String help = run("load --help").ok().out;
+    Function<String, List<String>> flags =
+        text ->
+            Pattern.compile("(?m)^  (--[a-z-]+)")
+                .matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .collect(toList());
+    assertThat(flags.apply(help.split("\n\n", -1)[2]))
+        .hasSize(12)
+        .startsWith("--table", "--input", "--time");
+    assertThat(flags.apply(help))
+        .containsExactlyInAnyOrderElementsOf(
+            Command.LOAD.flags().stream().map(Flag::toString).collect(toList()));
   }
 
   @ParameterizedTest
@@ -144,6 +165,8 @@ class OptionsTest {
     "workflow.xml,oozie-workflow-1.0.xsd",
     "coordinator.xml,oozie-coordinator-0.5.xsd",
     "landing-workflow.xml,oozie-workflow-1.0.xsd",
+    "upkeep-workflow.xml,oozie-workflow-1.0.xsd",
+    "upkeep-coordinator.xml,oozie-coordinator-0.5.xsd",
     "landing-coordinator.xml,oozie-coordinator-0.5.xsd"
   })
   void oozieFilesAreValid(String file, String schema) throws Exception {

@@ -56,7 +56,10 @@ class ExportsTest {
   private String complaints(URI file) throws IOException {
     try {
       LocalBuild build = new LocalBuild(folder, file, OPTIONS);
-      return build.built.firstRejects().stream().findFirst().or(build.built::firstDoubt).orElse("");
+      return build.built.firstRejects().stream()
+          .findFirst()
+          .or(() -> build.built.doubts().values().stream().findFirst())
+          .orElse("");
     } catch (SaltloadException refusal) {
       return refusal.getMessage();
     }

@@ -25,9 +25,9 @@ final class Game {
   private static final int MOVES = 12;
 
   /** A little more than a command has, with those around changes to files and without. */
-  private static final int MOMENTS = 70;
+  private static final int MOMENTS = 90;
 
-  private static final int HBASE_MOMENTS = 40;
+  private static final int HBASE_MOMENTS = 50;
 
   /** What happened, for the message of a failure. */
   final List<String> log = new ArrayList<>();

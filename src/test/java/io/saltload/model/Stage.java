@@ -40,7 +40,7 @@ final class Stage {
   final MemoryCluster cluster = new MemoryCluster();
   final MemoryTable table = cluster.table("t");
   final Ledger ledger;
-  private final KeyLayout keys;
+  final KeyLayout keys;
 
   /** Whether the fault of the last run has struck. */
   boolean struck;

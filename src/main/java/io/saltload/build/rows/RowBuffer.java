@@ -25,6 +25,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
   private int used;
   private int roomInCell;
   private int oversized;
+  private boolean hasCell;
 
   RowBuffer(RowRules rules) {
     skipsEmpty = rules.options.skipEmptyCells;
@@ -37,6 +38,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     storedFields = shape.storedFields;
     fields = record;
     oversized = -1;
+    hasCell = false;
     roomInCell = maxCellBytes - key.length - CELL_OVERHEAD;
     int head = RowBytes.headLength(key.length);
     used = 0;
@@ -59,7 +61,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
               + maxCellBytes
               + " bytes a cell; shorten it, or raise hbase.client.keyvalue.maxsize");
     }
-    if (used == head) {
+    if (!hasCell) {
       throw new BadRecordException(
           BadRecordException.Reason.NO_CELL,
           "the record has no value to store; fill one in, or check --columns");
@@ -74,10 +76,21 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
       oversized = cell;
       return;
     }
-    byte[] tag = shape.cellTags[cell];
-    reserve(tag.length + RowBytes.LONGEST_NUMBER + length);
+    hasCell = true;
+    putTag(shape.cellTags[cell], length);
+    used = RowBytes.putValue(row, used, bytes, offset, length);
+  }
+
+  @Override
+  public void clear(int cell) {
+    putTag(requireNonNull(current).cellTags[cell], 0);
+    used = RowBytes.putNoValue(row, used);
+  }
+
+  private void putTag(byte[] tag, int valueLength) {
+    reserve(tag.length + RowBytes.LONGEST_NUMBER + valueLength);
     System.arraycopy(tag, 0, row, used, tag.length);
-    used = RowBytes.putText(row, used + tag.length, bytes, offset, length);
+    used += tag.length;
   }
 
   private void reserve(int more) {
@@ -91,6 +104,12 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     int field = storedFields[column];
     return fields.length(field) > 0
         || !(skipsEmpty || fields.isNull(field) || fields.names().get(field).isEmpty());
+  }
+
+  @Override
+  public boolean isNull(int column) {
+    int field = storedFields[column];
+    return fields.isNull(field) && !fields.names().get(field).isEmpty();
   }
 
   @Override

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * head:  key length (2 bytes), key, slice (4), lines above the record in its slice (8)
- * cells: column number + 1, or 0 and then family and qualifier; value
+ * cells: column number + 1, or 0 and then family and qualifier;
+ *        0 if the cell is to be cleared, or else the value's length + 1 and the value
  * </pre>
  *
  * Numbers in cells are variable-length, and each text follows its length. Cells are in HBase's
@@ -137,13 +138,23 @@ public final class RowBytes {
     return Arrays.copyOf(tag, end);
   }
 
-  static int putText(byte[] row, int at, byte[] text, int offset, int length) {
+  private static int putText(byte[] row, int at, byte[] text, int offset, int length) {
     int start = putNumber(row, at, length);
     System.arraycopy(text, offset, row, start, length);
     return start + length;
   }
 
-  static int putNumber(byte[] row, int offset, int number) {
+  static int putValue(byte[] row, int at, byte[] value, int offset, int length) {
+    int start = putNumber(row, at, length + 1);
+    System.arraycopy(value, offset, row, start, length);
+    return start + length;
+  }
+
+  static int putNoValue(byte[] row, int at) {
+    return putNumber(row, at, 0);
+  }
+
+  private static int putNumber(byte[] row, int offset, int number) {
     int at = offset;
     int rest = number;
     for (; rest >= 0x80; rest >>>= 7) {
@@ -175,9 +186,11 @@ public final class RowBytes {
   private static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
     SortedMap<Column, byte[]> found = new TreeMap<>();
     for (Cells cells = new Cells(row, rules.dictionary); cells.next(); ) {
-      found.put(
-          cells.column(),
-          Arrays.copyOfRange(row, cells.valueOffset, cells.valueOffset + cells.valueLength));
+      if (!cells.isCleared) {
+        found.put(
+            cells.column(),
+            Arrays.copyOfRange(row, cells.valueOffset, cells.valueOffset + cells.valueLength));
+      }
     }
     return rules.cells.decode(found);
   }
@@ -195,6 +208,9 @@ public final class RowBytes {
     public int valueOffset;
     public int valueLength;
 
+    /** Whether the record says that the column has no value. */
+    public boolean isCleared;
+
     public Cells(byte[] row, List<Column> dictionary) {
       this.row = row;
       this.dictionary = dictionary;
@@ -207,7 +223,9 @@ public final class RowBytes {
       }
       index = number() - 1;
       column = index >= 0 ? null : new Column(text(), text());
-      valueLength = number();
+      int length = number();
+      isCleared = length == 0;
+      valueLength = isCleared ? 0 : length - 1;
       valueOffset = at;
       at += valueLength;
       return true;

@@ -98,12 +98,14 @@ public final class RowEncoder {
       throw new BadRecordException(BadRecordException.Reason.NAMES, shape.misfit);
     }
     byte[] key = key(shape, fields, millis);
-    if (!rules.onlyIds.isEmpty() && !rules.onlyIds.contains(id.toString())) {
+    if (!rules.onlyIds.hasIdOf(rules.keys.format(), key)) {
       throw new BadRecordException(
           BadRecordException.Reason.ID,
           "the id "
               + Printable.quote(id.toString())
-              + " is not among those of --id-value; add it there, or take the record out");
+              + " is not among those of "
+              + (rules.options.where.isEmpty() ? "--id-value" : "--where")
+              + "; add it there, or take the record out");
     }
     byte[] row = buffer.encode(shape, fields, key, slice, linesBefore);
     if (!shape.equals(lastEncoded) && columns.size() < Limits.COLUMNS) {
@@ -113,9 +115,14 @@ public final class RowEncoder {
     return row;
   }
 
-  /** Returns the columns of the records so far, up to about the limit for one record. */
-  public Set<String> columns() {
-    return columns;
+  /**
+   * Returns the columns of the records since the last call, up to about the limit for one record.
+   */
+  public Set<String> takeColumns() {
+    Set<String> taken = Set.copyOf(columns);
+    columns.clear();
+    lastEncoded = null;
+    return taken;
   }
 
   /** Returns the reader, which knows more of the last time. */

@@ -9,6 +9,7 @@ import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.ValueType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +57,30 @@ public final class RowOptions {
   /** For a replace of some ids only: their values, one id after another. */
   public List<String> idValues = List.of();
 
+  /** The same by conditions, as {@code COLUMN=VALUE}. */
+  public List<String> where = List.of();
+
   /** The part of the window to take from each file that others share, by its URI. */
   public SortedMap<String, TimeWindow> parts = new TreeMap<>();
 
   /** For a window of a backfill: the whole range, whose other records other windows load. */
   public @Nullable TimeWindow range;
+
+  /**
+   * Where a backfill's pattern picks the files: the times to take from those that others share, by
+   * URI. Any other is taken whole. The load's id goes by the window and the parts.
+   */
+  public @Nullable Map<String, TimeWindow> reach;
+
+  /** For a window of a backfill: the inputs that no earlier window reads, by URI. Null for all. */
+  public @Nullable Set<String> firstReaderOf;
+
+  /** Returns the times to take from an input. */
+  public TimeWindow windowOf(String uri) {
+    return reach != null
+        ? reach.getOrDefault(uri, TimeWindow.ALL)
+        : parts.getOrDefault(uri, window);
+  }
 
   /** Returns the qualifiers that an input column is stored under. */
   public List<String> qualifiersOf(String name) {

@@ -3,7 +3,9 @@ package io.saltload.build.rows;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.SaltloadException;
 import io.saltload.input.InputSample;
+import io.saltload.input.record.Blame;
 import io.saltload.input.record.ColumnChoice;
 import io.saltload.input.record.Input;
 import io.saltload.input.record.InputOptions;
@@ -15,16 +17,19 @@ import io.saltload.input.time.TimeInference;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.key.RowId;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.CellMaker;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -52,8 +57,8 @@ public final class RowRules {
   /** The columns in the files' headers and the sample, as users name them. */
   public final transient Set<String> plannedColumns = new TreeSet<>();
 
-  /** The only ids that records may have, as they stand in keys; none for any. */
-  final Set<String> onlyIds = new HashSet<>();
+  /** The only ids that records may have. */
+  final RowScope onlyIds;
 
   final int maxCellBytes;
   final IdSlips idSlips;
@@ -91,26 +96,45 @@ public final class RowRules {
           String.join(",", keys.idColumns()));
     }
     int width = Math.max(1, keys.idColumns().size());
+    List<List<String>> ids = new ArrayList<>(RowScope.idsWhere(keys.idColumns(), options.where));
     for (int i = 0; i + width <= options.idValues.size(); i += width) {
-      onlyIds.add(RowId.of(options.idValues.subList(i, i + width)).toString());
+      ids.add(options.idValues.subList(i, i + width));
     }
+    onlyIds = new RowScope(TimeWindow.ALL, ids);
     SortedSet<Column> stored = new TreeSet<>();
-    Set<List<Object>> checked = new HashSet<>();
+    Set<List<Object>> fitting = new HashSet<>();
+    Blame blame = new Blame();
     for (Input listed : sample.heads.inputs()) {
       RecordSource source = sample.heads.of(listed).source;
-      if (checked.add(List.of(source, sample.heads.opener.foldersOf(listed).keySet()))) {
-        List<String> names = sample.heads.namesOf(listed, sample.looseNames());
-        if (!source.names().orElse(sample.looseNames()).isEmpty()) {
-          requireNames(listed, names, source.names().isEmpty() || source.types().isPresent());
-        }
-        List<Column> own = List.copyOf(columnsFor(names).keySet());
-        own.forEach(column -> plannedColumns.add(column.toString()));
-        stored.addAll(cells.encoderFor(own).cells());
+      List<Object> kind = List.of(source, sample.heads.opener.foldersOf(listed).keySet());
+      if (!fitting.contains(kind)) {
+        plan(listed, sample, stored)
+            .ifPresentOrElse(refusal -> blame.add(listed, refusal), () -> fitting.add(kind));
       }
     }
+    blame.throwFirst();
     dictionary = stored.stream().limit(Limits.COLUMNS).collect(toList());
     timeFormats =
         input.timeFormats.isEmpty() ? TimeInference.choose(sample.times()) : input.timeFormats;
+  }
+
+  /**
+   * Adds a file's cells to those that are stored, or returns why its names do not fit the options.
+   */
+  private Optional<SaltloadException> plan(Input listed, InputSample sample, Set<Column> stored) {
+    RecordSource source = sample.heads.of(listed).source;
+    List<String> names = sample.heads.namesOf(listed, sample.looseNames());
+    try {
+      if (!source.names().orElse(sample.looseNames()).isEmpty()) {
+        requireNames(listed, names, source.names().isEmpty() || source.types().isPresent());
+      }
+    } catch (SaltloadException refusal) {
+      return Optional.of(refusal);
+    }
+    List<Column> own = List.copyOf(columnsFor(names).keySet());
+    own.forEach(column -> plannedColumns.add(column.toString()));
+    stored.addAll(cells.encoderFor(own).cells());
+    return Optional.empty();
   }
 
   private void requireNames(Input listed, List<String> names, boolean sampled) {

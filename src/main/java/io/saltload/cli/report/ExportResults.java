@@ -8,6 +8,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.saltload.export.Export;
 import io.saltload.export.PeriodCount;
+import io.saltload.internal.Printable;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -31,7 +32,7 @@ public final class ExportResults {
     if (export.failure != null) {
       return "";
     }
-    String options = export.loadOptions.stream().map(TextResults::forShell).collect(joining(" "));
+    String options = export.loadOptions.stream().map(Printable::forShell).collect(joining(" "));
     return line("Exported %,d rows of %s to %s", export.rows, export.table, export.out)
         + line("They load again with %s", options);
   }

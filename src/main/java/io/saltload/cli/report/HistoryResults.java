@@ -16,11 +16,13 @@ import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.write.upkeep.TableStatus;
+import io.saltload.write.upkeep.WriteDetails;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table's layout and writes, as the status command shows them. */
@@ -42,6 +44,9 @@ public final class HistoryResults {
       write.addProperty("undoable", entry.obstacle.isEmpty());
       write.addProperty("maybeUndoable", entry.inDoubt);
       add(write, "whyNotUndoable", entry.obstacle.orElse(null));
+      if (status.details != null) {
+        addDetails(write, status.details);
+      }
       history.add(write);
     }
     json.add("history", history);
@@ -49,6 +54,19 @@ public final class HistoryResults {
     status.loads.forEach(write -> loads.add(json(write)));
     json.add("loads", loads);
     return json;
+  }
+
+  private static void addDetails(JsonObject write, WriteDetails details) {
+    JsonArray files = new JsonArray();
+    for (SourceFile file : details.files) {
+      JsonObject json = new JsonObject();
+      json.addProperty("path", file.shownName());
+      json.addProperty("bytes", file.length);
+      json.addProperty("modified", Instant.ofEpochMilli(file.modified).toString());
+      files.add(json);
+    }
+    write.add("inputFiles", files);
+    write.addProperty("workBytes", details.workBytes);
   }
 
   private static JsonObject json(TableLayout stored) {
@@ -73,6 +91,9 @@ public final class HistoryResults {
     json.addProperty("state", stateOf(write));
     add(json, "error", write.error);
     json.addProperty("timestamp", write.timestamp);
+    add(json, "user", write.user);
+    add(json, "host", write.host);
+    add(json, "seconds", secondsOf(write).orElse(null));
     if (write.clears != null) {
       addWindow(json, write.clears.window());
       add(json, "ids", write.clears.ids().isEmpty() ? null : write.clears.ids());
@@ -84,13 +105,21 @@ public final class HistoryResults {
     json.addProperty("firstFile", write.firstFile);
     JsonResults.addCounts(json, write.counts);
     add(json, "overwritten", write.savings == null ? null : write.savings.overwritten);
-    add(json, "removed", write.kind == WriteKind.LOAD ? null : write.removed);
+    add(json, "removed", write.kind == WriteKind.LOAD && !write.withdraws ? null : write.removed);
+    add(json, "rejects", write.cleaned ? null : write.rejects);
     add(json, "restored", write.kind == WriteKind.UNDO ? write.restored : null);
     add(
         json,
         "saved",
         write.cleaned ? null : write.savedFolder().map(SourceFile::shown).orElse(null));
     return json;
+  }
+
+  /** From its plan to its end, with any time between a kill and the next run. */
+  private static Optional<Double> secondsOf(WriteRecord write) {
+    return write.settledAt == 0
+        ? Optional.empty()
+        : Optional.of(Math.max(0, write.settledAt - write.timestamp) / 1e3);
   }
 
   private static boolean hasRows(WriteRecord write) {
@@ -111,7 +140,10 @@ public final class HistoryResults {
 
   public static String text(TableStatus status) {
     Grid grid =
-        new Grid(List.of("LOAD", "KIND", "STATE", "PLANNED", "WINDOW", "ROWS", "UNDO", "INPUT"));
+        new Grid(
+            List.of(
+                "LOAD", "KIND", "STATE", "PLANNED", "TOOK", "BY", "WINDOW", "ROWS", "UNDO",
+                "INPUT"));
     for (TableStatus.Entry entry : status.latest) {
       WriteRecord write = entry.write;
       grid.add(
@@ -120,6 +152,8 @@ public final class HistoryResults {
               write.kind.word(),
               stateOf(write),
               Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
+              secondsOf(write).map(seconds -> TextResults.format("%.1f s", seconds)).orElse(""),
+              write.user == null ? "" : write.user + "@" + write.host,
               windowOf(write),
               countsOf(write),
               entry.obstacle.map(why -> (entry.inDoubt ? "maybe: " : "no: ") + why).orElse("yes"),
@@ -139,14 +173,45 @@ public final class HistoryResults {
     text.append(status.loads.isEmpty() ? "No loads\n" : grid.toString());
     for (TableStatus.Entry entry : status.latest) {
       if (entry.write.error != null) {
-        text.append(line("%s failed: %s", entry.write.id, entry.write.error));
+        entry
+            .write
+            .error
+            .lines()
+            .forEach(
+                why ->
+                    text.append(
+                        line(
+                            "%s %s: %s",
+                            entry.write.id,
+                            entry.write.state == WriteState.FAILED ? "failed" : "stopped",
+                            why)));
       }
+    }
+    if (status.details != null) {
+      text.append(text(status.loads.get(0), status.details));
     }
     int hidden = status.loads.size() - status.latest.size();
     if (hidden != 0) {
       text.append(line("%,d earlier write(s) are not shown; raise --limit to see them", hidden));
     }
     return text.toString();
+  }
+
+  private static String text(WriteRecord write, WriteDetails details) {
+    Grid files = new Grid(List.of("FILE", "BYTES", "MODIFIED"));
+    details.files.forEach(
+        file ->
+            files.add(
+                List.of(
+                    file.shownName(),
+                    TextResults.number(file.length),
+                    Instant.ofEpochMilli(file.modified).toString())));
+    return (write.counts.read == 0 ? "" : TextResults.counts(write.counts))
+        + (write.rejects == null || write.cleaned
+            ? ""
+            : line("The rejected records are in %s", write.rejects))
+        + line("Its work folder takes %,d bytes", details.workBytes)
+        + (details.files.isEmpty() ? "" : files.toString());
   }
 
   private static String text(@Nullable TableLayout layout) {
@@ -175,6 +240,7 @@ public final class HistoryResults {
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("loaded", write.state == WriteState.FAILED ? 0 : write.counts.loaded);
     counts.put("rejected", write.counts.rejected);
+    counts.put("left out", write.counts.own().outsideWindow);
     counts.put("overwritten", write.savings == null ? 0 : write.savings.overwritten);
     counts.put("restored", write.restored);
     counts.put("removed", write.removed);

@@ -3,6 +3,7 @@ package io.saltload.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
 import io.saltload.internal.JsonBytes;
@@ -22,6 +23,7 @@ import io.saltload.write.load.LoadResult;
 import io.saltload.write.upkeep.Verification;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +34,9 @@ public final class JsonResults {
   public static JsonObject load(LoadResult load) {
     JsonObject json = head(load);
     add(json, "loadId", load.figures.loadId);
-    json.addProperty("files", load.figures.files);
+    json.addProperty("files", load.files);
     json.addProperty("filesSkipped", load.filesSkipped);
+    addHeld(json, load.figures.filesHeld);
     addCounts(json, load.figures.counts);
     json.addProperty("cells", load.figures.cells);
     add(json, "writer", load.figures.writer == null ? null : load.figures.writer.word());
@@ -75,6 +78,7 @@ public final class JsonResults {
   public static JsonObject backfill(BackfillResult backfill) {
     JsonObject json = head(backfill);
     add(json, "loadId", backfill.loadId);
+    addHeld(json, backfill.filesHeld);
     addCounts(json, backfill.counts);
     json.addProperty("verified", backfill.verified);
     add(json, "proof", backfill.proof == null ? null : backfill.proof.word());
@@ -191,6 +195,18 @@ public final class JsonResults {
     return json;
   }
 
+  private static void addHeld(JsonObject json, Map<String, String> reasons) {
+    JsonArray held = new JsonArray();
+    reasons.forEach(
+        (path, reason) -> {
+          JsonObject file = new JsonObject();
+          file.addProperty("path", path);
+          file.addProperty("reason", reason);
+          held.add(file);
+        });
+    json.add("filesHeld", held);
+  }
+
   private static void addHidden(JsonObject json, Hidden hidden) {
     json.addProperty("superseded", hidden.superseded);
     json.addProperty("hiddenRows", hidden.rows);
@@ -199,11 +215,20 @@ public final class JsonResults {
 
   static void addCounts(JsonObject json, Counts counts) {
     Json.tree(counts).getAsJsonObject().asMap().forEach(json::add);
+    json.remove("recounted");
+    json.remove("recountedRejects");
   }
 
   static void add(JsonObject json, String name, @Nullable Object value) {
     if (value != null) {
       json.add(name, Json.tree(value));
     }
+  }
+
+  /** Returns a field as a scheduler takes it: a list counts its items. */
+  public static String plain(JsonElement field) {
+    return field.isJsonArray()
+        ? Integer.toString(field.getAsJsonArray().size())
+        : field.getAsString();
   }
 }

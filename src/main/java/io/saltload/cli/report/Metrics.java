@@ -41,10 +41,10 @@ public final class Metrics {
         List.of("overwritten", "removed", "restored", "rows"));
     metrics.family(
         "files",
-        "Input files that it took and passed over.",
+        "Input files that it took, passed over and held.",
         "count",
         result,
-        List.of("files", "filesSkipped"));
+        List.of("files", "filesSkipped", "filesHeld"));
     if (result.has("seconds")) {
       JsonObject steps = result.getAsJsonObject("seconds");
       metrics.family(
@@ -66,7 +66,14 @@ public final class Metrics {
     }
     for (String field : present) {
       String allLabels = labels + "," + label + "=" + quoted(field);
-      text.append("saltload_" + name + "{" + allLabels + "} " + values.get(field) + "\n");
+      text.append(
+          "saltload_"
+              + name
+              + "{"
+              + allLabels
+              + "} "
+              + JsonResults.plain(values.get(field))
+              + "\n");
     }
   }
 

@@ -53,18 +53,28 @@ public final class TextResults {
       text.append(line("Sample keys: %s", String.join("  ", figures.sampleKeys)));
     }
     if (load.filesSkipped > 0) {
-      long listed = (long) figures.files + load.filesSkipped;
+      long listed = (long) load.files + load.filesSkipped + figures.filesHeld.size();
       text.append(line("Passed over %,d of %,d file(s)", load.filesSkipped, listed));
     }
+    text.append(held(figures.filesHeld));
     String were = figures.loadId == null ? "would be" : "were";
     if (figures.overwritten != null && figures.overwritten > 0) {
       text.append(line("%,d row(s) %s overwritten with other values", figures.overwritten, were));
     }
     text.append(saved(figures.saved));
     if (figures.removed != null) {
-      text.append(line("%,d row(s) %s removed from the window", figures.removed, were));
+      text.append(
+          line(
+              "%,d row(s) %s %s",
+              figures.removed, were, figures.withdraws ? "withdrawn" : "removed from the window"));
     }
     return text + (load.failure == null ? line("%s", headline(load)) : "");
+  }
+
+  private static String held(Map<String, String> reasons) {
+    return reasons.entrySet().stream()
+        .map(file -> line("Held %s: %s", file.getKey(), file.getValue()))
+        .collect(joining());
   }
 
   /** Returns counts as in "3 loaded, 1 rejected". */
@@ -135,7 +145,11 @@ public final class TextResults {
         backfill.removed == null
             ? ""
             : line("%,d row(s) %s removed from the range", backfill.removed, were);
-    return grid + counts(backfill.counts) + removed + line("%s", headline(backfill));
+    return grid
+        + counts(backfill.counts)
+        + held(backfill.filesHeld)
+        + removed
+        + line("%s", headline(backfill));
   }
 
   static List<String> window(BackfillResult.Window window) {
@@ -143,7 +157,9 @@ public final class TextResults {
     return List.of(
         Instant.ofEpochMilli(window.span.from()).toString(),
         load.status.word,
-        load.failure == null ? number(load.figures.counts.loaded) : "",
+        load.failure == null || !load.figures.filesHeld.isEmpty()
+            ? number(load.figures.counts.loaded)
+            : "",
         number(load.figures.counts.rejected),
         Objects.toString(load.figures.loadId, ""));
   }
@@ -200,10 +216,13 @@ public final class TextResults {
     return grid + format("Skew %.2f (the fullest region over the mean)%n", outcome.spread.skew());
   }
 
-  private static String counts(Counts counts) {
+  static String counts(Counts counts) {
     return format(
-        "%,d read = %,d good + %,d duplicates + %,d rejected + %,d outside the window%n",
-        counts.read, counts.loaded, counts.duplicates, counts.rejected, counts.outsideWindow);
+            "%,d read = %,d good + %,d duplicates + %,d rejected + %,d outside the window%n",
+            counts.read, counts.loaded, counts.duplicates, counts.rejected, counts.outsideWindow)
+        + (counts.known == 0
+            ? ""
+            : line("%,d of the duplicates had been loaded before", counts.known));
   }
 
   private static String range(KeyRange range) {
@@ -220,11 +239,6 @@ public final class TextResults {
 
   static String bar(double share) {
     return "█".repeat((int) Math.ceil(share * BAR_WIDTH));
-  }
-
-  /** Quotes a word, if a shell would not leave it as it is. */
-  public static String forShell(String word) {
-    return word.matches("[\\w.:=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** Returns a line that is safe for a terminal. */

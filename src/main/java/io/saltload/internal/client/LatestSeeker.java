@@ -3,6 +3,7 @@ package io.saltload.internal.client;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
+import io.saltload.internal.layout.RowScope;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class LatestSeeker implements ResultScanner {
   private final Table table;
   private final Scan pattern;
   private final KeyFormat keys;
+  private final RowScope scope;
   private final TimeWindow window;
   private final Predicate<Result> wanted;
   private final Deque<Result> found = new ArrayDeque<>();
@@ -45,13 +47,14 @@ final class LatestSeeker implements ResultScanner {
       KeyRange range,
       Scan pattern,
       KeyFormat keys,
-      TimeWindow window,
+      RowScope scope,
       Predicate<Result> wanted) {
     this.wanted = wanted;
     this.table = table;
     this.pattern = pattern;
     this.keys = keys;
-    this.window = window;
+    this.scope = scope;
+    window = scope.window();
     left = range;
   }
 
@@ -81,7 +84,7 @@ final class LatestSeeker implements ResultScanner {
     }
     Map<List<String>, Result> newest = new LinkedHashMap<>();
     batch.stream()
-        .filter(row -> isInWindow(row.getRow()) && wanted.test(row))
+        .filter(row -> scope.contains(keys, row.getRow()) && wanted.test(row))
         .forEach(
             row ->
                 newest.merge(
@@ -89,7 +92,7 @@ final class LatestSeeker implements ResultScanner {
                     row,
                     (first, later) -> pattern.isReversed() ? first : later));
     byte[] last = batch.get(batch.size() - 1).getRow();
-    if (keys.timeOf(last).isPresent()) {
+    if (keys.timeOf(last).isPresent() && scope.hasIdOf(keys, last)) {
       // The batch may have ended inside this id.
       KeyRange own =
           new KeyRange(keys.bound(last, window.from()), keys.bound(last, window.to()))
@@ -112,10 +115,6 @@ final class LatestSeeker implements ResultScanner {
       }
       older = older.intersect(KeyRange.beyond(batch.get(batch.size() - 1).getRow(), false, true));
     }
-  }
-
-  private boolean isInWindow(byte[] key) {
-    return window.contains(keys.timeOf(key).orElse(Long.MIN_VALUE));
   }
 
   /** Returns a range's first rows, or fewer if they are large. */

@@ -61,12 +61,7 @@ final class RowDecoder {
     range.bound(scan, query.reverse).setFilter(filter).setCacheBlocks(query.cached);
     return query.latest
         ? new LatestSeeker(
-            table,
-            range,
-            scan,
-            keys,
-            query.window,
-            row -> picks.isEmpty() || decode(row).isPresent())
+            table, range, scan, keys, scope, row -> picks.isEmpty() || decode(row).isPresent())
         : scope.open(table::getScanner, scan, keys);
   }
 

@@ -47,7 +47,10 @@ public final class ScanQuery {
     return with(copy -> copy.window = new TimeWindow(window.from(), millis(time)));
   }
 
-  /** Keeps rows with this id, one value for each id column. Further calls add other ids. */
+  /**
+   * Keeps rows with this id, one value for each id column, or an empty one for any. Further calls
+   * add other ids.
+   */
   public ScanQuery id(String... values) {
     List<List<String>> all = new ArrayList<>(ids);
     all.add(List.of(values));

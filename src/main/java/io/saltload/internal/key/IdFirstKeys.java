@@ -3,8 +3,6 @@ package io.saltload.internal.key;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Row key format 2. */
@@ -81,9 +79,7 @@ final class IdFirstKeys implements KeyFormat {
   }
 
   @Override
-  public String patternOf(List<RowId> ids) {
-    return ids.stream()
-        .map(id -> Pattern.quote(id.toString()))
-        .collect(Collectors.joining("|", "\\A\\d\\d-(?:", ")\\|(?:-\\d{14}|\\d{13})\\z"));
+  public String patternOf(String idPattern) {
+    return "\\A\\d\\d-(?:" + idPattern + ")\\|(?:-\\d{14}|\\d{13})\\z";
   }
 }

@@ -46,6 +46,6 @@ public interface KeyFormat extends Serializable {
    */
   byte[] bound(byte[] key, long millis);
 
-  /** Returns a regular expression that matches the whole keys that have one of these ids. */
-  String patternOf(List<RowId> ids);
+  /** Returns a regular expression that matches the whole keys whose ids match this one. */
+  String patternOf(String idPattern);
 }

@@ -1,11 +1,13 @@
 package io.saltload.internal.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The id part of a row key, put together value by value. Reusable; not thread-safe. */
 public final class RowId {
@@ -26,6 +28,19 @@ public final class RowId {
       id.add(utf8, 0, utf8.length);
     }
     return id;
+  }
+
+  /**
+   * Returns a regular expression for an id as it stands in a key. An empty value stands for any.
+   */
+  public static String patternOf(List<String> values) {
+    return values.stream()
+        .map(
+            value ->
+                value.isEmpty()
+                    ? "(?:[^|\\\\]++|\\\\.)++"
+                    : Pattern.quote(of(List.of(value)).toString()))
+        .collect(joining("\\|"));
   }
 
   /** Forgets all values. */

@@ -3,8 +3,6 @@ package io.saltload.internal.key;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Row key format 1. */
@@ -54,10 +52,8 @@ final class TimeFirstKeys implements KeyFormat {
   }
 
   @Override
-  public String patternOf(List<RowId> ids) {
-    return ids.stream()
-        .map(id -> Pattern.quote(id.toString()))
-        .collect(Collectors.joining("|", SALT_AND_TIME + "(?:", ")\\z"));
+  public String patternOf(String idPattern) {
+    return SALT_AND_TIME + "(?:" + idPattern + ")\\z";
   }
 
   @Override

@@ -9,6 +9,9 @@ public final class TimeWindow {
   /** Every time that a key can hold. */
   public static final TimeWindow ALL = new TimeWindow(KeyTime.MIN_MILLIS, KeyTime.MAX_MILLIS + 1);
 
+  /** No time at all. */
+  public static final TimeWindow NONE = new TimeWindow(0, 0);
+
   private final long from;
   private final long to;
 
@@ -36,6 +39,25 @@ public final class TimeWindow {
   /** Returns whether some time lies in both windows. */
   public boolean overlaps(TimeWindow other) {
     return Math.max(from, other.from) < Math.min(to, other.to);
+  }
+
+  /** Returns whether it holds no time. */
+  public boolean isEmpty() {
+    return from >= to;
+  }
+
+  /** Returns the times that lie in both windows. */
+  public TimeWindow intersect(TimeWindow other) {
+    return new TimeWindow(Math.max(from, other.from), Math.min(to, other.to));
+  }
+
+  /** Returns the shortest window that holds both. */
+  public TimeWindow hull(TimeWindow other) {
+    return isEmpty()
+        ? other
+        : other.isEmpty()
+            ? this
+            : new TimeWindow(Math.min(from, other.from), Math.max(to, other.to));
   }
 
   /** Returns whether all of the other window lies in this one. */

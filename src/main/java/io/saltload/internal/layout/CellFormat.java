@@ -16,6 +16,11 @@ public interface CellFormat {
     /** Returns whether the row has this column. */
     boolean has(int column);
 
+    /** Returns whether the row says that this column has no value, as opposed to not having it. */
+    default boolean isNull(int column) {
+      return false;
+    }
+
     /** Returns the array that holds all values. */
     byte[] bytes();
 
@@ -30,6 +35,9 @@ public interface CellFormat {
   interface Sink {
     /** Takes a value for this index of {@link Encoder#cells}. The bytes are only lent. */
     void accept(int cell, byte[] bytes, int offset, int length);
+
+    /** Takes a cell that the row says has no value. */
+    default void clear(int cell) {}
   }
 
   /** Makes cells of the rows that share a list of columns. Not thread-safe. */

@@ -50,6 +50,9 @@ final class ColumnCells implements CellFormat {
       public void encode(Values values, Sink sink) {
         for (int i = 0; i < typeOf.length; i++) {
           if (!values.has(i)) {
+            if (values.isNull(i)) {
+              sink.clear(i);
+            }
             continue;
           }
           if (typeOf[i] == ValueType.STRING) {
@@ -59,6 +62,8 @@ final class ColumnCells implements CellFormat {
           byte[] stored = ColumnTypes.encode(columns.get(i), typeOf[i], values, i);
           if (stored != null) {
             sink.accept(i, stored, 0, stored.length);
+          } else {
+            sink.clear(i);
           }
         }
       }

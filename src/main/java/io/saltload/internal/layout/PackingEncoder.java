@@ -49,17 +49,24 @@ final class PackingEncoder implements CellFormat.Encoder {
   @Override
   public void encode(CellFormat.Values values, CellFormat.Sink sink) {
     used = 0;
+    boolean isNamed = false;
     for (int i = 0; i < cellOf.length; i++) {
+      isNamed |= values.has(i) || values.isNull(i);
       if (values.has(i) && typeOf[i] == ValueType.STRING) {
         putLabel(i);
         putString(values.bytes(), values.start(i), values.end(i));
       } else if (values.has(i)) {
         putTyped(i, ColumnTypes.encode(columns.get(i), typeOf[i], values, i));
       }
-      if (used > 0 && (i + 1 == cellOf.length || cellOf[i + 1] != cellOf[i])) {
-        put('}');
-        sink.accept(cellOf[i], json, 0, used);
+      if (i + 1 == cellOf.length || cellOf[i + 1] != cellOf[i]) {
+        if (used > 0) {
+          put('}');
+          sink.accept(cellOf[i], json, 0, used);
+        } else if (isNamed) {
+          sink.clear(cellOf[i]);
+        }
         used = 0;
+        isNamed = false;
       }
     }
   }

@@ -40,15 +40,75 @@ public final class RowScope {
   /** Null, or else hashes that stand for all its ids, since one of them must no longer be shown. */
   private final @Nullable Set<String> erased;
 
-  /** Creates a scope. Each id has a value for each id column; no id at all stands for any. */
+  /**
+   * Null if all ids are whole. Else, for each kind of id, the columns in which it has any value.
+   */
+  private final @Nullable Set<Set<Integer>> gaps;
+
+  /**
+   * Creates a scope. Each id has a value for each id column; an empty value stands for any, and so
+   * does no id at all.
+   */
   public RowScope(TimeWindow window, Collection<List<String>> ids) {
-    this(window, ids, null);
+    this(window, ids, null, null);
   }
 
-  private RowScope(TimeWindow window, Collection<List<String>> ids, @Nullable Set<String> erased) {
+  private RowScope(
+      TimeWindow window,
+      Collection<List<String>> ids,
+      @Nullable Set<String> erased,
+      @Nullable Set<Set<Integer>> gaps) {
     this.erased = erased;
     this.window = window;
     this.ids = ids.stream().map(List::copyOf).collect(Collectors.toCollection(LinkedHashSet::new));
+    Set<Set<Integer>> found =
+        ids.stream()
+            .map(
+                id ->
+                    IntStream.range(0, id.size())
+                        .filter(i -> id.get(i).isEmpty())
+                        .boxed()
+                        .collect(toSet()))
+            .collect(toSet());
+    this.gaps = erased != null ? gaps : found.stream().allMatch(Set::isEmpty) ? null : found;
+  }
+
+  /**
+   * Returns the ids that meet conditions of the form {@code COLUMN=VALUE}: one for each column that
+   * they name.
+   *
+   * @throws IllegalArgumentException if one has another form, or names no id column
+   */
+  public static List<List<String>> idsWhere(List<String> idColumns, List<String> conditions) {
+    List<Set<String>> values =
+        idColumns.stream().<Set<String>>map(column -> new LinkedHashSet<>()).collect(toList());
+    for (String condition : conditions) {
+      String[] sides = condition.split("=", 2);
+      int column =
+          IntStream.range(0, idColumns.size())
+              .filter(i -> sides.length == 2 && idColumns.get(i).equalsIgnoreCase(sides[0].strip()))
+              .findFirst()
+              .orElseThrow(
+                  () -> new IllegalArgumentException("it must start with an id column and ="));
+      // Refuses what no id can hold.
+      RowId.of(List.of(sides[1]));
+      values.get(column).add(sides[1]);
+    }
+    List<List<String>> ids = conditions.isEmpty() ? List.of() : List.of(List.of());
+    for (Set<String> ofColumn : values) {
+      ids =
+          ids.stream()
+              .flatMap(
+                  id ->
+                      (ofColumn.isEmpty() ? Set.of("") : ofColumn)
+                          .stream()
+                              .map(
+                                  value ->
+                                      Stream.concat(id.stream(), Stream.of(value))
+                                          .collect(toList())))
+              .collect(toList());
+    }
+    return ids;
   }
 
   /** Returns the scope of every id in a window. */
@@ -73,7 +133,7 @@ public final class RowScope {
 
   /** Returns the same scope, knowing its ids only by their hashes. */
   public RowScope erased() {
-    return hasAnyId() ? this : new RowScope(window, List.of(), hashes());
+    return hasAnyId() ? this : new RowScope(window, List.of(), hashes(), gaps);
   }
 
   private Set<String> hashes() {
@@ -84,18 +144,48 @@ public final class RowScope {
     return DigestUtils.sha256Hex(String.join("\n", id));
   }
 
-  /** Returns whether both name one and the same id. */
+  /** Returns whether both name one and the same id, or may. */
   public boolean sharesIdWith(RowScope other) {
+    if ((gaps != null || other.gaps != null) && !hasAnyId() && !other.hasAnyId()) {
+      return isErased()
+          || other.isErased()
+          || ids.stream()
+              .anyMatch(id -> other.ids.stream().anyMatch(another -> agree(id, another)));
+    }
     return (isErased() || other.isErased())
         ? !Collections.disjoint(hashes(), other.hashes())
         : !Collections.disjoint(ids, other.ids);
   }
 
+  private static boolean agree(List<String> one, List<String> other) {
+    return one.size() == other.size()
+        && IntStream.range(0, one.size())
+            .allMatch(
+                i ->
+                    one.get(i).isEmpty()
+                        || other.get(i).isEmpty()
+                        || one.get(i).equals(other.get(i)));
+  }
+
   /** Returns whether a key has one of its ids, at any time. */
   public boolean hasIdOf(KeyFormat format, byte[] key) {
-    return erased != null
-        ? erased.contains(hashOf(format.idOf(key)))
-        : (ids.isEmpty() || ids.contains(format.idOf(key)));
+    if (hasAnyId()) {
+      return true;
+    }
+    List<String> id = format.idOf(key);
+    return gaps == null
+        ? has(id)
+        : gaps.stream()
+            .anyMatch(
+                open ->
+                    has(
+                        IntStream.range(0, id.size())
+                            .mapToObj(i -> open.contains(i) ? "" : id.get(i))
+                            .collect(toList())));
+  }
+
+  private boolean has(List<String> id) {
+    return erased != null ? erased.contains(hashOf(id)) : ids.contains(id);
   }
 
   /** Returns the ids; none if it has any, or they are erased. */
@@ -117,7 +207,7 @@ public final class RowScope {
   public List<KeyRange> ranges(KeyLayout keys) {
     KeyFormat format = keys.format();
     IntStream buckets = IntStream.range(0, keys.buckets());
-    if (format.groupsIds() && ids.isEmpty()) {
+    if (format.groupsIds() && (ids.isEmpty() || gaps != null)) {
       return buckets.mapToObj(KeyRange::ofBucket).collect(toList());
     }
     // A key of each run of rows that are in time order: an id's, or else a bucket's.
@@ -139,7 +229,7 @@ public final class RowScope {
       return SeekingScanner.open(
           table,
           scan,
-          ids.isEmpty() && !window.covers(TimeWindow.ALL)
+          gaps != null || (ids.isEmpty() && !window.covers(TimeWindow.ALL))
               ? key -> leapFrom(key, format, scan.isReversed())
               : null);
     }
@@ -148,7 +238,7 @@ public final class RowScope {
           new RowFilter(
               CompareOperator.EQUAL,
               new RegexStringComparator(
-                  format.patternOf(ids.stream().map(RowId::of).collect(toList()))));
+                  format.patternOf(ids.stream().map(RowId::patternOf).collect(joining("|")))));
       scan.setFilter(scan.hasFilter() ? new FilterList(byId, scan.getFilter()) : byId);
     }
     return table.open(scan);
@@ -158,6 +248,9 @@ public final class RowScope {
     OptionalLong millis = format.timeOf(key);
     if (millis.isEmpty()) {
       return reverse ? key : KeyRange.after(key);
+    }
+    if (gaps != null && !hasIdOf(format, key)) {
+      return format.bound(key, reverse ? TimeWindow.ALL.from() : TimeWindow.ALL.to());
     }
     if (millis.getAsLong() < window.from()) {
       return format.bound(key, reverse ? TimeWindow.ALL.from() : window.from());
@@ -187,6 +280,13 @@ public final class RowScope {
             ? ", id erased"
             : ids.isEmpty()
                 ? ""
-                : ", id " + ids.stream().map(id -> String.join("|", id)).collect(joining(", ")));
+                : ", id "
+                    + ids.stream()
+                        .map(
+                            id ->
+                                id.stream()
+                                    .map(value -> value.isEmpty() ? "*" : value)
+                                    .collect(joining("|")))
+                        .collect(joining(", ")));
   }
 }

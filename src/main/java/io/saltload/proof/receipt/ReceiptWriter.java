@@ -62,7 +62,7 @@ public final class ReceiptWriter extends RowFileWriter {
       dictionaries[cell].guess(hashes, guesses, cell, keys.size() * cells, cells);
     }
     for (int i = 0; i < keys.size(); i++) {
-      writeKey(keys.get(i));
+      writeHead(keys.get(i));
       int length = used;
       for (int cell = 0, at = i * cells; cell < cells; cell++, at++) {
         length = dictionaries[cell].write(hashes[at], guesses[at], row, length);
@@ -74,7 +74,7 @@ public final class ReceiptWriter extends RowFileWriter {
   }
 
   /** Writes all that precedes the values, or leaves the end of that in the row. */
-  private void writeKey(byte[] key) throws IOException {
+  private void writeHead(byte[] key) throws IOException {
     int most = 2 * key.length + ValueDictionaries.MOST_BYTES_A_VALUE * columns.length;
     row = most > row.length ? new byte[2 * most] : row;
     boolean newLength = key.length != previousKey.length;

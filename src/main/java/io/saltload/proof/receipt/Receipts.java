@@ -76,10 +76,5 @@ public final class Receipts {
     public boolean hasValue(int cell, long valueHash) {
       return hashes[cell] == (int) valueHash;
     }
-
-    @Override
-    public long expiryOf(int cell, long timestamp, Lifetimes lifetimes) {
-      return timestamp + lifetimes.ofColumn(columns[cell]);
-    }
   }
 }

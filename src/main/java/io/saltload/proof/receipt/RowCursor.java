@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +49,16 @@ public abstract class RowCursor implements Closeable {
   /** Reads a row, given the number that it starts with. */
   abstract void readRow(DataInputStream file, int first) throws IOException;
 
-  public abstract boolean hasValue(int cell, long valueHash);
+  public boolean hasValue(int cell, long valueHash) {
+    return false;
+  }
 
   void startFile() {}
+
+  /** Reads the rest of a key that shares this many bytes with the last. */
+  final void readKey(DataInputStream file, int shared) throws IOException {
+    key = Bytes.add(Arrays.copyOf(key, shared), readBytes(file, readNumber(file)));
+  }
 
   final void readColumns(DataInputStream file, int count) throws IOException {
     ByteBuffer hashes = ByteBuffer.wrap(readBytes(file, (long) count * Long.BYTES));
@@ -59,7 +67,9 @@ public abstract class RowCursor implements Closeable {
   }
 
   /** Returns when a cell that was put at this timestamp expires. */
-  public abstract long expiryOf(int cell, long timestamp, Lifetimes lifetimes);
+  public long expiryOf(int cell, long timestamp, Lifetimes lifetimes) {
+    return timestamp + lifetimes.ofColumn(columns[cell]);
+  }
 
   /** Moves to the range's first row. */
   final void start() throws IOException {

@@ -3,6 +3,7 @@ package io.saltload.proof.receipt;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.WritableUtils;
 
@@ -12,6 +13,7 @@ abstract class RowFileWriter implements Closeable {
 
   final DataOutputBuffer out = new DataOutputBuffer();
   private final OutputStream file;
+  private byte[] lastKey = {};
 
   RowFileWriter(OutputStream file, long timestamp, int part) throws IOException {
     this.file = Frames.into(file, timestamp, part);
@@ -25,6 +27,15 @@ abstract class RowFileWriter implements Closeable {
       out.writeTo(file);
       out.reset();
     }
+  }
+
+  /** Writes how many bytes a key shares with the last, and then the rest of it. */
+  final void writeKey(byte[] key) throws IOException {
+    int differing = Arrays.mismatch(lastKey, key);
+    int shared = differing < 0 ? key.length : differing;
+    WritableUtils.writeVInt(out, shared);
+    writeBytes(key, shared, key.length - shared);
+    lastKey = key;
   }
 
   final void writeBytes(byte[] bytes, int offset, int length) throws IOException {

@@ -19,7 +19,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A folder of receipts or saved rows, with a file for each part of the keys that has any. */
+/**
+ * A folder of receipts, saved rows, {@link Clears} or a {@link RecordList}, with a file for each
+ * part of the keys that has any.
+ */
 public final class RowFiles {
   public static final RowFiles NONE =
       new RowFiles(0, new Path("/"), SplitPlan.of(List.of()), Set.of(), 0L, true, true);
@@ -68,6 +71,25 @@ public final class RowFiles {
         digest.checksummed);
   }
 
+  /** Returns the single cells that a write clears. */
+  public static RowFiles clearsOf(long timestamp, WriteDigest digest) {
+    WriteDigest.Cleared cleared = digest.cleared;
+    return cleared == null
+        ? NONE
+        : new RowFiles(
+            timestamp,
+            digest.clears(),
+            digest.partitions,
+            cleared.parts,
+            cleared.cells,
+            false,
+            true);
+  }
+
+  public static RowFiles recordsOf(long timestamp, WriteDigest digest) {
+    return new RowFiles(timestamp, digest.records(), digest.partitions, null, null, false, true);
+  }
+
   public Path folder() {
     return new Path(URI.create(folder));
   }
@@ -110,6 +132,14 @@ public final class RowFiles {
 
   public SavedRows.Reader openValues(Configuration conf, KeyRange range) throws IOException {
     return started(new SavedRows.Reader(conf, this, range));
+  }
+
+  public RowCursor openClears(Configuration conf, KeyRange range) throws IOException {
+    return started(new Clears.Reader(conf, this, range));
+  }
+
+  public RecordList.Reader openRecords(Configuration conf, KeyRange range) throws IOException {
+    return started(new RecordList.Reader(conf, this, range));
   }
 
   private static <R extends RowCursor> R started(R reader) throws IOException {

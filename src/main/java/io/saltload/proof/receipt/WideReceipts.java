@@ -44,9 +44,4 @@ final class WideReceipts extends RowCursor {
   public boolean hasValue(int cell, long valueHash) {
     return Bytes.toInt(values, cell * Integer.BYTES) == (int) valueHash;
   }
-
-  @Override
-  public long expiryOf(int cell, long timestamp, Lifetimes lifetimes) {
-    return timestamp + lifetimes.ofColumn(columns[cell]);
-  }
 }

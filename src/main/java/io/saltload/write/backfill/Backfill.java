@@ -10,6 +10,7 @@ import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Cluster;
 import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
+import io.saltload.ledger.Counts;
 import io.saltload.ledger.Ledgers;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.Spread;
@@ -89,6 +90,7 @@ public final class Backfill {
                     window.options,
                     steps.progress.ofWindow(),
                     table -> records.of(window, table))));
+    loads.forEach(Load::finishEarlierRuns);
     inParallel(
         "backfill",
         i -> deliver(plan, plan.windows.get(i), loads.get(i)),
@@ -105,10 +107,18 @@ public final class Backfill {
     List<BackfillResult.Window> windows = new ArrayList<>();
     for (int i = 0; i < spans.size(); i++) {
       LoadResult result = loads.get(i).result(loadIds);
-      records.release(plan.windows.get(i), result);
+      if (!records.release(plan.windows.get(i), result)) {
+        loads.get(i).recordRefusal();
+      }
       windows.add(new BackfillResult.Window(spans.get(i), result));
     }
-    Advice.onCounts(BackfillResult.sum(windows)).ifPresent(steps::warn);
+    Counts counts = BackfillResult.sum(windows);
+    Status status = statusOf(windows);
+    if (!plan.clearsTogether) {
+      Advice.onCounts(counts).ifPresent(steps::warn);
+    } else if (counts.outsideWindow > 0 && steps.failure() == null) {
+      status = loadBesideTheRange(cluster, ledgers, plan, counts, status);
+    }
     List<String> overtaking =
         BackfillResult.laterWrites(
             windows.stream().filter(window -> window.result.status == Status.ALREADY_LOADED));
@@ -116,7 +126,39 @@ public final class Backfill {
       steps.warn(Advice.overtaken(overtaking));
     }
     return new BackfillResult(
-        options.get().table.name, statusOf(windows), steps, spread, windows, options.get());
+        options.get().table.name, status, steps, spread, windows, counts, options.get());
+  }
+
+  /** Adds to the totals what it takes, and returns the backfill's status after that. */
+  private Status loadBesideTheRange(
+      Cluster cluster, Ledgers ledgers, BackfillPlan plan, Counts totals, Status ofWindows) {
+    Status status = ofWindows;
+    for (WindowPlan side : plan.besideTheRange()) {
+      Load load =
+          new Load(
+              cluster, ledgers, side.options, steps.progress.ofWindow(), Load.Reservation.NONE);
+      load.finishEarlierRuns();
+      load.deliver(() -> side.delivery, WriteState.DONE);
+      LoadResult result = load.result(Set.of());
+      if (result.failure != null) {
+        return steps.fail(result.failure);
+      }
+      Counts taken = result.figures.counts;
+      totals.loaded += taken.loaded;
+      totals.duplicates += taken.duplicates;
+      totals.known += taken.known;
+      totals.outsideWindow -= taken.loaded + taken.duplicates;
+      if (result.status == Status.LOADED) {
+        status = Status.LOADED;
+        steps.warn(
+            String.format(
+                Locale.ROOT,
+                "%,d record(s) lie outside the range, and were loaded by %s",
+                taken.loaded,
+                result.figures.loadId));
+      }
+    }
+    return status;
   }
 
   private static void deliver(BackfillPlan plan, WindowPlan window, Load load) {

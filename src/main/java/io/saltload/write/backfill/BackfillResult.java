@@ -17,6 +17,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,11 @@ public final class BackfillResult extends Outcome {
   }
 
   public final List<Window> windows;
+
+  /** Each record once, however many windows have read it. */
   public final Counts counts;
+
+  public final SortedMap<String, String> filesHeld = new TreeMap<>();
 
   /** Whether nothing failed, and all that was loaded is verified. */
   public final boolean verified;
@@ -58,10 +64,12 @@ public final class BackfillResult extends Outcome {
       Steps steps,
       Spread spread,
       List<Window> windows,
+      Counts counts,
       LoadOptions options) {
     super(table, status, steps, spread);
     this.windows = windows;
-    counts = sum(windows);
+    this.counts = counts;
+    windows.forEach(window -> filesHeld.putAll(window.result.figures.filesHeld));
     verified =
         failure == null
             && windows.stream().anyMatch(window -> window.result.verified)
@@ -83,7 +91,7 @@ public final class BackfillResult extends Outcome {
         loads(windows).mapToLong(load -> load.overwritten == null ? 0 : load.overwritten).sum();
     dryRun = options.dryRun;
     removed =
-        options.replace
+        options.replace || loads(windows).anyMatch(load -> load.removed != null)
             ? Long.valueOf(
                 loads(windows).mapToLong(load -> load.removed == null ? 0 : load.removed).sum())
             : null;
@@ -92,7 +100,7 @@ public final class BackfillResult extends Outcome {
 
   static Counts sum(List<Window> windows) {
     Counts sum = new Counts();
-    loads(windows).forEach(load -> sum.add(load.counts));
+    loads(windows).forEach(load -> sum.add(load.counts.own()));
     return sum;
   }
 
@@ -107,7 +115,8 @@ public final class BackfillResult extends Outcome {
   private static Stream<LoadFigures> loads(List<Window> windows) {
     Set<String> seen = new HashSet<>();
     return windows.stream()
-        .filter(window -> window.result.failure == null)
+        .filter(
+            window -> window.result.failure == null || !window.result.figures.filesHeld.isEmpty())
         .map(window -> window.result.figures)
         .filter(load -> load.loadId == null || seen.add(load.loadId));
   }

@@ -43,6 +43,9 @@ final class LateRecords {
   private final WorkDir work;
   private final List<WindowPlan> windows;
 
+  /** By window: the files outside the range that have given it records. */
+  private final List<List<SourceFile>> others;
+
   /** Makes a window's options afresh. */
   private final IntFunction<LoadOptions> optionsOf;
 
@@ -51,7 +54,9 @@ final class LateRecords {
       TargetTable target,
       WorkDir work,
       List<WindowPlan> windows,
+      List<List<SourceFile>> others,
       IntFunction<LoadOptions> optionsOf) {
+    this.others = others;
     this.optionsOf = optionsOf;
     this.cluster = cluster;
     conf = cluster.conf();
@@ -106,18 +111,19 @@ final class LateRecords {
       Map<String, SourceFile> late = new HashMap<>(filesFor.getOrDefault(handed.size(), Map.of()));
       window.delivery.files().forEach(own -> late.remove(own.uri));
       SaltloadException refusal = unreadable.get(window.delivery);
+      List<SourceFile> ofPattern = others.get(handed.size());
       WindowPlan withLate =
           new WindowPlan(
               window.span,
               window.options,
-              window.delivery.withLateFiles(List.copyOf(late.values())),
+              window.delivery.withLateFiles(List.copyOf(late.values()), ofPattern),
               refusal);
       boolean hasRecords = withRecords.contains(window.delivery);
       if (refusal == null
           && hasRecords
           && window.delivery.files().stream().noneMatch(file -> atHome.contains(file.uri))) {
         handed.add(misfiled(withLate, optionsOf.apply(handed.size())));
-      } else if (refusal == null && !hasRecords && !late.isEmpty()) {
+      } else if (refusal == null && !hasRecords && !(late.isEmpty() && ofPattern.isEmpty())) {
         handed.add(
             withoutOwnRecords(
                 withLate, optionsOf.apply(handed.size()), window.delivery.files().isEmpty()));
@@ -137,7 +143,7 @@ final class LateRecords {
     return new WindowPlan(
         window.span,
         own,
-        window.delivery,
+        own.replace ? window.delivery : window.delivery.withoutOtherFiles(),
         window.options.mayFindNothing()
             ? null
             : window.options.nothingThere(
@@ -153,7 +159,7 @@ final class LateRecords {
     return new WindowPlan(
         window.span,
         own,
-        window.delivery,
+        window.delivery.withoutOtherFiles(),
         own.allowMissing
             ? null
             : new SaltloadException(

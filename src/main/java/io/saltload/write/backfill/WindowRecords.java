@@ -43,7 +43,8 @@ final class WindowRecords {
   }
 
   synchronized Optional<WriteRecord> of(WindowPlan window, TargetTable table) throws IOException {
-    if (ledger == null && windows.size() > 1) {
+    // A feed's windows find their files as they run.
+    if (ledger == null && windows.size() > 1 && !window.options.onlyNew) {
       for (WindowPlan each : windows) {
         if (!reserved.containsKey(each)) {
           reserve(each, table);
@@ -79,16 +80,16 @@ final class WindowRecords {
 
   /**
    * Gives up the place of a window whose load was refused, or found nothing, before it took that
-   * up.
+   * up. Returns whether it had a place.
    */
-  synchronized void release(WindowPlan window, LoadResult result) throws IOException {
+  synchronized boolean release(WindowPlan window, LoadResult result) throws IOException {
     WriteRecord record = reserved.get(window);
     SaltloadException failure = result.failure;
     if (ledger == null
         || record == null
         || result.figures.loadId != null
         || (failure != null && !Refusals.endsAWrite(failure))) {
-      return;
+      return record != null;
     }
     ledger.changeIf(
         record,
@@ -97,5 +98,6 @@ final class WindowRecords {
           now.state = WriteState.FAILED;
           now.error = failure == null ? "It found no record" : failure.getMessage();
         });
+    return true;
   }
 }

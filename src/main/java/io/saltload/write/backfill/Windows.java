@@ -1,11 +1,13 @@
 package io.saltload.write.backfill;
 
 import static io.saltload.SaltloadException.badOptions;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.time.Periods;
 import io.saltload.internal.key.TimeWindow;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -47,6 +49,22 @@ public final class Windows {
       }
     }
     return List.copyOf(filled);
+  }
+
+  /** Returns globs that match what the patterns give at any time. */
+  static List<String> inputsAtAnyTime(List<String> inputs) {
+    return inputs.stream()
+        .map(
+            input ->
+                PLACEHOLDER
+                    .matcher(input)
+                    .replaceAll(
+                        found ->
+                            Matcher.quoteReplacement(
+                                fill(found.group(), Instant.EPOCH.atZone(ZoneOffset.UTC))
+                                    .replaceAll("\\p{Alpha}+", "*")
+                                    .replaceAll("\\d+", "[0-9]*"))))
+        .collect(toList());
   }
 
   private static String fill(String input, ZonedDateTime time) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A write that puts nothing, and clears the chosen rows. */
@@ -30,7 +31,8 @@ final class DeleteWrite implements Write {
   }
 
   RowScope scope() throws IOException {
-    List<List<String>> ids = IdValues.asIds(options.idValues, table.layout, options.table.name);
+    List<List<String>> ids =
+        IdValues.asIds(options.idValues, options.where, table.layout, options.table.name);
     Duration age = options.olderThan;
     return new RowScope(
         age == null
@@ -48,7 +50,7 @@ final class DeleteWrite implements Write {
                 List.of(
                     options.window.from(),
                     options.window.to(),
-                    options.idValues,
+                    options.where.isEmpty() ? options.idValues : Map.of("where", options.where),
                     options.olderThan == null ? -1 : options.olderThan.toMillis())));
     String name = "delete-" + hash.substring(0, NAME_DIGITS);
     List<WriteRecord> generations = table.ledger.generations(name);

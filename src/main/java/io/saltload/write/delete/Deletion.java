@@ -47,7 +47,7 @@ public final class Deletion {
     RowScope scope = new DeleteWrite(table, options).scope();
     return table.folders.withScratch(
         scratch -> {
-          Saving saving = Saving.rehearsal(table, scratch, scope, null);
+          Saving saving = new Saving(table, table.jobs(scratch), Saving.unplanned(scope), null);
           Loss loss = table.steps.call("count", saving::count);
           figures.removed = loss.removed;
           saving.requireNoFutureCell();

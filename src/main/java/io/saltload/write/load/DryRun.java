@@ -20,24 +20,16 @@ final class DryRun {
     LoadOptions options = plan.options;
     table.folders.withScratch(
         scratch -> {
-          BuildResult built =
+          WriteRecord load = Saving.unplanned(plan.clears);
+          load.feed = options.feed();
+          CheckedBuild build =
               table.steps.call(
                   "build",
-                  () ->
-                      input.build(
-                          table.descriptor,
-                          input.regions.plan(),
-                          Saving.NOT_YET_PLANNED,
-                          scratch,
-                          table.steps));
-          CheckedBuild build =
-              new CheckedBuild(
-                  table.cluster.conf(),
-                  options,
-                  built,
-                  scratch,
-                  !table.hidesPlainText(options.safeguards));
-          Saving saving = Saving.rehearsal(table, scratch, plan.clears, built.digest);
+                  () -> new CheckedBuild(plan, table, load, input.regions.plan(), scratch));
+          BuildResult built = build.built;
+          load.span = built.span();
+          load.hasFinerTimes = built.hasFinerTimes();
+          Saving saving = new Saving(table, table.jobs(scratch), load, built.digest);
           boolean meetsRows =
               plan.target.exists
                   && !(options.replace
@@ -47,15 +39,11 @@ final class DryRun {
                   ? table.steps.call("save", saving::count)
                   : new Loss();
           figures.noteDryRun(build, input, options, loss);
-          input.requireNoDoubt(built);
+
           build.requireAcceptable();
           if (meetsRows) {
             saving.requireNoFutureCell();
             saving.requireAllowed(loss, options.safeguards);
-            WriteRecord load = new WriteRecord();
-            load.timestamp = Saving.NOT_YET_PLANNED;
-            load.span = built.tally.span();
-            load.hasFinerTimes = built.hasFinerTimes();
             FinerTimes.requireNoConflict(
                 table, table.jobs(scratch), plan, load, built.digest, loss);
           }

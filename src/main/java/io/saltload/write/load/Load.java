@@ -5,6 +5,7 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.SaltloadException;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
+import io.saltload.job.Failures;
 import io.saltload.job.Progress;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
@@ -16,7 +17,6 @@ import io.saltload.write.Advice;
 import io.saltload.write.Status;
 import io.saltload.write.Steps;
 import io.saltload.write.TableWork;
-import io.saltload.write.WorkDir;
 import io.saltload.write.WriteDriver;
 import io.saltload.write.load.plan.Delivery;
 import io.saltload.write.load.plan.KnownFiles;
@@ -24,7 +24,6 @@ import io.saltload.write.load.plan.LoadName;
 import io.saltload.write.load.plan.LoadOptions;
 import io.saltload.write.load.plan.LoadPlan;
 import io.saltload.write.load.plan.TargetTable;
-import io.saltload.write.undo.UndoWrite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +48,12 @@ public final class Load {
   private final LoadOptions options;
   private final Steps steps;
   private final Reservation reservation;
+  private final @Nullable Feed feed;
   private Status status = Status.SKIPPED;
+
+  /** What ended it before it had a record, unless that was a fault of the cluster. */
+  private @Nullable SaltloadException refusal;
+
   private LoadFigures figures = new LoadFigures();
 
   /** What is left to do for a verified write that waits before it clears. */
@@ -66,15 +70,16 @@ public final class Load {
     this.options = options;
     this.reservation = reservation;
     steps = new Steps(progress);
+    feed = options.onlyNew ? new Feed(cluster, ledgers, options, steps, this::deliverBatch) : null;
   }
 
   public static LoadResult run(Cluster cluster, LoadOptions options, Progress progress) {
     Load load = new Load(cluster, new Ledgers(cluster), options, progress, Reservation.NONE);
-    if (options.picksFiles()) {
-      load.status = load.steps.attempt(load::deliverDueFiles);
-    } else {
-      load.deliver(() -> Delivery.list(cluster, options, options.inputs), WriteState.DONE);
-    }
+    load.finishEarlierRuns();
+    load.deliver(
+        () -> KnownFiles.oldEnough(Delivery.list(cluster, options, options.inputs), options),
+        WriteState.DONE);
+    load.recordRefusal();
     Advice.onCounts(load.figures.counts).ifPresent(load.steps::warn);
     if (load.status == Status.ALREADY_LOADED && !load.figures.laterWrites.isEmpty()) {
       load.steps.warn(Advice.overtaken(load.figures.laterWrites));
@@ -82,45 +87,61 @@ public final class Load {
     return load.result(Set.of());
   }
 
-  /** Loads each batch of the files that are due, and sums them up. */
-  private Status deliverDueFiles() throws IOException {
-    for (Delivery batch : steps.call("list", this::dueBatches)) {
-      LoadFigures earlier = figures;
-      figures = new LoadFigures();
-      deliver(() -> batch, WriteState.DONE);
-      if (earlier.loadId != null) {
-        steps.warn(
-            "First finished the earlier load " + earlier.loadId + ", whose counts are included");
-        figures.include(earlier);
-        status = status == Status.EMPTY && earlier.counts.loaded > 0 ? Status.LOADED : status;
-      }
-      if (steps.failure() != null) {
-        break;
-      }
+  /** Finishes or ends the loads that a feed's earlier runs have left. */
+  public void finishEarlierRuns() {
+    if (feed != null) {
+      attempt(
+          () -> {
+            feed.finishEarlierRuns();
+            return status;
+          });
     }
-    return status;
-  }
-
-  private List<Delivery> dueBatches() throws IOException {
-    TargetTable target = TargetTable.inspect(cluster, options.table, options.families());
-    TableWork table =
-        target.work(
-            ledgers, new WorkDir(cluster.conf(), options.workDir, options.table.name), steps);
-    return new KnownFiles(
-            Delivery.list(cluster.conf(), options.inputs), options, target.exists, table)
-        .batches();
   }
 
   /** Goes as far as {@code goal}. After verified, {@link #finish} does the rest. */
   public void deliver(Steps.Step<Delivery> listing, WriteState goal) {
+    if (steps.failure() == null) {
+      attempt(() -> feed != null ? feed.load(listing) : deliver(plan(listing), goal));
+    }
+  }
+
+  private void attempt(Steps.Step<Status> work) {
     status =
         steps.attempt(
-            () ->
-                deliver(
-                    steps.call(
-                        "plan",
-                        () -> new LoadPlan(cluster, ledgers, options, listing.run(), steps)),
-                    goal));
+            () -> {
+              try {
+                return work.run();
+              } catch (SaltloadException e) {
+                refusal =
+                    figures.loadId == null && (feed == null || feed.figures.filesHeld.isEmpty())
+                        ? e
+                        : null;
+                throw e;
+              } finally {
+                figures = feed == null ? figures : feed.figures;
+              }
+            });
+  }
+
+  private LoadPlan plan(Steps.Step<Delivery> listing) throws IOException {
+    return steps.call("plan", () -> new LoadPlan(cluster, ledgers, options, listing.run(), steps));
+  }
+
+  private Status deliverBatch(Delivery batch, LoadFigures own) throws IOException {
+    figures = own;
+    return deliver(plan(() -> batch), WriteState.DONE);
+  }
+
+  /** Has status show a refusal that no record has. */
+  public void recordRefusal() {
+    if (refusal != null) {
+      RefusedLoad.record(
+          cluster,
+          ledgers,
+          options,
+          List.of(),
+          List.of(String.valueOf(Failures.explain(refusal).getMessage())));
+    }
   }
 
   private Status deliver(LoadPlan plan, WriteState goal) throws IOException {
@@ -147,13 +168,13 @@ public final class Load {
       warnOfNewWrite(found, finished.get());
     }
     write(plan, target, finished.isPresent(), goal);
-    return figures.counts.loaded == 0 ? Status.EMPTY : Status.LOADED;
+    return figures.counts.loaded == 0 && !figures.withdraws ? Status.EMPTY : Status.LOADED;
   }
 
   private Status confirm(TableWork table, WriteRecord finished) throws IOException {
     WriteDriver driver = new WriteDriver(table, () -> finished, options.safeguards);
     drive(driver, table, WriteState.DONE, Optional::empty);
-    if (figures.counts.loaded > 0 || options.replace) {
+    if (figures.counts.loaded + figures.counts.known > 0 || figures.withdraws || options.replace) {
       return Status.ALREADY_LOADED;
     }
     options.requireRows(figures.counts);
@@ -170,7 +191,7 @@ public final class Load {
       for (WriteRecord earlier :
           new LoadName(target.layout, plan.delivery, options).generations(table.ledger)) {
         if (earlier.undone && !history.isFinished(earlier)) {
-          takeBack(table, earlier);
+          UnfinishedLoads.takeBack(table, earlier, options);
         }
       }
     }
@@ -184,7 +205,7 @@ public final class Load {
       return;
     } catch (LoadWrite.OutdatedException e) {
       warnOfNewWrite(table, driver.record());
-      takeBack(table, driver.record());
+      UnfinishedLoads.takeBack(table, driver.record(), options);
       write(plan, target, true, goal);
       return;
     }
@@ -243,26 +264,6 @@ public final class Load {
                 : ", which overwrites the later writes " + Advice.named(later)));
   }
 
-  /** Undoes a load that has committed some of its rows, and whose source no longer has the rest. */
-  private void takeBack(TableWork table, WriteRecord outdated) throws IOException {
-    try {
-      new WriteDriver(
-              table,
-              new UndoWrite(table, outdated, options.safeguards),
-              options.safeguards.savingNothing())
-          .run(WriteState.DONE);
-    } catch (SaltloadException refusal) {
-      if (refusal.kind() != SaltloadException.Kind.BAD_OPTIONS) {
-        throw refusal;
-      }
-      steps.warn(
-          "Load "
-              + outdated.id
-              + " stays unfinished, and its rows that the source has lost since stay too. "
-              + refusal.getMessage());
-    }
-  }
-
   /** Clears what a verified load displaces, and marks it done. */
   public void finish() {
     Steps.Step<WriteRecord> waiting = rest;
@@ -277,7 +278,8 @@ public final class Load {
     }
   }
 
-  public void fail(Throwable cause) {
+  public void fail(SaltloadException cause) {
+    refusal = cause;
     status = steps.fail(cause);
   }
 

@@ -23,6 +23,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a load, however far it came. */
@@ -35,6 +37,13 @@ public final class LoadFigures {
   public int files;
 
   int listedFiles;
+
+  /** Those of them that turned out to hold nothing new. */
+  int unchangedFiles;
+
+  /** Why each file waits that a feed went on without, by its path. */
+  public final SortedMap<String, String> filesHeld = new TreeMap<>();
+
   public List<String> timeFormats = List.of();
   public Counts counts = new Counts();
   public long cells;
@@ -52,6 +61,7 @@ public final class LoadFigures {
   public long visibleRows;
 
   public @Nullable Long removed;
+  public boolean withdraws;
 
   /** The rows whose stored values it changed, if it has looked, and where it saved those. */
   public @Nullable Long overwritten;
@@ -103,6 +113,7 @@ public final class LoadFigures {
     writer = build.built.writer;
     rejects = build.rejects;
     firstRejects = build.firstRejects;
+    unchangedFiles = build.changes.unchangedIn(build.built);
     spread = new Spread(List.of(), build.built.tally.timeline);
   }
 
@@ -110,7 +121,12 @@ public final class LoadFigures {
     note(build);
     KeyFormat keys = input.rules.keys.format();
     spread = Spread.of(input.regions, build.built.tally);
-    removed = options.replace ? Long.valueOf(loss.removed) : null;
+    WriteDigest.Cleared cleared = build.built.digest.cleared;
+    withdraws = cleared != null && cleared.records > 0;
+    removed =
+        options.replace
+            ? Long.valueOf(loss.removed)
+            : cleared != null && withdraws ? Long.valueOf(cleared.rows) : null;
     overwritten = options.safeguards.savesForUndo ? Long.valueOf(loss.overwritten) : null;
     sampleKeys =
         build.built.digest.filledBuckets().stream()
@@ -121,17 +137,34 @@ public final class LoadFigures {
             .collect(toList());
   }
 
-  /** Takes what a finished replace has removed. */
+  /** Takes what a finished replace or withdrawal has removed. */
   void noteRemoved(WriteRecord record) {
+    withdraws = record.withdraws;
     removed =
-        record.clears != null && record.state == WriteState.DONE
+        (record.clears != null || withdraws) && record.state == WriteState.DONE
             ? Long.valueOf(record.removed)
             : null;
+  }
+
+  /** Keeps the way to the rejects of a batch that was refused. */
+  void noteRefused(LoadFigures refused) {
+    rejects = rejects != null ? rejects : refused.rejects;
+    firstRejects = firstRejects.isEmpty() ? refused.firstRejects : firstRejects;
   }
 
   /** Counts in a load that the same command has finished before this one. */
   void include(LoadFigures earlier) {
     files += earlier.files;
+    unchangedFiles += earlier.unchangedFiles;
+    withdraws |= earlier.withdraws;
+    filesHeld.putAll(earlier.filesHeld);
+    removed =
+        removed == null
+            ? earlier.removed
+            : Long.valueOf(removed + Objects.requireNonNullElse(earlier.removed, 0L));
+    timeFormats = timeFormats.isEmpty() ? earlier.timeFormats : timeFormats;
+    firstRejects = firstRejects.isEmpty() ? earlier.firstRejects : firstRejects;
+    sampleKeys = sampleKeys.isEmpty() ? earlier.sampleKeys : sampleKeys;
     counts.add(earlier.counts);
     cells += earlier.cells;
     writer = writer != null ? writer : earlier.writer;

@@ -19,6 +19,9 @@ public final class LoadResult extends Outcome {
   /** Whether the table has been seen to hold the load, and nothing failed after that. */
   public final boolean verified;
 
+  /** The files that it took records from, and those that it passed over. Held ones are neither. */
+  public final int files;
+
   public final int filesSkipped;
 
   LoadResult(
@@ -28,6 +31,7 @@ public final class LoadResult extends Outcome {
     laterWrites =
         figures.laterWrites.stream().filter(id -> !siblings.contains(id)).collect(toList());
     verified = figures.proved && failure == null;
-    filesSkipped = figures.listedFiles - figures.files;
+    files = figures.files - figures.unchangedFiles;
+    filesSkipped = Math.max(0, figures.listedFiles - files - figures.filesHeld.size());
   }
 }

@@ -8,6 +8,7 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.FileEvidence;
 import io.saltload.proof.Verdict;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.scan.TableJobs;
 import io.saltload.write.Loss;
 import io.saltload.write.Steps;
@@ -73,22 +74,8 @@ final class LoadWrite implements Write {
 
   @Override
   public Optional<WriteDigest> stage(WriteRecord record, Path attempt) throws IOException {
-    BuildResult built =
-        plan.input
-            .orElseThrow()
-            .build(
-                table.descriptor,
-                table.store.regions().plan(),
-                record.timestamp,
-                attempt,
-                table.steps);
-    build =
-        new CheckedBuild(
-            table.cluster.conf(),
-            options,
-            built,
-            attempt,
-            !table.hidesPlainText(options.safeguards));
+    build = new CheckedBuild(plan, table, record, table.store.regions().plan(), attempt);
+    BuildResult built = build.built;
     // One timestamp never gets two contents. The same files under other types only mend their
     // cells.
 
@@ -102,15 +89,13 @@ final class LoadWrite implements Write {
             .isPresent()) {
       throw new OutdatedException();
     }
-    if (!record.hasReached(WriteState.COMMITTING)) {
-      plan.input.get().requireNoDoubt(built);
-    }
+
     build.requireAcceptable();
     if (options.leavesWindow(built.counts)) {
       throw new NothingToReplaceException();
     }
-    table.ledger.files().noteTakenPartly(record.hash, built.partlyTaken);
-    table.ledger.describe(record, plan.input.get().shapeOf(built));
+    build.changes.record(built);
+    table.ledger.describe(record, plan.input.orElseThrow().shapeOf(built));
     return Optional.of(built.digest);
   }
 
@@ -124,8 +109,15 @@ final class LoadWrite implements Write {
   }
 
   @Override
-  public boolean trustsEarlierPuts(WriteRecord record) {
-    return record.types.equals(types)
+  public boolean trustsEarlierPuts(WriteRecord record) throws IOException {
+    // Only a new build can list again the cells to clear, which an encrypted table's folder does
+    // not keep.
+    boolean lacksClears =
+        record.clearsCells
+            && !RowFiles.clearsOf(record.timestamp, table.ledger.digestOf(record).orElseThrow())
+                .areThere(table.cluster.conf());
+    return !lacksClears
+        && record.types.equals(types)
         && !new Preflight(table.cluster.conf(), options, target).mustReplay();
   }
 
@@ -134,7 +126,13 @@ final class LoadWrite implements Write {
     if (build != null) {
       record.counts = build.built.counts;
       record.rejects = build.rejects;
-      record.span = build.built.tally.span();
+      WriteDigest.Cleared cleared = build.built.digest.cleared;
+      if (!record.hasReached(WriteState.COMMITTING) && record.clears == null) {
+        record.clearsCells = cleared != null;
+        record.withdraws = cleared != null && cleared.records > 0;
+        record.removed = cleared == null ? 0 : cleared.rows;
+      }
+      record.span = build.built.span();
       record.types = types;
       record.hasFinerTimes = build.built.hasFinerTimes();
     }

@@ -54,11 +54,10 @@ final class TableCopy {
                     "compare",
                     () ->
                         input.build(
-                            table.descriptor,
+                            table,
                             input.regions.plan(),
-                            Saving.NOT_YET_PLANNED,
-                            scratch,
-                            table.steps)));
+                            input.changesFor(table, Saving.unplanned(null)),
+                            scratch)));
     return table
             .ledger
             .digestOf(finished)

@@ -24,9 +24,14 @@ final class ClashJob extends TableJob<ClashJob.Clashes> {
   static final class Rival {
     private final long timestamp;
     private final @Nullable RowFiles receipts;
+
+    /** The rows in which it clears single cells. */
+    private final RowFiles cleared;
+
     private final RowScope extent;
 
-    Rival(long timestamp, @Nullable RowFiles receipts, RowScope extent) {
+    Rival(long timestamp, @Nullable RowFiles receipts, RowFiles cleared, RowScope extent) {
+      this.cleared = cleared;
       this.timestamp = timestamp;
       this.receipts = receipts;
       this.extent = extent;
@@ -56,7 +61,11 @@ final class ClashJob extends TableJob<ClashJob.Clashes> {
     return RowFiles.foldersOf(
         Stream.concat(
             Stream.of(footprint.written, footprint.saved),
-            rivals.stream().flatMap(rival -> Stream.ofNullable(rival.receipts))));
+            rivals.stream()
+                .flatMap(
+                    rival ->
+                        Stream.concat(
+                            Stream.ofNullable(rival.receipts), Stream.of(rival.cleared)))));
   }
 
   @Override
@@ -70,12 +79,13 @@ final class ClashJob extends TableJob<ClashJob.Clashes> {
     for (Rival rival : rivals) {
       try (Footprint.Cursor own = new Footprint.Cursor(footprint, task.conf, part.bounds);
           RowCursor theirs =
-              rival.receipts == null ? null : rival.receipts.open(task.conf, part.bounds)) {
+              rival.receipts == null ? null : rival.receipts.open(task.conf, part.bounds);
+          RowCursor cleared = rival.cleared.openClears(task.conf, part.bounds)) {
         for (; !own.ended() && !found.timestamps.contains(rival.timestamp); own.advance()) {
           task.heartbeat();
           if (theirs == null
               ? rival.extent.contains(task.format, own.key())
-              : shareCell(own, theirs)) {
+              : (shareCell(own, theirs) || cleared.seek(own.key()))) {
             found.timestamps.add(rival.timestamp);
           }
         }

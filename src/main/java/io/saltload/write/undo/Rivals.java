@@ -46,14 +46,22 @@ final class Rivals {
     List<ClashJob.Rival> doubtful = new ArrayList<>();
     Set<Long> clashing = new HashSet<>();
     for (WriteRecord rival : rivals) {
-      if (target.clears != null && rival.timestamp < target.timestamp) {
+      if ((target.clears != null || target.clearsCells) && rival.timestamp < target.timestamp) {
         // Its rows may have been cleared without being saved.
         clashing.add(rival.timestamp);
       } else {
         WriteRecord shape =
             rival.kind == WriteKind.UNDO ? history.at(rival.undoes).orElseThrow() : rival;
+        RowFiles receipts = receiptsOf(shape);
         doubtful.add(
-            new ClashJob.Rival(rival.timestamp, receiptsOf(shape), shape.extent().orElseThrow()));
+            new ClashJob.Rival(
+                rival.timestamp,
+                receipts,
+                receipts == null
+                    ? RowFiles.NONE
+                    : RowFiles.clearsOf(
+                        shape.timestamp, table.ledger.digestOf(shape).orElseThrow()),
+                shape.extent().orElseThrow()));
       }
     }
     if (!doubtful.isEmpty()) {

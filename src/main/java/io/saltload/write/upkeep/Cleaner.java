@@ -112,7 +112,7 @@ final class Cleaner {
     // No write of a dropped table will ever be finished.
     Predicate<WriteRecord> isDue =
         write ->
-            (!ledger.equals(current) || history.isFinished(write))
+            (!ledger.equals(current) || (history.isFinished(write) && !isNeededByUnfinished(write)))
                 && Math.max(write.timestamp, write.settledAt) <= before;
     if (!options.dryRun) {
       Erasures.apply(ledger, isDue);
@@ -132,6 +132,18 @@ final class Cleaner {
         }
       }
     }
+  }
+
+  /** An earlier write that is resumed must learn which of its cells a load has cleared. */
+  private boolean isNeededByUnfinished(WriteRecord load) {
+    return load.clearsCells
+        && load.stands()
+        && unfinished.stream()
+            .anyMatch(
+                write ->
+                    write.timestamp < load.timestamp
+                        && (write.span == null
+                            || write.extent().filter(load::touches).isPresent()));
   }
 
   /**

@@ -59,8 +59,13 @@ final class Erasures {
       digest = new WriteDigest(digest.folder(), digest.buckets, SplitPlan.of(List.of()));
       blurred = true;
     }
-    boolean isNamed =
-        scope.ids().stream().flatMap(List::stream).anyMatch(write.firstFile::contains);
+    Predicate<String> namesId =
+        name ->
+            scope.ids().stream()
+                .flatMap(List::stream)
+                .anyMatch(value -> !value.isEmpty() && name.contains(value));
+    ledger.fileLists().erase(write, namesId);
+    boolean isNamed = namesId.test(write.firstFile);
     if (blurred
         || isNamed
         || write.error != null

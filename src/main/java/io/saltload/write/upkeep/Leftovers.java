@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.Path;
 final class Leftovers {
   private static final Pattern OWN =
       Pattern.compile(
-          "attempt-\\p{XDigit}{8}/\\d+/(receipts/\\d+|hfiles/.+)|saved-\\p{XDigit}{8}/("
+          "attempt-\\p{XDigit}{8}/\\d+/((receipts|clears|records)/\\d+|hfiles/.+)|saved-\\p{XDigit}{8}/("
               + SavedCells.FILES
               + ")|scan-[\\p{XDigit}-]{36}/.+");
   private static final Pattern OWN_FOLDER =

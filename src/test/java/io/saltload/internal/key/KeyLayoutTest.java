@@ -44,7 +44,7 @@ class KeyLayoutTest {
     assertThat(key)
         .asString(UTF_8)
         .isEqualTo(expected)
-        .matches(KeyFormat.ID_FIRST.patternOf(List.of(RowId.of(List.of(id)))));
+        .matches(KeyFormat.ID_FIRST.patternOf(RowId.patternOf(List.of(id))));
     assertThat(KeyFormat.ID_FIRST.timeOf(Arrays.copyOf(key, key.length - 1))).isEmpty();
   }
 

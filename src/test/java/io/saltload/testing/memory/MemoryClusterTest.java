@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
+import io.saltload.build.Extras;
 import io.saltload.build.HFileWriter;
 import io.saltload.build.Manifest;
 import io.saltload.build.rows.RowOptions;
@@ -64,7 +65,15 @@ class MemoryClusterTest {
         new RowRules(conf, input, new RowOptions(), layout, Set.of("d"), List.of(), sample);
     table.create(TABLE, REGIONS);
     BuildResult built =
-        new BuildJob(cluster, sample.heads, rules, TABLE, REGIONS, cluster.now(), HFileWriter.ROWS)
+        new BuildJob(
+                cluster,
+                sample.heads,
+                rules,
+                TABLE,
+                REGIONS,
+                cluster.now(),
+                HFileWriter.ROWS,
+                Extras.NONE)
             .run(new Path("mem:/work"), Progress.SILENT);
     assertThat(built.firstRejects()).singleElement().asString().contains("a.csv:4");
     return Manifest.intactFiles(cluster.fs(), built.digest.hfiles()).orElseThrow();

@@ -161,7 +161,7 @@ public final class MemoryFileSystem extends FileSystem {
         1,
         BLOCK_BYTES,
         node.modified,
-        new Path(getScheme(), null, path));
+        makeQualified(new Path(null, null, path)));
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.saltload.input.record.Input;
 import io.saltload.input.table.ListedTable;
 import io.saltload.job.Cluster;
 import io.saltload.ledger.Ledger;
+import io.saltload.write.Advice;
 import io.saltload.write.InputChangedException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,6 +38,18 @@ public final class Delivery {
   /** The name of the unfinished load that these files were given to, if they are to finish it. */
   final @Nullable String resumes;
 
+  /**
+   * No finished load up to this timestamp stands for this one: a file of its has been another
+   * since.
+   */
+  final long spent;
+
+  /**
+   * Files of the pattern outside the range that have given records to this window. Unlike the late
+   * ones, they are no part of its name.
+   */
+  private final List<SourceFile> others;
+
   /** Whether files were picked from the list, so that others may come and go meanwhile. */
   private final boolean picked;
 
@@ -49,7 +62,11 @@ public final class Delivery {
       @Nullable ListedTable table,
       @Nullable List<SourceFile> picked,
       List<SourceFile> late,
-      @Nullable String resumes) {
+      List<SourceFile> others,
+      @Nullable String resumes,
+      long spent) {
+    this.others = others;
+    this.spent = spent;
     this.inputs = inputs;
     this.listed = listed;
     this.table = table;
@@ -60,7 +77,8 @@ public final class Delivery {
   }
 
   public static Delivery list(Configuration conf, List<String> inputs) throws IOException {
-    return new Delivery(inputs, new InputFiles(conf, inputs), null, null, List.of(), null);
+    return new Delivery(
+        inputs, new InputFiles(conf, inputs), null, null, List.of(), List.of(), null, 0);
   }
 
   /** Lists the inputs, or the table that a load reads instead. */
@@ -75,7 +93,9 @@ public final class Delivery {
         new ListedTable(cluster.table(options.sourceTable)),
         null,
         List.of(),
-        null);
+        List.of(),
+        null,
+        0);
   }
 
   /** Returns what the load's id is made from: the table, or else its own files. */
@@ -88,25 +108,45 @@ public final class Delivery {
     return table != null ? List.of(table) : List.copyOf(files());
   }
 
-  public Delivery withLateFiles(List<SourceFile> files) {
-    return new Delivery(inputs, listed, table, null, byPath(files.stream()), null);
+  public Delivery withLateFiles(List<SourceFile> ofWindows, List<SourceFile> ofPattern) {
+    return new Delivery(
+        inputs, listed, table, null, byPath(ofWindows.stream()), ofPattern, null, 0);
   }
 
-  Delivery only(List<SourceFile> files) {
-    return new Delivery(inputs, listed, table, files, List.of(), null);
+  public Delivery withoutOtherFiles() {
+    return withLateFiles(late, List.of());
   }
 
-  Delivery resuming(String loadId) {
-    return new Delivery(inputs, listed, table, own, List.of(), Ledger.nameOf(loadId));
+  public Delivery only(List<SourceFile> files) {
+    return new Delivery(inputs, listed, table, files, List.of(), List.of(), null, 0);
+  }
+
+  /** Returns a part of these files as a load of its own. */
+  public Delivery part(List<SourceFile> files) {
+    return only(files).after(spent);
+  }
+
+  Delivery after(long timestamp) {
+    return new Delivery(inputs, listed, table, own, List.of(), List.of(), null, timestamp);
+  }
+
+  public Delivery resuming(String loadId) {
+    return new Delivery(inputs, listed, table, own, List.of(), List.of(), Ledger.nameOf(loadId), 0);
+  }
+
+  public boolean resumes() {
+    return resumes != null;
   }
 
   /** Returns how many files the input holds, taken or not. */
   public int listedFiles() {
-    return table != null ? 1 : listed.files().size() + late.size();
+    return table != null ? 1 : listed.files().size() + late.size() + others.size();
   }
 
   public List<SourceFile> files() {
-    return late.isEmpty() ? own : byPath(Stream.concat(own.stream(), late.stream()));
+    return late.isEmpty() && others.isEmpty()
+        ? own
+        : byPath(Stream.of(own, late, others).flatMap(List::stream));
   }
 
   private static List<SourceFile> byPath(Stream<SourceFile> files) {
@@ -177,7 +217,7 @@ public final class Delivery {
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (!listed.files().isEmpty() && !listed.missing().isEmpty()) {
-      warnings.add("No input file at " + String.join(", ", listed.missing()));
+      warnings.add("No input file at " + Advice.named(listed.missing()));
     }
     listed
         .unfinished()
@@ -201,7 +241,8 @@ public final class Delivery {
       return;
     }
     List<String> paths = new ArrayList<>(picked ? List.of() : inputs);
-    (picked ? own : late).forEach(file -> paths.add(file.path().toString()));
+    Stream.concat((picked ? own : late).stream(), others.stream())
+        .forEach(file -> paths.add(file.path().toString()));
     List<SourceFile> now = new InputFiles(conf, paths).files();
     Set<String> before = files().stream().map(SourceFile::fingerprint).collect(toSet());
     Set<String> after = now.stream().map(SourceFile::fingerprint).collect(toSet());

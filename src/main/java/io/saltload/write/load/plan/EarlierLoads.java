@@ -60,16 +60,7 @@ final class EarlierLoads {
    * With --strict-columns, refuses a column that no earlier load had. A first load may have any.
    */
   void requireKnown(Collection<String> columns) throws IOException {
-    if (!options.strictColumns || earlier.isEmpty()) {
-      return;
-    }
-    Set<String> unknown = new TreeSet<>(columns);
-    int sampled = 0;
-    for (int i = earlier.size() - 1; i >= 0 && !unknown.isEmpty(); i--) {
-      if (!earlier.get(i).fromFirstRelease || sampled++ < FirstReleaseLoads.MOST_SAMPLED) {
-        shapeOf(earlier.get(i)).columns.forEach(unknown::remove);
-      }
-    }
+    Set<String> unknown = refusedAmong(columns);
     if (!unknown.isEmpty()) {
       throw badOptions(
           "No earlier load of table %s had the column(s) %s, which --strict-columns refuses; no row"
@@ -77,6 +68,18 @@ final class EarlierLoads {
               + " once",
           options.table.name, Names.show(List.copyOf(unknown)));
     }
+  }
+
+  Set<String> refusedAmong(Collection<String> columns) throws IOException {
+    Set<String> unknown =
+        new TreeSet<>(options.strictColumns && !earlier.isEmpty() ? columns : List.of());
+    int sampled = 0;
+    for (int i = earlier.size() - 1; i >= 0 && !unknown.isEmpty(); i--) {
+      if (!earlier.get(i).fromFirstRelease || sampled++ < FirstReleaseLoads.MOST_SAMPLED) {
+        shapeOf(earlier.get(i)).columns.forEach(unknown::remove);
+      }
+    }
+    return unknown;
   }
 
   /** Returns the qualifiers that the latest loads have stored in a family. */

@@ -1,26 +1,31 @@
 package io.saltload.write.load.plan;
 
+import static io.saltload.SaltloadException.badData;
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.BuildJob;
 import io.saltload.build.BuildResult;
+import io.saltload.build.FileFindings;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
+import io.saltload.input.record.Blame;
 import io.saltload.input.record.ColumnChoice;
+import io.saltload.input.record.Names;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
 import io.saltload.ledger.LoadShape;
-import io.saltload.write.Steps;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.client.TableDescriptor;
 
 /** How a load's files will be read: their tops, checked against the options and the table. */
 public final class LoadInput {
@@ -64,7 +69,9 @@ public final class LoadInput {
             target.storedFamilies(),
             earlierLoads.qualifiersIn(options.rows.family),
             sample);
-    earlierLoads.requireKnown(rules.plannedColumns);
+    if (!options.onlyNew) {
+      earlierLoads.requireKnown(rules.plannedColumns);
+    }
     regions = target.regions(sample, rules);
   }
 
@@ -94,32 +101,79 @@ public final class LoadInput {
         layout.keys().idColumns());
   }
 
-  public BuildResult build(
-      TableDescriptor table, SplitPlan splits, long timestamp, Path attempt, Steps steps)
+  /** Returns how the files differ from what the loads before a write took of them. */
+  public FileChanges changesFor(TableWork table, WriteRecord load) throws IOException {
+    return new FileChanges(table, options, load, sample.heads);
+  }
+
+  public BuildResult build(TableWork table, SplitPlan splits, FileChanges changes, Path attempt)
       throws IOException {
-    BuildResult built;
+    BuildResult built = null;
     try {
-      built =
-          new BuildJob(cluster, sample.heads, rules, table, splits, timestamp, options.writer)
-              .run(attempt, steps.progress);
+      do {
+        if (built != null) {
+          table.folders.remove(attempt);
+          table.steps.progress.note(
+              "Building again, now that it is known how the files have changed");
+        }
+        built =
+            new BuildJob(
+                    cluster,
+                    sample.heads,
+                    rules,
+                    table.descriptor,
+                    splits,
+                    changes.timestamp(),
+                    options.writer,
+                    changes.extras())
+                .run(attempt, table.steps.progress);
+      } while (changes.review(built));
     } finally {
       // Also when the build failed: a file that is still being written looks damaged.
       delivery.requireUnchanged(conf);
     }
-    PlanWarnings.afterBuild(built, rules, earlierLoads.isFirstLoad()).ifPresent(steps::warn);
-    earlierLoads.requireKnown(built.columns);
-    earlierLoads.warnings(built).forEach(steps::warn);
+    PlanWarnings.afterBuild(built, rules, earlierLoads.isFirstLoad()).ifPresent(table.steps::warn);
+    if (!options.onlyNew) {
+      earlierLoads.requireKnown(built.columns);
+    }
     return built;
   }
 
-  /** Refuses a build whose rows may not be those that were meant. */
-  public void requireNoDoubt(BuildResult built) throws IOException {
-    if (built.firstDoubt().isPresent()) {
-      throw badOptions("No row was loaded. %s", built.firstDoubt().orElseThrow());
+  /**
+   * Names the files whose rows may not be those that were meant, and those of a feed that have a
+   * column too many.
+   */
+  public void blame(BuildResult built, Blame blame) throws IOException {
+    built
+        .doubts()
+        .forEach(
+            (input, doubt) ->
+                blame.add(
+                    input, badOptions(options.onlyNew ? "%s" : "No row was loaded. %s", doubt)));
+    Set<String> unknown = options.onlyNew ? earlierLoads.refusedAmong(built.columns) : Set.of();
+    for (FileFindings file : unknown.isEmpty() ? List.<FileFindings>of() : built.files) {
+      List<String> own =
+          file.columns().stream().filter(unknown::contains).sorted().collect(toList());
+      if (!own.isEmpty()) {
+        blame.add(
+            file.input,
+            badData(
+                "%s has the column(s) %s, which no earlier load of the table had. Check that it is"
+                    + " this table's, or pass --strict-columns=false once",
+                file.input.shownName(), Names.show(own)));
+      }
     }
+  }
+
+  /** Refuses a build whose options do not seem to be those that were meant. */
+  public void requireMeant(BuildResult built) throws IOException {
     earlierLoads.requireTheirZone(built);
     Suspicions.requireNoLostFolder(sample, built);
     Suspicions.requireNamedColumns(options, sample, built);
+  }
+
+  public List<String> warningsOf(BuildResult built) throws IOException {
+    return earlierLoads.warnings(built);
   }
 
   public LoadShape shapeOf(BuildResult built) throws IOException {

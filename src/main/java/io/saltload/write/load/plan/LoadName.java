@@ -9,6 +9,7 @@ import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ public final class LoadName {
 
   private final LoadOptions options;
   private final Delivery delivery;
-  final String hash;
+  public final String hash;
   private final TableLayout layout;
   private final String lateFiles;
   private final String name;
@@ -53,6 +54,9 @@ public final class LoadName {
     requireSameHash(generations.get(generations.size() - 1));
     for (int i = generations.size() - 1; i >= 0; i--) {
       WriteRecord record = generations.get(i);
+      if (record.state == WriteState.DONE && record.timestamp <= delivery.spent) {
+        break;
+      }
       if (record.hash.equals(hash) && record.lateFiles.equals(lateFiles)) {
         return Optional.of(generations.get(i));
       }
@@ -86,6 +90,7 @@ public final class LoadName {
     // Also for an earlier run's record, which may not have its files noted.
 
     ledger.files().noteGiven(hash, delivery.own);
+    ledger.fileLists().store(hash, delivery.own);
     if (earlier.isPresent()) {
       return earlier.get();
     }
@@ -98,6 +103,7 @@ public final class LoadName {
     plan.kind = options.replace ? WriteKind.REPLACE : WriteKind.LOAD;
     plan.clears = options.clears(layout);
     plan.range = options.rows.range;
+    plan.feed = options.feed();
     WriteRecord begun = ledger.begin(name, generations.size(), plan);
     requireSameHash(begun);
     if (!begun.lateFiles.equals(lateFiles)) {

@@ -9,6 +9,7 @@ import io.saltload.input.record.Allow;
 import io.saltload.input.record.InputOptions;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.TableLayout;
+import io.saltload.job.Json;
 import io.saltload.ledger.Counts;
 import io.saltload.proof.Verdict;
 import io.saltload.write.Allowance;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,12 @@ public final class LoadOptions {
   public enum Mode {
     BULK,
     PUT
+  }
+
+  /** What becomes of the rows of records that a file no longer has. */
+  public enum OnChange {
+    REPLACE,
+    ADD
   }
 
   public final TableOptions table;
@@ -42,6 +50,16 @@ public final class LoadOptions {
   public Allowance budget = new Allowance("--max-rejects", "0");
   public Safeguards safeguards = Safeguards.DEFAULT;
   public boolean onlyNew;
+
+  /** Null holds such a file. */
+  public @Nullable OnChange onChange;
+
+  /**
+   * Whether its files come with a replace, and so load even where it cannot be told what is new in
+   * them.
+   */
+  public boolean isCorrection;
+
   public @Nullable Duration minAge;
   public boolean strictColumns;
 
@@ -81,6 +99,16 @@ public final class LoadOptions {
     return onlyNew || minAge != null;
   }
 
+  /**
+   * Returns what the runs of one feed have in common, whatever files they find. Null without
+   * --only-new.
+   */
+  public @Nullable String feed() {
+    return onlyNew
+        ? DigestUtils.sha256Hex(Json.write(List.of(inputs, rows.window))).substring(0, 16)
+        : null;
+  }
+
   /** Returns where the load clears older cells, if it is a replace. */
   public @Nullable RowScope clears(TableLayout layout) {
     if (!rows.idValues.isEmpty() && layout.keys().idColumns().isEmpty()) {
@@ -90,7 +118,7 @@ public final class LoadOptions {
           table.name);
     }
     return replace
-        ? new RowScope(rows.window, IdValues.asIds(rows.idValues, layout, table.name))
+        ? new RowScope(rows.window, IdValues.asIds(rows.idValues, rows.where, layout, table.name))
         : null;
   }
 

@@ -81,16 +81,19 @@ public final class LoadPlan {
     if (read.sample.hasRecords()) {
       new PlanWarnings(read, options, table.steps).announce(delivery.taken().size());
       if (options.sourceTable == null) {
-        KnownFiles known = new KnownFiles(delivery, options, found.exists, table);
+        KnownFiles known = new KnownFiles(delivery, options, table);
         outdatedLoads.addAll(known.outdatedLoads());
         if (!options.replace && !options.force) {
-          known.checkRepeats();
+          new RepeatCheck(known, options, new LoadName(found.layout, delivery, options), table)
+              .run();
         }
       }
       return Optional.of(read);
     }
-    // A header alone can still say that a window is now empty.
-    if (options.mayEmptyWindow() && found.exists && !read.sample.heads.inputs().isEmpty()) {
+    // A header alone can still say that a window, or a file, is now empty.
+    if ((options.mayEmptyWindow() || options.onlyNew)
+        && found.exists
+        && !read.sample.heads.inputs().isEmpty()) {
       return Optional.of(read);
     }
     if (!options.mayFindNothing()) {

@@ -39,6 +39,7 @@ final class ShapingOptions {
     named.put("to", rows.window.to());
     named.put("replace", options.replace);
     named.put("id-value", Json.write(rows.idValues));
+    named.put("where", Json.write(rows.where));
     named.put("dialect", input.dialect);
     named.put("comment", input.comment);
     named.put("trim", input.trim);

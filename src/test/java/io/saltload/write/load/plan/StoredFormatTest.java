@@ -133,7 +133,8 @@ class StoredFormatTest {
     assertThat(record.state).isEqualTo(WriteState.DONE);
     assertThat(record.counts.loaded).isEqualTo(fixture.getAsJsonObject("rows").size());
     JsonObject now = Json.tree(record).getAsJsonObject();
-    now.getAsJsonObject("counts").remove("otherWindows");
+    List.of("otherWindows", "known", "recounted", "recountedRejects")
+        .forEach(now.getAsJsonObject("counts")::remove);
     assertThat(record.clears == null ? null : Json.tree(record.clears.window()))
         .isEqualTo(released.remove("replaces"));
     released.remove("format");

@@ -1,27 +1,23 @@
-package io.saltload.write;
+package io.saltload.proof.receipt;
 
 import io.saltload.internal.layout.KeyRange;
+import io.saltload.ledger.Ledger;
 import io.saltload.ledger.WriteRecord;
-import io.saltload.proof.receipt.DamageException;
-import io.saltload.proof.receipt.Digests;
-import io.saltload.proof.receipt.RowFiles;
-import io.saltload.proof.receipt.SavedRows;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.HConstants;
 
 /**
- * Finds the time from which a cell's TTL counts. That is its timestamp, unless an undo has put it
- * back: HBase shows no client the shorter life that it was given then, but the undo's receipts do.
+ * Finds when a cell was first put, from which its TTL counts too. That is its timestamp, unless an
+ * undo has put it back: then the undo's receipts tell.
  */
-final class Births {
+public final class Births {
   /**
    * By the timestamps of undos: their receipts, and their targets' timestamps, before which their
    * cells were born.
@@ -30,33 +26,28 @@ final class Births {
 
   private final Map<Long, Long> targets = new HashMap<>();
 
-  /** For the cells that a write displaces. */
-  Births(TableWork table, WriteRecord write) throws IOException {
-    if (Arrays.stream(table.descriptor.getColumnFamilies())
-        .allMatch(family -> family.getTimeToLive() == HConstants.FOREVER)) {
-      return;
-    }
-    for (WriteRecord undo : table.ledger.history().undos().values()) {
-      if (write.extent().filter(undo::touches).isPresent()) {
+  /** For the cells that these undos may have put back. */
+  public Births(Ledger ledger, Predicate<WriteRecord> matters) throws IOException {
+    for (WriteRecord undo : ledger.history().undos().values()) {
+      if (matters.test(undo)) {
         targets.put(undo.timestamp, undo.undoes);
-        table
-            .ledger
+        ledger
             .digestOf(undo)
             .ifPresent(digest -> receipts.put(undo.timestamp, RowFiles.receiptsOf(undo, digest)));
       }
     }
   }
 
-  Stream<RowFiles> files() {
+  public Stream<RowFiles> files() {
     return receipts.values().stream();
   }
 
-  Finder in(Configuration conf, KeyRange range) {
+  public Finder in(Configuration conf, KeyRange range) {
     return new Finder(conf, range);
   }
 
   /** To be asked in key order. */
-  final class Finder implements Closeable {
+  public final class Finder implements Closeable {
     private final Configuration conf;
     private final KeyRange range;
     private final Map<Long, RowFiles> unopened = new HashMap<>(receipts);
@@ -67,7 +58,7 @@ final class Births {
       this.range = range;
     }
 
-    long of(byte[] key, Cell cell) throws IOException {
+    public long of(byte[] key, Cell cell) throws IOException {
       long timestamp = cell.getTimestamp();
       Long atTheLatest = targets.isEmpty() ? null : targets.get(timestamp);
       if (atTheLatest == null) {

@@ -1,0 +1,95 @@
+package io.saltload.build.changes;
+
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.proof.receipt.Births;
+import io.saltload.proof.receipt.RowFiles;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a build holds its files against. Files go by their numbers in their loads. It travels to the
+ * reducers as JSON.
+ */
+public final class Comparison {
+  /** Some times of an earlier file, which stand for one of this build's. */
+  static final class Use {
+    final int file;
+    final TimeWindow window;
+
+    /**
+     * Null for a file of another name, whose records this one need not have. Else the times that
+     * the earlier file spanned.
+     */
+    final @Nullable TimeWindow ownSpan;
+
+    Use(int file, TimeWindow window, @Nullable TimeWindow ownSpan) {
+      this.file = file;
+      this.window = window;
+      this.ownSpan = ownSpan;
+    }
+  }
+
+  /** By the timestamps of earlier loads: their lists, and the uses of each file in them. */
+  final Map<Long, RowFiles> lists = new TreeMap<>();
+
+  final Map<Long, Map<Integer, List<Use>>> uses = new HashMap<>();
+
+  /**
+   * By file, and by the timestamps of earlier loads: the times in which those took all its records.
+   */
+  final Map<Integer, Map<Long, List<TimeWindow>>> taken = new HashMap<>();
+
+  final Set<Integer> withdrawing = new HashSet<>();
+
+  /** The timestamps of the writes that have been undone, whose records are new again. */
+  final Set<Long> undone;
+
+  public @Nullable Births births;
+
+  public Comparison(Set<Long> undone) {
+    this.undone = undone;
+  }
+
+  /**
+   * Holds a file against an earlier one's records in a window. With that one's span, the records
+   * that are gone count as missing.
+   */
+  public void compare(
+      int file,
+      long load,
+      RowFiles list,
+      int earlierFile,
+      TimeWindow window,
+      @Nullable TimeWindow ownSpan) {
+    lists.put(load, list);
+    uses.computeIfAbsent(load, unused -> new HashMap<>())
+        .computeIfAbsent(earlierFile, unused -> new ArrayList<>())
+        .add(new Use(file, window, ownSpan));
+  }
+
+  /** Says that an earlier load has taken all of a file's records in a window. */
+  public void passOver(int file, long load, TimeWindow window) {
+    taken
+        .computeIfAbsent(file, unused -> new HashMap<>())
+        .computeIfAbsent(load, unused -> new ArrayList<>())
+        .add(window);
+  }
+
+  /** Has a file's missing records withdrawn. */
+  public void withdraw(int file) {
+    withdrawing.add(file);
+  }
+
+  public List<Path> foldersRead() {
+    return RowFiles.foldersOf(
+        Stream.concat(lists.values().stream(), births == null ? Stream.empty() : births.files()));
+  }
+}

@@ -1,0 +1,177 @@
+package io.saltload.build.changes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.build.rows.RowRules;
+import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.KeyRange;
+import io.saltload.job.Task;
+import io.saltload.proof.receipt.DamageException;
+import io.saltload.proof.receipt.RecordList;
+import io.saltload.proof.receipt.RowFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Merges a reducer's rows with the lists of earlier loads, and writes this load's list. */
+public final class RecordTracker implements Closeable {
+  /** Takes the records to withdraw, in key order. */
+  public interface Withdrawals {
+    void add(byte[] key, RecordList.Entry record) throws IOException;
+  }
+
+  private final Comparison comparison;
+  private final KeyFormat keys;
+  private final RecordHasher hasher;
+  private final long timestamp;
+  private final RecordList.Writer list;
+  private final Withdrawals withdrawals;
+  private final Differences differences;
+  private final Task task;
+  private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
+      new PriorityQueue<>((a, b) -> a.getValue().compareTo(b.getValue().key()));
+  private final List<Closeable> opened = new ArrayList<>();
+
+  /** The current key, and by file what the earlier lists have for it. */
+  private byte[] key = {};
+
+  private long millis;
+  private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
+
+  public RecordTracker(
+      Comparison comparison,
+      RowRules rules,
+      long timestamp,
+      Task task,
+      RecordList.Writer list,
+      Withdrawals withdrawals,
+      Differences differences) {
+    this.comparison = comparison;
+    this.timestamp = timestamp;
+    this.task = task;
+    this.list = list;
+    this.withdrawals = withdrawals;
+    this.differences = differences;
+    keys = rules.keys.format();
+    hasher = new RecordHasher(rules.dictionary);
+    opened.add(list);
+  }
+
+  public void open(KeyRange range) throws IOException {
+    for (Map.Entry<Long, RowFiles> files : comparison.lists.entrySet()) {
+      try {
+        RecordList.Reader reader = files.getValue().openRecords(task.conf(), range);
+        opened.add(reader);
+        if (!reader.ended()) {
+          earlier.add(Map.entry(files.getKey(), reader));
+        }
+      } catch (DamageException e) {
+        differences.damagedLists.add(files.getKey());
+      }
+    }
+  }
+
+  /**
+   * Moves on to a key that some file has, or with null to the end. The listed records before it are
+   * missing.
+   */
+  public void reach(byte @Nullable [] next) throws IOException {
+    // A record that has moved to another file is not missing.
+    settle(false);
+    while (!earlier.isEmpty()
+        && (next == null || earlier.element().getValue().compareTo(next) < 0)) {
+      task.heartbeat();
+      gather(earlier.element().getValue().key());
+      settle(true);
+    }
+    if (next != null) {
+      gather(next);
+    }
+  }
+
+  private void gather(byte[] next) throws IOException {
+    key = next;
+    millis = keys.timeOf(key).orElseThrow();
+    while (!earlier.isEmpty() && earlier.element().getValue().compareTo(key) == 0) {
+      Map.Entry<Long, RecordList.Reader> load = earlier.remove();
+      RecordList.Reader reader = load.getValue();
+      for (Comparison.Use use :
+          requireNonNull(comparison.uses.get(load.getKey())).getOrDefault(reader.file, List.of())) {
+        if (use.window.contains(millis)
+            && !comparison.undone.contains(reader.entry.last)
+            && (use.ownSpan != null || !listed.containsKey(use.file))) {
+          listed.put(use.file, Map.entry(use, reader.entry));
+        }
+      }
+      try {
+        reader.advance();
+        if (!reader.ended()) {
+          earlier.add(load);
+        }
+      } catch (DamageException e) {
+        differences.damagedLists.add(load.getKey());
+      }
+    }
+  }
+
+  /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
+  public boolean isKnown(int file, byte[] row) throws IOException {
+    long hash = hasher.of(row);
+    Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
+    RecordList.Entry before = found == null ? null : found.getValue();
+    long last = before == null ? takenBy(file) : before.hash == hash ? before.last : timestamp;
+    list.add(
+        key, file, new RecordList.Entry(hash, before == null ? last : before.first, last, false));
+    return last != timestamp;
+  }
+
+  private long takenBy(int file) {
+    for (Map.Entry<Long, List<TimeWindow>> load :
+        comparison.taken.getOrDefault(file, Map.of()).entrySet()) {
+      if (load.getValue().stream().anyMatch(window -> window.contains(millis))) {
+        return load.getKey();
+      }
+    }
+    return timestamp;
+  }
+
+  /**
+   * Deals with the listed records that their files no longer have. One whose row stays is listed
+   * again, so that it is known if it returns: while it lies among the file's times, and else once,
+   * as a file that moves on would gather them for ever.
+   */
+  private void settle(boolean isMissing) throws IOException {
+    RecordList.Entry withdrawn = null;
+    for (Map.Entry<Comparison.Use, RecordList.Entry> left : listed.values()) {
+      Comparison.Use use = left.getKey();
+      RecordList.Entry record = left.getValue();
+      if (use.ownSpan == null) {
+        continue;
+      }
+      if (isMissing && !record.isLost) {
+        differences.missingFrom(use.file).add(1, new TimeWindow(millis, millis + 1));
+      }
+      if (isMissing && !record.isLost && comparison.withdrawing.contains(use.file)) {
+        withdrawn = withdrawn == null || record.last > withdrawn.last ? record : withdrawn;
+      } else if (!record.isLost || use.ownSpan.isEmpty() || millis >= use.ownSpan.from()) {
+        list.add(key, use.file, new RecordList.Entry(record.hash, record.first, record.last, true));
+      }
+    }
+    listed.clear();
+    if (withdrawn != null) {
+      withdrawals.add(key, withdrawn);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(opened.toArray(Closeable[]::new));
+  }
+}

@@ -1,0 +1,84 @@
+package io.saltload.proof.receipt;
+
+import io.saltload.internal.layout.KeyRange;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.WritableUtils;
+
+/**
+ * The records that each of a load's files held, in key order, by which a later load tells what has
+ * changed in it.
+ *
+ * <pre>
+ * rows, -1; all in {@link Frames}
+ * row: bytes that the key shares with the last, the rest of it, 2 * the file's number + whether the
+ *      file has lost the record, its 8-byte hash, how long before this load it was last written, and
+ *      how long before that first
+ * </pre>
+ */
+public final class RecordList {
+  private RecordList() {}
+
+  /** One record of one file. */
+  public static final class Entry {
+    public final long hash;
+
+    /** The timestamps of the first and the last write that put it. */
+    public final long first;
+
+    public final long last;
+
+    /** Whether the file no longer has it, though its row has stayed. */
+    public final boolean isLost;
+
+    public Entry(long hash, long first, long last, boolean isLost) {
+      this.hash = hash;
+      this.first = first;
+      this.last = last;
+      this.isLost = isLost;
+    }
+  }
+
+  /** Writes the file for one part of a write's keys. */
+  public static final class Writer extends RowFileWriter {
+    private final long timestamp;
+
+    public Writer(OutputStream file, long timestamp, int part) throws IOException {
+      super(file, timestamp, part);
+      this.timestamp = timestamp;
+    }
+
+    public void add(byte[] key, int file, Entry entry) throws IOException {
+      writeKey(key);
+      WritableUtils.writeVInt(out, 2 * file + (entry.isLost ? 1 : 0));
+      out.writeLong(entry.hash);
+      WritableUtils.writeVLong(out, timestamp - entry.last);
+      WritableUtils.writeVLong(out, entry.last - entry.first);
+      endRow();
+    }
+  }
+
+  /** Reads such files. A key comes once for each file that has it. */
+  public static final class Reader extends RowCursor {
+    public int file;
+    public Entry entry = new Entry(0, 0, 0, false);
+    private final long timestamp;
+
+    Reader(Configuration conf, RowFiles files, KeyRange range) {
+      super(conf, files, range);
+      timestamp = files.timestamp;
+    }
+
+    @Override
+    void readRow(DataInputStream in, int shared) throws IOException {
+      readKey(in, shared);
+      int number = readNumber(in);
+      long hash = in.readLong();
+      long last = timestamp - WritableUtils.readVLong(in);
+      file = number / 2;
+      entry = new Entry(hash, last - WritableUtils.readVLong(in), last, number % 2 == 1);
+    }
+  }
+}

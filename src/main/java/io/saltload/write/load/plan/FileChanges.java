@@ -1,0 +1,265 @@
+package io.saltload.write.load.plan;
+
+import static io.saltload.SaltloadException.badData;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.saltload.SaltloadException;
+import io.saltload.build.BuildResult;
+import io.saltload.build.Extras;
+import io.saltload.build.FileFindings;
+import io.saltload.build.changes.Comparison;
+import io.saltload.build.changes.Differences;
+import io.saltload.input.InputHeads;
+import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Blame;
+import io.saltload.internal.Printable;
+import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.RowScope;
+import io.saltload.ledger.FileIndex;
+import io.saltload.ledger.FileVersion;
+import io.saltload.ledger.History;
+import io.saltload.ledger.WriteRecord;
+import io.saltload.ledger.WriteState;
+import io.saltload.proof.receipt.Births;
+import io.saltload.write.Advice;
+import io.saltload.write.Allowance;
+import io.saltload.write.TableWork;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds how a load's files differ from what earlier loads took. What one build shows, such as that
+ * a file is a known one under a new name, may call for another.
+ */
+public final class FileChanges {
+  /**
+   * How many earlier loads' lists one build reads for its files' own names, and again for other
+   * names.
+   */
+  static final int MOST_LISTS = 200;
+
+  /**
+   * A list takes as much room as the receipts and slows the build, which in a small load nobody
+   * notices.
+   */
+  private static final long LISTED_TEXT_BYTES = 64 << 20;
+
+  private final TableWork table;
+  private final LoadOptions options;
+  private final WriteRecord load;
+  private final History history;
+  private final boolean listsRecords;
+  private final List<FileChange> files = new ArrayList<>();
+  private final EarlierLists lists;
+  private boolean hasLookedForOriginals;
+
+  FileChanges(TableWork table, LoadOptions options, WriteRecord load, InputHeads heads)
+      throws IOException {
+    this.table = table;
+    this.options = options;
+    this.load = load;
+    history = table.ledger.history();
+    lists = new EarlierLists(table);
+    listsRecords =
+        options.sourceTable == null
+            && (load.feed != null || options.force || heads.textBytes() <= LISTED_TEXT_BYTES);
+    for (FileHistory file : FileHistory.of(SourceFile.among(heads.given), table.ledger, history)) {
+      TimeWindow window = options.rows.windowOf(file.file.uri);
+      files.add(
+          new FileChange(
+              files.size(),
+              file,
+              window,
+              load.feed == null ? List.of() : file.partsOf(window, load.timestamp),
+              lists));
+    }
+  }
+
+  long timestamp() {
+    return load.timestamp;
+  }
+
+  /**
+   * Returns what the next build is to do. Once rows have changed, it clears only what the write has
+   * saved.
+   */
+  Extras extras() throws IOException {
+    Comparison comparison =
+        new Comparison(
+            history.writes.stream()
+                .filter(write -> write.undone)
+                .map(write -> write.timestamp)
+                .collect(toSet()));
+    for (FileChange file : files) {
+      file.addTo(comparison);
+    }
+    if (files.stream().anyMatch(file -> file.withdraws)) {
+      long oldest =
+          files.stream()
+              .filter(file -> file.withdraws)
+              .flatMap(file -> file.parts.stream())
+              .mapToLong(part -> part.sighting.version.oldest)
+              .min()
+              .orElseThrow();
+      comparison.births = new Births(table.ledger, undo -> undo.timestamp > oldest);
+    }
+    return new Extras(
+        !options.replace && (load.clearsCells || !hasBegun()), listsRecords ? comparison : null);
+  }
+
+  private boolean hasBegun() {
+    return load.hasReached(WriteState.COMMITTING);
+  }
+
+  /** Learns from a build, and returns whether that must be made again. */
+  boolean review(BuildResult built) throws IOException {
+    if (load.feed == null) {
+      return false;
+    }
+    boolean again = lists.giveUp(built.differences.damagedLists);
+    for (FileChange file : files) {
+      again |= file.recognise(built.files.get(file.number).content);
+    }
+    if (!hasLookedForOriginals) {
+      hasLookedForOriginals = true;
+      again |= findOriginals(built);
+    }
+    for (FileChange file : again ? List.<FileChange>of() : files) {
+      boolean withdraws =
+          file.hasLost(built)
+              && whyHeld(file, built) == null
+              && onChange() == LoadOptions.OnChange.REPLACE;
+      again |= withdraws && !file.withdraws;
+      file.withdraws |= withdraws;
+    }
+    return again;
+  }
+
+  private LoadOptions.@Nullable OnChange onChange() {
+    return !hasBegun()
+        ? options.onChange
+        : load.withdraws ? LoadOptions.OnChange.REPLACE : LoadOptions.OnChange.ADD;
+  }
+
+  /** Looks for earlier files of other names with the same first record. */
+  private boolean findOriginals(BuildResult built) throws IOException {
+    List<FileChange> strangers =
+        files.stream()
+            .filter(file -> file.mayBeCopy(built.files.get(file.number).content))
+            .collect(toList());
+    List<List<FileIndex.Sighting>> found =
+        table
+            .ledger
+            .files()
+            .sightingsOfHeads(
+                strangers.stream()
+                    .map(file -> built.files.get(file.number).content.head)
+                    .collect(toList()),
+                history);
+    boolean again = false;
+    for (int i = 0; i < strangers.size(); i++) {
+      FileChange file = strangers.get(i);
+      again |=
+          file.takeForCopyOf(
+              found.get(i).stream()
+                  .filter(
+                      sighting -> sighting.counts() && sighting.write.timestamp < load.timestamp)
+                  .collect(toList()),
+              built.files.get(file.number).content);
+    }
+    return again;
+  }
+
+  /** Names the files that must wait. */
+  public void blame(BuildResult built, Blame blame) throws IOException {
+    for (FileChange file : files) {
+      SaltloadException refusal = whyHeld(file, built);
+      if (refusal != null) {
+        blame.add(file.history.file, refusal);
+      }
+    }
+  }
+
+  private @Nullable SaltloadException whyHeld(FileChange file, BuildResult built)
+      throws IOException {
+    FileFindings found = built.files.get(file.number);
+    String name = found.input.shownName();
+    Optional<WriteRecord> untold = file.untoldSince(found.content, history);
+    if (untold.isPresent() && !options.isCorrection) {
+      return badData(
+          "%s is not as load %s took it, and what has changed cannot be told without that load's"
+              + " list of records, as after clean. To load all of it again, over any later changes"
+              + " to its rows, run load with the same options but --only-new=false --force --input"
+              + " %s. To leave the table as it is, take the file out of the input",
+          name, untold.get().id, Printable.forShell(name));
+    }
+    if (!file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD || hasBegun()) {
+      return null;
+    }
+    Differences.Missing missing = built.differences.missingFrom(file.number);
+    String lack =
+        String.format(
+            Locale.ROOT,
+            "%s lacks %,d record(s) that it had, the first at %s",
+            name,
+            missing.records,
+            Instant.ofEpochMilli(missing.span.from()));
+    if (onChange() == null) {
+      return badData(
+          "%s. Pass --on-change replace to withdraw them, or --on-change add to leave their rows",
+          lack);
+    }
+    String obstacle = obstacleToWithdrawal(found, missing);
+    return obstacle == null
+        ? null
+        : badData("%s, which --on-change replace does not withdraw %s", lack, obstacle);
+  }
+
+  private @Nullable String obstacleToWithdrawal(FileFindings found, Differences.Missing missing) {
+    Allowance most = options.safeguards.mostRemoved;
+    List<WriteRecord> unfinished =
+        history.unfinishedBefore(load.timestamp, RowScope.of(missing.span));
+    if (found.rejected > 0) {
+      return "while it has rejects, as they may be those. Mend them; the first is "
+          + found.firstReject;
+    }
+    if (found.read == 0 && !options.allowEmpty) {
+      return "as it has no record left. Deliver it again, or pass --allow-empty if that is meant";
+    }
+    if (most != null && !most.allows(missing.records, missing.records + found.content.records)) {
+      return "as that is over --max-removed " + most + ". Check the delivery, or raise the limit";
+    }
+    return unfinished.isEmpty()
+        ? null
+        : "while the earlier writes "
+            + Advice.named(unfinished.stream().map(write -> write.id).collect(toList()))
+            + " may still change their rows. Finish or undo those";
+  }
+
+  /** Returns how many of the files hold just what an earlier load took. */
+  public int unchangedIn(BuildResult built) {
+    return (int)
+        files.stream()
+            .filter(file -> file.isUnchanged(built.files.get(file.number).content))
+            .count();
+  }
+
+  /** Tells the ledger what the build has taken. That counts once its write is done. */
+  public void record(BuildResult built) throws IOException {
+    Map<SourceFile, FileVersion> versions = new LinkedHashMap<>();
+    for (FileChange file : files) {
+      versions.put(
+          file.history.file,
+          file.versionOf(built.files.get(file.number), load.timestamp, listsRecords));
+    }
+    table.ledger.files().noteTaken(load, versions);
+  }
+}
