@@ -2,7 +2,8 @@
 
 saltload_NAME runs every hour, and loads all that is new in the feed: late files and late records
 too, so a missed hour needs no run of its own. If the job file's input has a date pattern, its
-"from" is the first hour to look at. A job file that sets "replace" replaces one hour in each run.
+"from" is the first hour to look at, or else the hour in which the job file last changed. A job
+file that sets "replace" replaces one hour in each run.
 
 saltload_NAME_upkeep runs every day. It cleans the work folder, and deletes old rows if there is
 a job file NAME.retention.
@@ -46,12 +47,14 @@ def has_windows(job_file: Path) -> bool:
 
 
 def first_hour(job_file: Path) -> datetime:
-    # The date of the job file is no stand-in: an edit would move the start past files that are late.
     found = next(iter(settings(job_file, "from")), "")
+    if not found:
+        changed = datetime.fromtimestamp(job_file.stat().st_mtime, timezone.utc)
+        return changed.replace(minute=0, second=0, microsecond=0)
     try:
         start = datetime.fromisoformat(found.replace("Z", "+00:00"))
     except ValueError:
-        raise ValueError(f"{job_file}: give the first hour to load, as in from = 2024-03-01T00:00:00Z") from None
+        raise ValueError(f"{job_file}: cannot read from = {found}; write it as 2024-03-01T00:00:00Z") from None
     return start if start.tzinfo else start.replace(tzinfo=timezone.utc)
 
 

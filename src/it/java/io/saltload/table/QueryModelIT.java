@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded queries in each key order and cell format, against a list. */
 @Tag("slow")
@@ -190,5 +191,57 @@ class QueryModelIT {
     return Mini.HBASE.getMiniHBaseCluster().getRegions(TableName.valueOf(name)).stream()
         .mapToLong(region -> region.getReadRequestsCount() + region.getFilteredReadRequestsCount())
         .sum();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id-first", "time-first"})
+  void whereReadsByOneIdColumnOfTwo(String order, @TempDir File folder) throws IOException {
+    Mini.run(
+            "load --table % --input % --time t --id id,v --buckets 3 --key-order %",
+            name,
+            Sample.write(
+                folder,
+                "a.csv",
+                "t,id,v\n"
+                    + "2024-01-01,a,x\n"
+                    + "2024-01-02,a,x\n"
+                    + "2024-01-01,a,y|z\n"
+                    + "2024-01-01,b,x\n"
+                    + "2024-01-03,x,a\n"),
+            order)
+        .ok();
+    Map.of(
+            "id=a",
+            3,
+            "v=x",
+            3,
+            "v=x --reverse --from 2024-01-02",
+            1,
+            "v=x --latest",
+            2,
+            "id=a --latest --reverse",
+            2,
+            "v=z",
+            0,
+            "v=y|z",
+            1)
+        .forEach(
+            (where, rows) ->
+                assertThat(
+                        Mini.run("scan --table % --json --where " + where, name)
+                            .ok()
+                            .number("rows"))
+                    .as(where)
+                    .isEqualTo((long) rows));
+    Mini.run("get --table % --at 2024-01-01 --where v=x id=b", name).ok();
+    assertThat(Mini.run("get --table % --at 2024-01-01 --where v=x", name).exits(2).err)
+        .contains("each of id, v");
+    assertThat(
+            Mini.run(
+                    "export --table % --where v=x --json --out %",
+                    name, new File(folder, "out").toURI())
+                .ok()
+                .number("rows"))
+        .isEqualTo(3);
   }
 }

@@ -20,11 +20,13 @@ public final class Examples {
 
   private Examples() {}
 
-  /** Returns a jar of the example in docs/jobs.md that declares this class. */
+  /** Returns a jar of the example in the manual that declares this class. */
   public static File fromManual(String name, String classPath, File folder) throws IOException {
     String source =
         Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(Files.readString(Paths.get("docs/jobs.md")))
+            .matcher(
+                Files.readString(Paths.get("docs/jobs.md"))
+                    + Files.readString(Paths.get("docs/reading.md")))
             .results()
             .map(block -> block.group(1))
             .filter(code -> code.contains("public class " + name))

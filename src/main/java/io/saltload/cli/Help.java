@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -44,8 +45,8 @@ final class Help {
   private static final NavigableMap<Flag, String> GROUPS =
       new TreeMap<>(
           Map.ofEntries(
-              Map.entry(Flag.TABLE, "Loading from a table"),
-              Map.entry(Flag.TIME, "Times"),
+              Map.entry(Flag.TABLE, "Tables and sources"),
+              Map.entry(Flag.TIME, "Times and ids"),
               Map.entry(Flag.FORMAT, "Reading files"),
               Map.entry(Flag.COLUMNS, "Records and cells"),
               Map.entry(Flag.REPLACE, "Replacing and undoing"),
@@ -53,7 +54,7 @@ final class Help {
               Map.entry(Flag.MODE, "Running"),
               Map.entry(Flag.BUCKETS, "A new table"),
               Map.entry(Flag.EVERY, "Windows"),
-              Map.entry(Flag.OLDER_THAN, "Replacing and undoing"),
+              Map.entry(Flag.OLDER_THAN, "Choosing and reading rows"),
               Map.entry(Flag.JOB, "Every command")));
 
   private Help() {}
@@ -82,13 +83,11 @@ final class Help {
       Set<Flag> rest = EnumSet.copyOf(command.flags());
       text.append("Common options:\n");
       COMMON.stream().filter(rest::remove).forEach(flag -> text.append(lineOf(flag)));
-      rest.stream()
-          .collect(
-              Collectors.groupingBy(
-                  flag -> requireNonNull(GROUPS.floorEntry(flag)).getValue(),
-                  LinkedHashMap::new,
-                  Collectors.mapping(Help::lineOf, joining())))
-          .forEach((title, lines) -> text.append('\n').append(title).append(":\n").append(lines));
+      grouped(rest)
+          .forEach(
+              (title, flags) ->
+                  text.append("\n" + title + ":\n")
+                      .append(flags.stream().map(Help::lineOf).collect(joining())));
     } else {
       command.flags().forEach(flag -> text.append(lineOf(flag)));
     }
@@ -96,6 +95,15 @@ final class Help {
     command.examples.forEach(
         example -> text.append("  ").append(program).append(' ').append(example).append('\n'));
     return text.toString();
+  }
+
+  static Map<String, List<Flag>> grouped(Set<Flag> flags) {
+    return flags.stream()
+        .collect(
+            Collectors.groupingBy(
+                flag -> requireNonNull(GROUPS.floorEntry(flag)).getValue(),
+                LinkedHashMap::new,
+                toList()));
   }
 
   private static String lineOf(Flag flag) {

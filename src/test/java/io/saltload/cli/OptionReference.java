@@ -1,9 +1,6 @@
 package io.saltload.cli;
 
-import static java.util.stream.Collectors.toList;
-
-import java.util.Arrays;
-import java.util.List;
+import java.util.EnumSet;
 
 /** Writes the manual's option reference from the declarations that help comes from. */
 final class OptionReference {
@@ -27,28 +24,21 @@ final class OptionReference {
         "\n"
             + Help.GENERIC
             + "\n"
-            + "In a list, `\\,` stands for a comma inside a name. `backfill` takes every option of"
-            + " `load`.\n\n"
-            + "| option | commands | meaning |\n"
-            + "| --- | --- | --- |\n");
-    for (Flag flag : Flag.values()) {
-      List<String> commands =
-          Arrays.stream(Command.values())
-              .filter(command -> command.takes(flag))
-              .map(Command::word)
-              .collect(toList());
-      String used =
-          commands.size() == Command.values().length
-              ? "all"
-              : String.join(", ", commands).replace("load, backfill", "load");
-      text.append("| `")
-          .append((flag + " " + flag.value).strip().replace("|", "\\|"))
-          .append("` | ")
-          .append(used)
-          .append(" | ")
-          .append(flag.description)
-          .append(" |\n");
-    }
+            + "In a list, `\\,` stands for a comma. `COMMAND --help` shows which options a command"
+            + " takes.\n");
+    Help.grouped(EnumSet.allOf(Flag.class))
+        .forEach(
+            (title, flags) -> {
+              text.append("\n## " + title + "\n\n");
+              flags.forEach(
+                  flag ->
+                      text.append(
+                          "- `"
+                              + (flag + " " + flag.value).strip()
+                              + "`: "
+                              + flag.description
+                              + "\n"));
+            });
     return text.toString();
   }
 }
