@@ -29,6 +29,8 @@ final class Dataset {
     ONE_INSTANT,
     WIDE,
     SMALL_FILES,
+    /** Ten times as many. */
+    LANDING,
     GZIP,
     JSONL,
     /** With every field in quotes. */
@@ -135,7 +137,10 @@ final class Dataset {
     }
     String delimiter = shape == Shape.CSV ? "\",\"" : "\t";
     String quote = shape == Shape.CSV ? "\"" : "";
-    int files = shape == Shape.SMALL_FILES ? Math.min(rows, SMALL_FILES) : 1;
+    int files =
+        shape == Shape.SMALL_FILES
+            ? Math.min(rows, SMALL_FILES)
+            : shape == Shape.LANDING ? Math.min(rows, 10 * SMALL_FILES) : 1;
     boolean json = shape == Shape.JSONL && keys == Keys.NONE;
     List<String> names = names();
     for (int file = 0; file < files; file++) {

@@ -129,6 +129,16 @@ final class Rig implements Closeable {
         result);
   }
 
+  /** Runs a load under --only-new, which must write this many rows. */
+  JsonObject feed(File input, String table, int rows) throws IOException {
+    JsonObject load = fork(Launcher.class, loadOf(input, table, "--only-new"));
+    if (load.get("loaded").getAsLong() != rows) {
+      throw new IOException("The feed wrote " + load.get("loaded") + " rows instead of " + rows);
+    }
+    System.err.println("saltload, only new, " + rows + " rows: " + load.get("seconds"));
+    return load;
+  }
+
   private static List<String> loadOf(File input, String table, String... more) {
     List<String> args =
         new ArrayList<>(

@@ -56,7 +56,8 @@ enum Suite {
       for (Dataset.Shape shape :
           rig.hasOtherCheckout()
               ? BESIDE_ANOTHER
-              : EnumSet.complementOf(EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET))) {
+              : EnumSet.complementOf(
+                  EnumSet.of(Dataset.Shape.ORDERED, Dataset.Shape.FLEET, Dataset.Shape.LANDING))) {
         inputs.put(shape, rig.write(new Dataset(shape, rows, 0), Dataset.Keys.NONE));
       }
       String table = rig.table();
@@ -119,6 +120,27 @@ enum Suite {
             }
           }
         }
+      };
+    }
+  },
+
+  /**
+   * Runs under --only-new: of many files and then of nothing new, and of one large file that then
+   * grows.
+   */
+  FEED {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      File landing = rig.write(new Dataset(Dataset.Shape.LANDING, rows, 0), Dataset.Keys.NONE);
+      return figures -> {
+        String table = rig.table();
+        figures.seconds("manyFiles", rig.feed(landing, table, rows), "whole");
+        figures.seconds("nothingNew", rig.feed(landing, table, 0), "whole");
+        table = rig.table();
+        File growing = rig.write(ordered(rows), Dataset.Keys.NONE);
+        figures.seconds("largeFile", rig.feed(growing, table, rows), "whole");
+        ordered(rows + GROWTH).write(growing, Dataset.Keys.NONE);
+        figures.seconds("grownFile", rig.feed(growing, table, GROWTH), "whole");
       };
     }
   },
@@ -235,6 +257,8 @@ enum Suite {
       };
     }
   };
+
+  private static final int GROWTH = 100;
 
   private static final Set<Dataset.Shape> BESIDE_ANOTHER =
       Set.of(Dataset.Shape.CSV, Dataset.Shape.SHUFFLED, Dataset.Shape.WIDE, Dataset.Shape.PARQUET);

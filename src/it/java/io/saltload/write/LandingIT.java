@@ -57,7 +57,7 @@ class LandingIT {
     assertThat(files(load("--only-new"))).containsExactly("loaded", "1", "2");
     Sample changed = Sample.minutes(10, 21, "changed");
     changed.writeTo(folder, "b.csv");
-    assertThat(load("--only-new").ok().number("overwritten")).isEqualTo(10);
+    assertThat(load("--only-new").ok().number("overwritten")).isEqualTo(11);
     assertThat(Mini.contents(table)).isEqualTo(Sample.merged(a, c, changed));
   }
 
@@ -98,7 +98,7 @@ class LandingIT {
     b.writeTo(folder, "b.csv");
     At secondDriver = new At("before verify", () -> load("--only-new").ok());
     assertThat(Mini.load(secondDriver, table, folder.toURI(), "--only-new").ok().number("loaded"))
-        .isEqualTo(20);
+        .isEqualTo(10);
     assertThat(secondDriver.wasReached()).isTrue();
     assertThat(Mini.contents(table)).isEqualTo(Sample.merged(a, fix, b));
     assertThat(Mini.run("status --table % --json", table).each("loads", "state"))

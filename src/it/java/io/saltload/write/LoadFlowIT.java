@@ -58,7 +58,7 @@ class LoadFlowIT {
     assertThat(run.err).contains("times read as iso");
     assertThat(Mini.workFiles(table, ""))
         .isNotEmpty()
-        .allMatch(path -> path.toString().contains("/receipts/"));
+        .allMatch(path -> path.toString().matches(".*/(receipts|records)/.*"));
     assertThat(Mini.run("status --table % --json", table).ok().each("loads", "state"))
         .containsExactly("done");
   }

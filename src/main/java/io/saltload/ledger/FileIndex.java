@@ -1,5 +1,6 @@
 package io.saltload.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.files.SourceFile;
@@ -9,10 +10,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -71,7 +74,7 @@ public final class FileIndex {
         files.stream()
             .map(
                 file ->
-                    new Put(rowOf(file.uri))
+                    new Put(rowOf(hashOf(file.uri)))
                         .addColumn(
                             LedgerTable.FAMILY,
                             Bytes.toBytes(loadHash),
@@ -85,8 +88,8 @@ public final class FileIndex {
     int number = 0;
     for (Map.Entry<SourceFile, FileVersion> file : files.entrySet()) {
       FileVersion version = file.getValue();
-      puts.add(
-          LedgerTable.withCell(new Put(rowOf(file.getKey().uri)), Bytes.toBytes(column), version));
+      version.path = hashOf(file.getKey().uri);
+      puts.add(LedgerTable.withCell(new Put(rowOf(version.path)), Bytes.toBytes(column), version));
       if (version.content != null && version.content.records > 0) {
         puts.add(
             LedgerTable.withCell(
@@ -101,49 +104,79 @@ public final class FileIndex {
 
   /** Returns the sightings of each of these URIs, the latest first. */
   public List<List<Sighting>> sightingsOf(List<String> uris, History history) throws IOException {
-    return sightingsIn(uris.stream().map(this::rowOf).collect(toList()), history);
+    // A URI without a host has two spellings, and a file goes under the one that its load saw.
+    return sightingsIn(
+        uris.stream()
+            .map(
+                uri ->
+                    Stream.of(
+                            uri.replaceFirst("^([^:/]+):///", "$1:/"),
+                            uri.replaceFirst("^([^:/]+):/(?!/)", "$1:///"))
+                        .distinct()
+                        .map(FileIndex::hashOf)
+                        .map(this::rowOf)
+                        .collect(toList()))
+            .collect(toList()),
+        history);
+  }
+
+  /** Returns the sightings of the paths that these versions had. */
+  public List<List<Sighting>> sightingsBeside(List<FileVersion> versions, History history)
+      throws IOException {
+    return sightingsIn(
+        versions.stream()
+            .map(version -> List.of(rowOf(requireNonNull(version.path))))
+            .collect(toList()),
+        history);
   }
 
   /** Returns the sightings of the files, under any name, whose first records had these hashes. */
   public List<List<Sighting>> sightingsOfHeads(List<Long> heads, History history)
       throws IOException {
-    return sightingsIn(heads.stream().map(this::rowOf).collect(toList()), history);
+    return sightingsIn(heads.stream().map(head -> List.of(rowOf(head))).collect(toList()), history);
   }
 
-  private List<List<Sighting>> sightingsIn(List<byte[]> rows, History history) throws IOException {
+  private List<List<Sighting>> sightingsIn(List<List<byte[]>> rowsOfEach, History history)
+      throws IOException {
     Map<String, List<WriteRecord>> byHash =
         history.writes.stream().collect(Collectors.groupingBy(write -> write.hash));
     List<List<Sighting>> all = new ArrayList<>();
-    for (Result row : store.get(rows)) {
+    Iterator<Result> rows =
+        store.get(rowsOfEach.stream().flatMap(List::stream).collect(toList())).iterator();
+    for (List<byte[]> own : rowsOfEach) {
       List<Sighting> found = new ArrayList<>();
-      for (Cell cell : row.isEmpty() ? new Cell[0] : row.rawCells()) {
-        String column = Bytes.toString(CellUtil.cloneQualifier(cell));
-        String value = Bytes.toString(CellUtil.cloneValue(cell));
-        if (column.startsWith(VERSION)) {
-          history
-              .at(
-                  Long.parseLong(
-                      org.apache.commons.lang3.StringUtils.substringBefore(
-                          column.substring(1), "/")))
-              .ifPresent(
-                  write -> found.add(new Sighting(write, Json.read(value, FileVersion.class))));
-        }
-        for (WriteRecord write : byHash.getOrDefault(column, List.of())) {
-          if (!has(row, VERSION + write.timestamp)) {
-            found.add(
-                new Sighting(
-                    write,
-                    new FileVersion(
-                        value,
-                        has(row, column + PARTLY) ? partOf(write, history) : TimeWindow.ALL,
-                        write.timestamp)));
-          }
-        }
-      }
+      own.forEach(unused -> found.addAll(sightingsIn(rows.next(), history, byHash)));
       found.sort(Comparator.comparingLong(sighting -> -sighting.write.timestamp));
       all.add(found);
     }
     return all;
+  }
+
+  private static List<Sighting> sightingsIn(
+      Result row, History history, Map<String, List<WriteRecord>> byHash) {
+    List<Sighting> found = new ArrayList<>();
+    for (Cell cell : row.isEmpty() ? new Cell[0] : row.rawCells()) {
+      String column = Bytes.toString(CellUtil.cloneQualifier(cell));
+      String value = Bytes.toString(CellUtil.cloneValue(cell));
+      if (column.startsWith(VERSION)) {
+        history
+            .at(Long.parseLong(column.substring(1).split("/", 2)[0]))
+            .ifPresent(
+                write -> found.add(new Sighting(write, Json.read(value, FileVersion.class))));
+      }
+      for (WriteRecord write : byHash.getOrDefault(column, List.of())) {
+        if (!has(row, VERSION + write.timestamp)) {
+          found.add(
+              new Sighting(
+                  write,
+                  new FileVersion(
+                      value,
+                      has(row, column + PARTLY) ? partOf(write, history) : TimeWindow.ALL,
+                      write.timestamp)));
+        }
+      }
+    }
+    return found;
   }
 
   /**
@@ -165,8 +198,12 @@ public final class FileIndex {
     return row.containsColumn(LedgerTable.FAMILY, Bytes.toBytes(column));
   }
 
-  private byte[] rowOf(String uri) {
-    return Bytes.toBytes(tableId + "#file/" + DigestUtils.sha256Hex(uri));
+  private static String hashOf(String uri) {
+    return DigestUtils.sha256Hex(uri);
+  }
+
+  private byte[] rowOf(String pathHash) {
+    return Bytes.toBytes(tableId + "#file/" + pathHash);
   }
 
   private byte[] rowOf(long head) {

@@ -9,6 +9,9 @@ public final class FileVersion {
   /** Its size and date. */
   String stamp;
 
+  /** The hash of its URI. */
+  @Nullable String path;
+
   /** The times that were taken: all, unless it had records outside the window. */
   public final TimeWindow taken;
 
@@ -17,6 +20,9 @@ public final class FileVersion {
 
   /** Its number in the write's list of records, if that lists them. */
   public @Nullable Integer number;
+
+  /** Whether the write found nothing new in it. */
+  public boolean isUnchanged;
 
   /** No write before this timestamp has put any of its records. */
   public long oldest;

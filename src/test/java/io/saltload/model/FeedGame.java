@@ -2,6 +2,7 @@ package io.saltload.model;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.internal.key.KeyFormat;
@@ -276,7 +277,10 @@ final class FeedGame {
     } else if (!taken.isEmpty()) {
       undoable.push(Map.entry(run.text("loadId"), rules.copy()));
     }
-    rules.load(taken, onChange.endsWith("replace"));
+    rules.load(
+        taken,
+        files.keySet().stream().filter(path -> !taken.containsKey(path)).collect(toSet()),
+        onChange.endsWith("replace"));
   }
 
   private void meddle(int draw) throws IOException {

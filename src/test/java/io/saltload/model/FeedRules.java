@@ -82,6 +82,7 @@ final class FeedRules {
   /** The latest first. */
   private final Deque<Version> versions = new ArrayDeque<>();
 
+  private final Map<String, Integer> withdrawnIn = new HashMap<>();
   private int writes;
 
   FeedRules copy() {
@@ -89,6 +90,7 @@ final class FeedRules {
     table.forEach((key, row) -> copy.table.put(key, new TreeMap<>(row)));
     copy.versions.addAll(versions);
     copy.writes = writes;
+    copy.withdrawnIn.putAll(withdrawnIn);
     return copy;
   }
 
@@ -142,11 +144,7 @@ final class FeedRules {
         : alike.stream()
             .filter(version -> version.content.records.equals(content.records))
             .findFirst()
-            .or(
-                () ->
-                    alike.stream()
-                        .filter(version -> version.content.records.size() < content.records.size())
-                        .findFirst());
+            .or(() -> alike.stream().findFirst());
   }
 
   /** Returns whether a file may be held because a list has been cleaned. */
@@ -170,8 +168,11 @@ final class FeedRules {
         : missing;
   }
 
-  /** Takes the files of one run, and with {@code withdraws} their lost records. */
-  void load(Map<String, Content> run, boolean withdraws) {
+  /**
+   * Takes the files of one run, and with {@code withdraws} their lost records, unless one of the
+   * other files has them.
+   */
+  void load(Map<String, Content> run, Set<String> others, boolean withdraws) {
     writes++;
     List<Version> made = new ArrayList<>();
     run.forEach(
@@ -193,7 +194,10 @@ final class FeedRules {
           content.records.forEach(
               (key, values) -> {
                 Taken before = known.get(key);
-                boolean isKnown = before != null && before.values.equals(values);
+                boolean isKnown =
+                    before != null
+                        && before.values.equals(values)
+                        && withdrawnIn.getOrDefault(key, 0) < before.last;
                 version.taken.put(
                     key,
                     new Taken(
@@ -212,7 +216,13 @@ final class FeedRules {
                   earlier ->
                       earlier.taken.forEach(
                           (key, taken) -> {
-                            if (withdrawn.contains(key)) {
+                            if (withdrawn.contains(key)
+                                && others.stream()
+                                    .flatMap(other -> latestOf(other).stream())
+                                    .noneMatch(
+                                        other ->
+                                            !other.isCleaned
+                                                && other.content.records.containsKey(key))) {
                               withdraw(key, taken);
                             } else if (!taken.isLost
                                 || key.substring(0, 2).compareTo(earlier.content.earliest()) >= 0) {
@@ -228,7 +238,9 @@ final class FeedRules {
   private void withdraw(String key, Taken taken) {
     Map<String, Map.Entry<String, Integer>> row = table.getOrDefault(key, new HashMap<>());
     if (row.values().stream().allMatch(cell -> cell.getValue() <= taken.last)) {
-      row.values().removeIf(cell -> cell.getValue() >= taken.first);
+      if (row.values().removeIf(cell -> cell.getValue() >= taken.first)) {
+        withdrawnIn.put(key, writes);
+      }
     }
   }
 }

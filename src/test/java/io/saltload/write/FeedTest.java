@@ -187,4 +187,82 @@ class FeedTest {
     feed.write(FEED).ok();
     assertThat(feed.rows()).containsExactly("01:10 b 2");
   }
+
+  @Test
+  void aFileIsTheSameThroughAGlobAndThroughItsFolder() throws IOException {
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 2");
+    feed.write(FEED + "/*.csv").ok();
+    assertThat(feed.write(FEED).ok().json().has("loadId")).isFalse();
+    feed.file("/in/b.csv", "00:30 c 3");
+    feed.kill("before commit", FEED + "/*.csv");
+    feed.write(FEED + "/*.csv").ok();
+    assertThat(feed.run("status").each("history", "state")).containsExactly("done", "done");
+  }
+
+  @Test
+  void snapshotsUnderNewNamesAreHeldAgainstTheLatest() throws IOException {
+    for (String[] records :
+        List.of(
+            new String[] {"00:10 x 0", "00:20 y 1"},
+            new String[] {"00:10 x 0", "00:20 y 2", "00:30 z 1"},
+            new String[] {"00:10 x 0", "00:20 y 1", "00:30 z 5"})) {
+      feed.file("/in/" + feed.cluster.now() + ".csv", records);
+      assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(2);
+      assertThat(feed.rows()).containsExactly(records);
+    }
+  }
+
+  @Test
+  void aRecordIsWithdrawnOnlyWhenNoFileHasItAndLoadsWhenItComesAgain() throws IOException {
+    feed.file("/in/a.csv", "00:10 x 1", "00:20 y 1");
+    feed.file("/in/b.csv", "00:15 z 1", "00:20 y 1");
+    feed.write(FEED).ok();
+    feed.file("/in/a.csv", "00:10 x 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).hasSize(3);
+    feed.file("/in/b.csv", "00:15 z 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).hasSize(2);
+    feed.file("/in/c.csv", "00:10 x 1", "00:20 y 1");
+    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"status", "clean --older-than 0s"})
+  void aFileThatWasTakenInPartsIsKnownWhole(String between) throws IOException {
+    Path file = feed.file("/in/a.csv", "00:10 a 1", "01:10 b 2");
+    feed.write(
+            "backfill --input /in --every 1h --parallel 1 --from 2024-01-01T00:00 --to"
+                + " 2024-01-01T02:00")
+        .ok();
+    feed.run("delete --id-value b").ok();
+    feed.run(between).ok();
+    feed.cluster.fs().setTimes(file, 1, -1);
+    feed.file("/in/copy.csv", "00:10 a 1", "01:10 b 2");
+    assertThat(feed.write(FEED).ok().text("status")).isEqualTo("empty");
+  }
+
+  @Test
+  void aKilledRunIsFinishedThoughItsFileAndItsWindowHaveGrown() throws IOException {
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 2");
+    feed.kill("before verify", FEED + " --to 2024-01-01T01:00");
+    feed.write("load --input " + feed.file("/fix.csv", "00:20 b 3")).ok();
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 2", "01:10 a 4");
+    feed.write(FEED + " --to 2024-01-01T02:00").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 3", "01:10 a 4");
+  }
+
+  @Test
+  void aRecordWhoseChangeWasUndoneIsStillMissed() throws IOException {
+    feed.file("/in/a.csv", "00:10 x 1", "00:20 y 1");
+    feed.write(FEED).ok();
+    feed.file("/in/a.csv", "00:10 x 1", "00:20 y 2");
+    String change = feed.write(FEED).ok().text("loadId");
+    feed.file("/in/a.csv", "00:10 x 1", "00:20 y 2", "00:30 z 1");
+    feed.write(FEED).ok();
+    feed.run("undo --load-id " + change).ok();
+    feed.file("/in/a.csv", "00:10 x 1", "00:30 z 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 x 1", "00:30 z 1");
+  }
 }

@@ -8,6 +8,7 @@ import io.saltload.testing.Run;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,5 +96,20 @@ class LateRecordsTest {
     assertThat(run.each("filesHeld", "path")).containsExactly("mem:/r/00/p.csv");
     assertThat(run.number("loaded")).isEqualTo(3);
     assertThat(feed.rows()).hasSize(5);
+  }
+
+  @Test
+  void aLateRowOutlivesItsFilesNameAndIsNotDeletedWithItsFileUnasked() throws IOException {
+    hours(0, 2, "--only-new").ok();
+    feed.cluster.fs().rename(new Path("/r/01/p.csv"), new Path("/r/01/q.csv"));
+    feed.cluster.fs().delete(new Path("/r/00/p.csv"), false);
+    feed.file("/r/00/mended.csv", "00:10 a 3");
+    hours(0, 1, "--replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 3", "00:20 a late", "01:10 a 2");
+    feed.cluster.fs().delete(new Path("/r/01"), true);
+    feed.file("/r/00/mended.csv", "00:10 a 4");
+    assertThat(hours(0, 1, "--replace").exits(5).text("error"))
+        .contains("/r/01/", "--allow-missing");
+    assertThat(hours(0, 1, "--replace --allow-missing").ok().number("removed")).isEqualTo(1);
   }
 }

@@ -54,4 +54,14 @@ class StatusTest {
     assertThat(feed.run("status --input /in/b.csv").ok().each("history", "loadId"))
         .containsExactly(load);
   }
+
+  @Test
+  void aRenamedFileLeadsToTheWriteThatTookItsRecords() throws IOException {
+    feed.file("/in/a.csv", "00:10 a 1");
+    String load = feed.write("load --input /in --only-new").ok().text("loadId");
+    feed.cluster.fs().rename(new Path("/in/a.csv"), new Path("/in/b.csv"));
+    feed.write("load --input /in --only-new").ok();
+    assertThat(feed.run("status --input /in/b.csv").ok().each("history", "loadId"))
+        .containsExactly(load);
+  }
 }

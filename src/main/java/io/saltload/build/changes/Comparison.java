@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * reducers as JSON.
  */
 public final class Comparison {
+  /** Stands for a file that is not in this build. */
+  static final int ELSEWHERE = -1;
+
   /** Some times of an earlier file, which stand for one of this build's. */
   static final class Use {
     final int file;
@@ -48,6 +51,11 @@ public final class Comparison {
   final Map<Integer, Map<Long, List<TimeWindow>>> taken = new HashMap<>();
 
   final Set<Integer> withdrawing = new HashSet<>();
+
+  /**
+   * By their timestamps: the cells that earlier loads have cleared, where they withdrew records.
+   */
+  final Map<Long, RowFiles> withdrawals = new TreeMap<>();
 
   /** The timestamps of the writes that have been undone, whose records are new again. */
   final Set<Long> undone;
@@ -88,8 +96,20 @@ public final class Comparison {
     withdrawing.add(file);
   }
 
+  /** Spares the records that a file outside this build has. */
+  public void keep(long load, RowFiles list, int earlierFile, TimeWindow window) {
+    compare(ELSEWHERE, load, list, earlierFile, window, null);
+  }
+
+  /** Makes the records new again that a load has withdrawn since they were taken. */
+  public void forgetWithdrawn(long load, RowFiles clears) {
+    withdrawals.put(load, clears);
+  }
+
   public List<Path> foldersRead() {
     return RowFiles.foldersOf(
-        Stream.concat(lists.values().stream(), births == null ? Stream.empty() : births.files()));
+        Stream.concat(
+            Stream.concat(lists.values().stream(), withdrawals.values().stream()),
+            births == null ? Stream.empty() : births.files()));
   }
 }

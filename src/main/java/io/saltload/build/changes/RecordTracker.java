@@ -9,10 +9,12 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
 import io.saltload.proof.receipt.DamageException;
 import io.saltload.proof.receipt.RecordList;
+import io.saltload.proof.receipt.RowCursor;
 import io.saltload.proof.receipt.RowFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -37,6 +39,7 @@ public final class RecordTracker implements Closeable {
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
       new PriorityQueue<>((a, b) -> a.getValue().compareTo(b.getValue().key()));
+  private final Map<Long, RowCursor> withdrawnEarlier = new HashMap<>();
   private final List<Closeable> opened = new ArrayList<>();
 
   /** The current key, and by file what the earlier lists have for it. */
@@ -65,6 +68,15 @@ public final class RecordTracker implements Closeable {
   }
 
   public void open(KeyRange range) throws IOException {
+    for (Map.Entry<Long, RowFiles> files : comparison.withdrawals.entrySet()) {
+      try {
+        RowCursor cleared = files.getValue().openClears(task.conf(), range);
+        opened.add(cleared);
+        withdrawnEarlier.put(files.getKey(), cleared);
+      } catch (DamageException e) {
+        differences.damagedLists.add(files.getKey());
+      }
+    }
     for (Map.Entry<Long, RowFiles> files : comparison.lists.entrySet()) {
       try {
         RecordList.Reader reader = files.getValue().openRecords(task.conf(), range);
@@ -104,10 +116,12 @@ public final class RecordTracker implements Closeable {
       RecordList.Reader reader = load.getValue();
       for (Comparison.Use use :
           requireNonNull(comparison.uses.get(load.getKey())).getOrDefault(reader.file, List.of())) {
-        if (use.window.contains(millis)
-            && !comparison.undone.contains(reader.entry.last)
-            && (use.ownSpan != null || !listed.containsKey(use.file))) {
-          listed.put(use.file, Map.entry(use, reader.entry));
+        RecordList.Entry record = afterUndos(reader.entry);
+        if (record != null
+            && use.window.contains(millis)
+            && (use.ownSpan != null || !listed.containsKey(use.file))
+            && !(use.file == Comparison.ELSEWHERE && record.isLost)) {
+          listed.put(use.file, Map.entry(use, record));
         }
       }
       try {
@@ -121,15 +135,41 @@ public final class RecordTracker implements Closeable {
     }
   }
 
+  /** Where the last write of a record has been undone, its row has an earlier value, or none. */
+  private RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
+    return !comparison.undone.contains(record.last)
+        ? record
+        : comparison.undone.contains(record.first)
+            ? null
+            : new RecordList.Entry(~record.hash, record.first, record.first, record.isLost);
+  }
+
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
   public boolean isKnown(int file, byte[] row) throws IOException {
     long hash = hasher.of(row);
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
     RecordList.Entry before = found == null ? null : found.getValue();
     long last = before == null ? takenBy(file) : before.hash == hash ? before.last : timestamp;
+    last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
         key, file, new RecordList.Entry(hash, before == null ? last : before.first, last, false));
     return last != timestamp;
+  }
+
+  private boolean isWithdrawnAfter(long written) throws IOException {
+    for (Map.Entry<Long, RowCursor> load : withdrawnEarlier.entrySet()) {
+      try {
+        if (load.getKey() > written
+            && !differences.damagedLists.contains(load.getKey())
+            && load.getValue().seek(key)
+            && load.getValue().cells() > 0) {
+          return true;
+        }
+      } catch (DamageException e) {
+        differences.damagedLists.add(load.getKey());
+      }
+    }
+    return false;
   }
 
   private long takenBy(int file) {
@@ -158,7 +198,10 @@ public final class RecordTracker implements Closeable {
       if (isMissing && !record.isLost) {
         differences.missingFrom(use.file).add(1, new TimeWindow(millis, millis + 1));
       }
-      if (isMissing && !record.isLost && comparison.withdrawing.contains(use.file)) {
+      if (isMissing
+          && !record.isLost
+          && comparison.withdrawing.contains(use.file)
+          && !listed.containsKey(Comparison.ELSEWHERE)) {
         withdrawn = withdrawn == null || record.last > withdrawn.last ? record : withdrawn;
       } else if (!record.isLost || use.ownSpan.isEmpty() || millis >= use.ownSpan.from()) {
         list.add(key, use.file, new RecordList.Entry(record.hash, record.first, record.last, true));

@@ -122,6 +122,10 @@ public final class HistoryResults {
         : Optional.of(Math.max(0, write.settledAt - write.timestamp) / 1e3);
   }
 
+  private static String plannedAt(WriteRecord write) {
+    return Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
   private static boolean hasRows(WriteRecord write) {
     return write.span != null && write.span.from() < write.span.to();
   }
@@ -142,7 +146,7 @@ public final class HistoryResults {
     Grid grid =
         new Grid(
             List.of(
-                "LOAD", "KIND", "STATE", "PLANNED", "TOOK", "BY", "WINDOW", "ROWS", "UNDO",
+                "LOAD", "KIND", "STATE", "PLANNED", "TOOK", "BY", "TIMES", "ROWS", "UNDO",
                 "INPUT"));
     for (TableStatus.Entry entry : status.latest) {
       WriteRecord write = entry.write;
@@ -151,7 +155,7 @@ public final class HistoryResults {
               write.id,
               write.kind.word(),
               stateOf(write),
-              Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString(),
+              plannedAt(write),
               secondsOf(write).map(seconds -> TextResults.format("%.1f s", seconds)).orElse(""),
               write.user == null ? "" : write.user + "@" + write.host,
               windowOf(write),
@@ -181,7 +185,8 @@ public final class HistoryResults {
                 why ->
                     text.append(
                         line(
-                            "%s %s: %s",
+                            "%s  %s %s: %s",
+                            plannedAt(entry.write),
                             entry.write.id,
                             entry.write.state == WriteState.FAILED ? "failed" : "stopped",
                             why)));

@@ -54,7 +54,8 @@ public final class TextResults {
     }
     if (load.filesSkipped > 0) {
       long listed = (long) load.files + load.filesSkipped + figures.filesHeld.size();
-      text.append(line("Passed over %,d of %,d file(s)", load.filesSkipped, listed));
+      text.append(
+          line("Passed over %,d of %,d file(s), as loaded or too new", load.filesSkipped, listed));
     }
     text.append(held(figures.filesHeld));
     String were = figures.loadId == null ? "would be" : "were";
@@ -72,9 +73,12 @@ public final class TextResults {
   }
 
   private static String held(Map<String, String> reasons) {
-    return reasons.entrySet().stream()
-        .map(file -> line("Held %s: %s", file.getKey(), file.getValue()))
-        .collect(joining());
+    // The error gives the first reason.
+    return reasons.size() < 2
+        ? ""
+        : reasons.entrySet().stream()
+            .map(file -> line("Held %s: %s", file.getKey(), file.getValue()))
+            .collect(joining());
   }
 
   /** Returns counts as in "3 loaded, 1 rejected". */

@@ -58,6 +58,14 @@ public final class SourceFile implements Input {
     return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
   }
 
+  /**
+   * Returns its fingerprint in one spelling. Hadoop gives a glob's matches {@code file:/}, and
+   * other files {@code file:///}.
+   */
+  public String state() {
+    return path() + " " + length + " " + modified;
+  }
+
   /** Returns what changes whenever the file does. */
   @Override
   public String fingerprint() {

@@ -7,14 +7,11 @@ import static java.util.stream.Collectors.toSet;
 import io.saltload.SaltloadException;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.TimeWindow;
-import io.saltload.internal.layout.RowScope;
 import io.saltload.job.Cluster;
 import io.saltload.ledger.Ledgers;
 import io.saltload.write.Steps;
-import io.saltload.write.TableWork;
 import io.saltload.write.WorkDir;
 import io.saltload.write.load.plan.Delivery;
-import io.saltload.write.load.plan.KnownFiles;
 import io.saltload.write.load.plan.LoadName;
 import io.saltload.write.load.plan.LoadOptions;
 import io.saltload.write.load.plan.TargetTable;
@@ -23,7 +20,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -84,7 +80,9 @@ final class BackfillPlan {
     }
     refused = clearsTogether && planned.stream().anyMatch(window -> window.refusal != null);
     List<List<SourceFile>> others =
-        clearsTogether && !refused ? otherFiles(target.work(ledgers, work, steps)) : List.of();
+        clearsTogether && !refused
+            ? OtherFiles.of(spans, target.work(ledgers, work, steps), whole, files)
+            : List.of();
     windows =
         others.size() > 1 || others.stream().anyMatch(some -> !some.isEmpty())
             ? new LateRecords(cluster, target, work, planned, others, this::replacingOptions)
@@ -92,22 +90,10 @@ final class BackfillPlan {
             : planned;
   }
 
-  /**
-   * Returns for each window the pattern's files outside the range that have given it records, which
-   * a replace would else delete.
-   */
-  private List<List<SourceFile>> otherFiles(TableWork table) throws IOException {
-    if (table.ledger.history().writes.stream()
-        .noneMatch(write -> write.stands() && write.touches(RowScope.of(whole.rows.window)))) {
-      return Collections.nCopies(spans.size(), List.of());
-    }
-    KnownFiles known = new KnownFiles(files.others(), whole, table);
-    return spans.stream().map(known::givingRecordsTo).collect(toList());
-  }
-
   private LoadOptions optionsOf(int window) {
     LoadOptions options = given.get();
     options.rows.range = whole.rows.window;
+    options.inputsAtAnyTime = Windows.inputsAtAnyTime(whole.inputs);
     options.rows.firstReaderOf =
         hasPattern
             ? files.firstNamedBy(window).stream().map(file -> file.uri).collect(toSet())

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.hadoop.fs.Path;
 
 /**
  * The files of a backfill's windows, and which other windows name each, inside the range or beside
@@ -32,13 +33,13 @@ final class PatternFiles {
   private final List<TimeWindow> spans;
   private final Map<List<String>, Delivery> listed = new HashMap<>();
 
-  /** The windows that name each file, by its URI. */
-  private final Map<String, NavigableSet<Integer>> sharers = new HashMap<>();
+  /** The windows that name each file. */
+  private final Map<Path, NavigableSet<Integer>> sharers = new HashMap<>();
 
-  /** The URIs of the files that the instant before the range names, and the one after it. */
-  private final Set<String> before = new HashSet<>();
+  /** The files that the instant before the range names, and the one after it. */
+  private final Set<Path> before = new HashSet<>();
 
-  private final Set<String> after = new HashSet<>();
+  private final Set<Path> after = new HashSet<>();
 
   PatternFiles(Cluster cluster, LoadOptions whole, List<TimeWindow> spans) throws IOException {
     this.cluster = cluster;
@@ -48,7 +49,7 @@ final class PatternFiles {
     for (TimeWindow span : spans) {
       Delivery delivery = list(span);
       for (SourceFile file : hasPattern ? delivery.files() : List.<SourceFile>of()) {
-        sharers.computeIfAbsent(file.uri, unused -> new TreeSet<>()).add(deliveries.size());
+        sharers.computeIfAbsent(file.path(), unused -> new TreeSet<>()).add(deliveries.size());
       }
       deliveries.add(delivery);
     }
@@ -56,8 +57,10 @@ final class PatternFiles {
     if (hasPattern && !whole.onlyNew) {
       list(new TimeWindow(range.from() - 1, range.from()))
           .files()
-          .forEach(file -> before.add(file.uri));
-      list(new TimeWindow(range.to(), range.to() + 1)).files().forEach(file -> after.add(file.uri));
+          .forEach(file -> before.add(file.path()));
+      list(new TimeWindow(range.to(), range.to() + 1))
+          .files()
+          .forEach(file -> after.add(file.path()));
     }
   }
 
@@ -72,7 +75,7 @@ final class PatternFiles {
   /** Returns the files that no earlier window names. */
   List<SourceFile> firstNamedBy(int window) {
     return deliveries.get(window).files().stream()
-        .filter(file -> requireNonNull(sharers.get(file.uri)).first() == window)
+        .filter(file -> requireNonNull(sharers.get(file.path())).first() == window)
         .collect(toList());
   }
 
@@ -81,7 +84,7 @@ final class PatternFiles {
    * all.
    */
   TimeWindow partOf(SourceFile file, int window, TimeWindow times) {
-    NavigableSet<Integer> all = requireNonNull(sharers.get(file.uri));
+    NavigableSet<Integer> all = requireNonNull(sharers.get(file.path()));
     Integer next = all.higher(window);
     return new TimeWindow(
         all.first() == window ? times.from() : spans.get(window).from(),
@@ -91,14 +94,11 @@ final class PatternFiles {
   /** Returns the times of a file that no window outside the range would take. */
   TimeWindow reachOf(SourceFile file) {
     return new TimeWindow(
-        (before.contains(file.uri) ? whole.rows.window : TimeWindow.ALL).from(),
-        (after.contains(file.uri) ? whole.rows.window : TimeWindow.ALL).to());
+        (before.contains(file.path()) ? whole.rows.window : TimeWindow.ALL).from(),
+        (after.contains(file.path()) ? whole.rows.window : TimeWindow.ALL).to());
   }
 
-  /** Returns the pattern's files that no window of the range names. */
-  Delivery others() throws IOException {
-    Delivery all = Delivery.list(cluster.conf(), Windows.inputsAtAnyTime(whole.inputs));
-    return all.only(
-        all.files().stream().filter(file -> !sharers.containsKey(file.uri)).collect(toList()));
+  boolean names(SourceFile file) {
+    return sharers.containsKey(file.path());
   }
 }

@@ -116,10 +116,8 @@ final class Feed {
       throw first;
     }
     throw badData(
-        "%,d file(s) are held, and the others are %s. %s",
-        held.size(),
-        options.dryRun ? "fit to load" : "loaded",
-        figures.filesHeld.values().iterator().next());
+        "%,d file(s) are held, and hold up no other. %s",
+        held.size(), figures.filesHeld.values().iterator().next());
   }
 
   private void load(Delivery batch) throws IOException {

@@ -1,8 +1,10 @@
 package io.saltload.write.load;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
+import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
@@ -44,16 +46,21 @@ final class UnfinishedLoads {
 
   /** Returns a load's files, if they and the options are still those that it began with. */
   Optional<Delivery> resumable(WriteRecord load) throws IOException {
+    List<SourceFile> given = table.ledger.fileLists().of(load);
     Delivery listed =
         Delivery.list(
             table.cluster.conf(),
-            table.ledger.fileLists().of(load).stream()
-                .map(file -> file.path().toString())
-                .collect(toList()));
-    return Optional.of(listed.only(listed.files()).resuming(load.id))
+            given.stream().map(file -> file.path().toString()).collect(toList()));
+    boolean isUnchanged =
+        listed.files().stream()
+            .map(SourceFile::state)
+            .collect(toSet())
+            .equals(given.stream().map(SourceFile::state).collect(toSet()));
+    return Optional.of(listed.only(given).resuming(load.id))
         .filter(
             files ->
-                load.isInForce()
+                isUnchanged
+                    && load.isInForce()
                     && new LoadName(table.layout, files, options).hash.equals(load.hash));
   }
 

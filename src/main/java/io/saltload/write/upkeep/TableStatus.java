@@ -92,7 +92,10 @@ public final class TableStatus {
     }
   }
 
-  /** A file that is no longer there is still known by its path. */
+  /**
+   * A file that is no longer there is still known by its path, and a renamed one leads to the write
+   * that took its records.
+   */
   private static List<WriteRecord> writesOf(
       Configuration conf, List<String> inputs, Ledger ledger, History history) throws IOException {
     InputFiles listed = new InputFiles(conf, inputs);
@@ -107,7 +110,11 @@ public final class TableStatus {
     Set<WriteRecord> given =
         ledger.files().sightingsOf(uris, history).stream()
             .flatMap(List::stream)
-            .map(sighting -> sighting.write)
+            .map(
+                sighting ->
+                    sighting.version.isUnchanged && sighting.counts()
+                        ? history.at(sighting.version.oldest).orElse(sighting.write)
+                        : sighting.write)
             .collect(toSet());
     return history.writes.stream()
         .filter(

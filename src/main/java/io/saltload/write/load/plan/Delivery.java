@@ -244,12 +244,11 @@ public final class Delivery {
     Stream.concat((picked ? own : late).stream(), others.stream())
         .forEach(file -> paths.add(file.path().toString()));
     List<SourceFile> now = new InputFiles(conf, paths).files();
-    Set<String> before = files().stream().map(SourceFile::fingerprint).collect(toSet());
-    Set<String> after = now.stream().map(SourceFile::fingerprint).collect(toSet());
+    Set<String> before = files().stream().map(SourceFile::state).collect(toSet());
+    Set<String> after = now.stream().map(SourceFile::state).collect(toSet());
     Optional<SourceFile> changed =
         Stream.concat(files().stream(), now.stream())
-            .filter(
-                file -> !before.contains(file.fingerprint()) || !after.contains(file.fingerprint()))
+            .filter(file -> !before.contains(file.state()) || !after.contains(file.state()))
             .findFirst();
     if (changed.isPresent()) {
       throw new InputChangedException(

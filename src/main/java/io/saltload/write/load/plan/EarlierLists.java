@@ -8,6 +8,7 @@ import io.saltload.proof.receipt.RowFiles;
 import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,13 +24,15 @@ final class EarlierLists {
   /** By the timestamps of the loads. */
   private final Map<Long, Optional<RowFiles>> found = new HashMap<>();
 
+  private final Set<Long> damaged = new HashSet<>();
+
   EarlierLists(TableWork table) {
     this.table = table;
   }
 
   Optional<RowFiles> of(FileIndex.Sighting sighting) throws IOException {
     WriteRecord load = sighting.write;
-    if (sighting.version.number == null || load.cleaned) {
+    if (sighting.version.number == null || load.cleaned || damaged.contains(load.timestamp)) {
       return Optional.empty();
     }
     if (!found.containsKey(load.timestamp) && found.size() < 2 * FileChanges.MOST_LISTS) {
@@ -41,10 +44,16 @@ final class EarlierLists {
     return found.getOrDefault(load.timestamp, Optional.empty());
   }
 
+  Optional<RowFiles> clearsOf(WriteRecord load) throws IOException {
+    RowFiles list = RowFiles.clearsOf(load.timestamp, table.ledger.digestOf(load).orElseThrow());
+    return damaged.contains(load.timestamp) || !list.areThere(table.cluster.conf())
+        ? Optional.empty()
+        : Optional.of(list);
+  }
+
   /** Returns whether there were any. */
-  boolean giveUp(Set<Long> damaged) {
-    damaged.forEach(timestamp -> found.put(timestamp, Optional.empty()));
-    return !damaged.isEmpty();
+  boolean giveUp(Set<Long> unreadable) {
+    return damaged.addAll(unreadable);
   }
 
   /**

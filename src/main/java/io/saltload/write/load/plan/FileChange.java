@@ -1,6 +1,7 @@
 package io.saltload.write.load.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.BuildResult;
 import io.saltload.build.FileFindings;
@@ -10,7 +11,6 @@ import io.saltload.internal.layout.RowScope;
 import io.saltload.ledger.FileContent;
 import io.saltload.ledger.FileIndex;
 import io.saltload.ledger.FileVersion;
-import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.RowFiles;
 import java.io.IOException;
@@ -36,7 +36,9 @@ final class FileChange {
   /** Whether it has turned out to hold what it did, under another date. */
   private boolean isTouched;
 
-  private FileIndex.@Nullable Sighting original;
+  /** The file of another name that it starts as, if there is one. */
+  private List<FileHistory.Part> original = List.of();
+
   private boolean equalsOriginal;
 
   /**
@@ -62,8 +64,11 @@ final class FileChange {
     for (FileHistory.Part part : parts) {
       add(comparison, part.sighting, part.window, isAsThen(part), part.sighting.span());
     }
-    if (original != null) {
-      add(comparison, original, original.version.taken, equalsOriginal, null);
+    for (FileHistory.Part part : original) {
+      add(comparison, part.sighting, part.window, equalsOriginal, null);
+    }
+    for (WriteRecord later : withdrawalsSinceOriginal()) {
+      lists.clearsOf(later).ifPresent(list -> comparison.forgetWithdrawn(later.timestamp, list));
     }
     if (withdraws) {
       comparison.withdraw(number);
@@ -108,18 +113,28 @@ final class FileChange {
 
   /** Returns whether the sums have just shown that a file without a list was only touched. */
   boolean recognise(FileContent now) throws IOException {
-    for (FileHistory.Part blind : isTouched ? List.<FileHistory.Part>of() : blindParts()) {
-      if (now.matches(lists.contentOf(blind.sighting))
-          && parts.stream()
-              .allMatch(
-                  part ->
-                      part.sighting.version.hasStampOf(blind.sighting.version)
-                          || part.sighting.version.fits(history.file))) {
-        isTouched = true;
-        return true;
-      }
+    boolean wasTouched = isTouched;
+    isTouched = wasTouched || (!blindParts().isEmpty() && holdJust(parts, now));
+    return isTouched && !wasTouched;
+  }
+
+  /** Returns whether one load took just these records, or several did between them. */
+  private boolean holdJust(List<FileHistory.Part> some, FileContent now) throws IOException {
+    FileContent sum = new FileContent();
+    boolean isOfOne = false;
+    for (FileIndex.Sighting earlier :
+        some.stream().map(part -> part.sighting).distinct().collect(toList())) {
+      FileContent content = lists.contentOf(earlier);
+      isOfOne |=
+          now.matches(content)
+              && some.stream()
+                  .allMatch(
+                      part ->
+                          part.sighting.version.hasStampOf(earlier.version)
+                              || part.sighting.version.fits(history.file));
+      sum.add(content != null ? content : new FileContent());
     }
-    return false;
+    return isOfOne || (now.records > 0 && now.matches(sum));
   }
 
   /**
@@ -139,48 +154,60 @@ final class FileChange {
   }
 
   /**
-   * Takes an earlier file with the same records, or else the latest that this one may have grown
-   * from. Returns whether that changes the build.
+   * Takes it for a copy of what some loads took of another file. Returns whether that changes the
+   * build.
    */
-  boolean takeForCopyOf(List<FileIndex.Sighting> sameHead, FileContent now) throws IOException {
-    original =
-        sameHead.stream()
-            .filter(other -> now.matches(other.version.content))
-            .findFirst()
-            .or(
-                () ->
-                    sameHead.stream()
-                        .filter(
-                            other -> requireNonNull(other.version.content).records < now.records)
-                        .findFirst())
-            .orElse(null);
+  boolean takeForCopyOf(List<FileIndex.Sighting> sightings, FileContent now) throws IOException {
+    original = FileHistory.partsOf(sightings, TimeWindow.ALL, Long.MAX_VALUE);
     equalsOriginal =
-        original != null && now.matches(original.version.content) && !history.isShaken(original);
-    return equalsOriginal || (original != null && lists.of(original).isPresent());
+        holdJust(original, now)
+            && original.stream().noneMatch(part -> history.isShaken(part.sighting));
+    return equalsOriginal || blindOriginal().size() < original.size();
+  }
+
+  private List<FileIndex.Sighting> blindOriginal() throws IOException {
+    List<FileIndex.Sighting> blind = new ArrayList<>();
+    for (FileHistory.Part part : original) {
+      if (!equalsOriginal && lists.of(part.sighting).isEmpty()) {
+        blind.add(part.sighting);
+      }
+    }
+    return blind;
+  }
+
+  /** What these have withdrawn is new again, though the original had it. */
+  private List<WriteRecord> withdrawalsSinceOriginal() {
+    return original.stream()
+        .flatMap(part -> correctionsOf(part.sighting))
+        .filter(later -> later.withdraws)
+        .distinct()
+        .collect(toList());
+  }
+
+  private Stream<WriteRecord> correctionsOf(FileIndex.Sighting earlier) {
+    return history.writes.correctionsAfter(earlier.version.oldest, RowScope.of(earlier.span()));
   }
 
   /**
    * Returns the load since which the file has changed in a way that cannot be told, if there is
    * one.
    */
-  Optional<WriteRecord> untoldSince(FileContent now, History writes) throws IOException {
+  Optional<WriteRecord> untoldSince(FileContent now) throws IOException {
     for (FileHistory.Part blind : blindParts()) {
       if (!hasMovedOn(blind.sighting.span().intersect(blind.window), now)) {
         return Optional.of(blind.sighting.write);
       }
     }
+    for (WriteRecord later : withdrawalsSinceOriginal()) {
+      if (lists.clearsOf(later).isEmpty()) {
+        return Optional.of(original.get(0).sighting.write);
+      }
+    }
     // Under a new name, to load it all is wrong only if that would revert something.
-    boolean isBlindCopy = original != null && !equalsOriginal && lists.of(original).isEmpty();
-    return Optional.ofNullable(isBlindCopy ? original : null)
-        .filter(copied -> isCorrected(copied, writes))
-        .map(copied -> copied.write);
-  }
-
-  private static boolean isCorrected(FileIndex.Sighting earlier, History writes) {
-    return writes
-        .correctionsAfter(earlier.version.oldest, RowScope.of(earlier.span()))
-        .findAny()
-        .isPresent();
+    return blindOriginal().stream()
+        .filter(copied -> correctionsOf(copied).findAny().isPresent())
+        .map(copied -> copied.write)
+        .findFirst();
   }
 
   private static boolean hasMovedOn(TimeWindow gone, FileContent now) {
@@ -194,7 +221,7 @@ final class FileChange {
 
   boolean isUnchanged(FileContent now) {
     return isTouched
-        || equalsOriginal
+        || (equalsOriginal && withdrawalsSinceOriginal().isEmpty())
         || (parts.size() == 1
             && now.matches(parts.get(0).sighting.version.content)
             && !history.isShaken(parts.get(0).sighting));
@@ -202,13 +229,15 @@ final class FileChange {
 
   FileVersion versionOf(FileFindings found, long timestamp, boolean isListed) {
     long oldest =
-        Stream.concat(parts.stream().map(part -> part.sighting), Stream.ofNullable(original))
+        Stream.concat(parts.stream(), original.stream())
+            .map(part -> part.sighting)
             .filter(earlier -> earlier.span().overlaps(found.content.span))
             .mapToLong(earlier -> earlier.version.oldest)
             .min()
             .orElse(timestamp);
     FileVersion version =
         new FileVersion(history.file, found.isPartlyTaken ? window : TimeWindow.ALL, oldest);
+    version.isUnchanged = isUnchanged(found.content);
     version.content = isListed ? found.content : null;
     version.number = isListed && isExact ? Integer.valueOf(number) : null;
     return version;

@@ -1,6 +1,7 @@
 package io.saltload.write.load.plan;
 
 import static io.saltload.SaltloadException.badData;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,6 +12,7 @@ import io.saltload.build.FileFindings;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Differences;
 import io.saltload.input.InputHeads;
+import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Blame;
 import io.saltload.internal.Printable;
@@ -22,17 +24,22 @@ import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.receipt.Births;
+import io.saltload.proof.receipt.RowFiles;
 import io.saltload.write.Advice;
 import io.saltload.write.Allowance;
 import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +66,11 @@ public final class FileChanges {
   private final boolean listsRecords;
   private final List<FileChange> files = new ArrayList<>();
   private final EarlierLists lists;
+
   private boolean hasLookedForOriginals;
+
+  /** The times of the records to withdraw. */
+  private TimeWindow withdrawn = TimeWindow.NONE;
 
   FileChanges(TableWork table, LoadOptions options, WriteRecord load, InputHeads heads)
       throws IOException {
@@ -110,6 +121,7 @@ public final class FileChanges {
               .min()
               .orElseThrow();
       comparison.births = new Births(table.ledger, undo -> undo.timestamp > oldest);
+      keepThoseOfOtherFiles(comparison);
     }
     return new Extras(
         !options.replace && (load.clearsCells || !hasBegun()), listsRecords ? comparison : null);
@@ -139,6 +151,8 @@ public final class FileChanges {
               && onChange() == LoadOptions.OnChange.REPLACE;
       again |= withdraws && !file.withdraws;
       file.withdraws |= withdraws;
+      withdrawn =
+          withdraws ? withdrawn.hull(built.differences.missingFrom(file.number).span) : withdrawn;
     }
     return again;
   }
@@ -149,7 +163,10 @@ public final class FileChanges {
         : load.withdraws ? LoadOptions.OnChange.REPLACE : LoadOptions.OnChange.ADD;
   }
 
-  /** Looks for earlier files of other names with the same first record. */
+  /**
+   * Looks for earlier files of other names with the same first record: one with the same records,
+   * or else the latest.
+   */
   private boolean findOriginals(BuildResult built) throws IOException {
     List<FileChange> strangers =
         files.stream()
@@ -164,18 +181,62 @@ public final class FileChanges {
                     .map(file -> built.files.get(file.number).content.head)
                     .collect(toList()),
                 history);
-    boolean again = false;
+    Map<FileChange, FileVersion> originals = new LinkedHashMap<>();
     for (int i = 0; i < strangers.size(); i++) {
       FileChange file = strangers.get(i);
+      List<FileVersion> alike =
+          found.get(i).stream()
+              .filter(this::isEarlier)
+              .map(sighting -> sighting.version)
+              .collect(toList());
+      alike.stream()
+          .filter(version -> built.files.get(file.number).content.matches(version.content))
+          .findFirst()
+          .or(() -> alike.stream().findFirst())
+          .ifPresent(version -> originals.put(file, version));
+    }
+    Iterator<List<FileIndex.Sighting>> ofPaths =
+        table.ledger.files().sightingsBeside(List.copyOf(originals.values()), history).iterator();
+    boolean again = false;
+    for (Map.Entry<FileChange, FileVersion> copy : originals.entrySet()) {
       again |=
-          file.takeForCopyOf(
-              found.get(i).stream()
-                  .filter(
-                      sighting -> sighting.counts() && sighting.write.timestamp < load.timestamp)
-                  .collect(toList()),
-              built.files.get(file.number).content);
+          copy.getKey()
+              .takeForCopyOf(
+                  ofPaths.next().stream()
+                      .filter(
+                          sighting ->
+                              isEarlier(sighting) && sighting.version.hasStampOf(copy.getValue()))
+                      .collect(toList()),
+                  built.files.get(copy.getKey().number).content);
     }
     return again;
+  }
+
+  private boolean isEarlier(FileIndex.Sighting sighting) {
+    return sighting.counts() && sighting.write.timestamp < load.timestamp;
+  }
+
+  /** A record that another file of the input still has is not withdrawn. */
+  private void keepThoseOfOtherFiles(Comparison comparison) throws IOException {
+    Set<Path> own = files.stream().map(file -> file.history.file.path()).collect(toSet());
+    List<SourceFile> others =
+        new InputFiles(
+                table.cluster.conf(),
+                Objects.requireNonNullElse(options.inputsAtAnyTime, options.inputs))
+            .files().stream().filter(file -> !own.contains(file.path())).collect(toList());
+    for (FileHistory other : FileHistory.of(others, table.ledger, history)) {
+      for (FileHistory.Part part : other.partsOf(TimeWindow.ALL, load.timestamp)) {
+        Optional<RowFiles> list =
+            part.sighting.span().overlaps(withdrawn) ? lists.of(part.sighting) : Optional.empty();
+        list.ifPresent(
+            records ->
+                comparison.keep(
+                    part.sighting.write.timestamp,
+                    records,
+                    requireNonNull(part.sighting.version.number),
+                    part.window));
+      }
+    }
   }
 
   /** Names the files that must wait. */
@@ -192,13 +253,14 @@ public final class FileChanges {
       throws IOException {
     FileFindings found = built.files.get(file.number);
     String name = found.input.shownName();
-    Optional<WriteRecord> untold = file.untoldSince(found.content, history);
+    Optional<WriteRecord> untold = file.untoldSince(found.content);
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
           "%s is not as load %s took it, and what has changed cannot be told without that load's"
-              + " list of records, as after clean. To load all of it again, over any later changes"
-              + " to its rows, run load with the same options but --only-new=false --force --input"
-              + " %s. To leave the table as it is, take the file out of the input",
+              + " list of records, as after clean. To load all of it again, which reverts any later"
+              + " corrections and deletes of its rows, run load with the same options but"
+              + " --only-new=false --force --input %s. To leave the table as it is, take the file"
+              + " out of the input",
           name, untold.get().id, Printable.forShell(name));
     }
     if (!file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD || hasBegun()) {

@@ -32,7 +32,7 @@ final class FileHistory {
   /** The latest first. */
   final List<FileIndex.Sighting> sightings;
 
-  private final History history;
+  final History writes;
   private final Collection<WriteRecord> undos;
 
   private FileHistory(
@@ -42,7 +42,7 @@ final class FileHistory {
       Collection<WriteRecord> undos) {
     this.file = file;
     this.sightings = sightings;
-    this.history = history;
+    writes = history;
     this.undos = undos;
   }
 
@@ -61,6 +61,10 @@ final class FileHistory {
    * none took are left out.
    */
   List<Part> partsOf(TimeWindow window, long before) {
+    return partsOf(sightings, window, before);
+  }
+
+  static List<Part> partsOf(List<FileIndex.Sighting> sightings, TimeWindow window, long before) {
     List<Part> parts = new ArrayList<>();
     List<TimeWindow> left = List.of(window);
     for (int i = 0; i < sightings.size() && !left.isEmpty(); i++) {
@@ -107,7 +111,7 @@ final class FileHistory {
                     undo.timestamp > sighting.write.timestamp
                         && undo.undoes >= sighting.version.oldest
                         && undo.undoes < sighting.write.timestamp
-                        && history
+                        && writes
                             .at(undo.undoes)
                             .filter(
                                 target ->

@@ -114,7 +114,7 @@ public final class LoadInput {
         if (built != null) {
           table.folders.remove(attempt);
           table.steps.progress.note(
-              "Building again, now that it is known how the files have changed");
+              "Building again, now that it is known what the files held before");
         }
         built =
             new BuildJob(

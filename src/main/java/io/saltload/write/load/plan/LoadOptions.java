@@ -44,6 +44,9 @@ public final class LoadOptions {
   public final RowOptions rows = new RowOptions();
   public List<String> inputs = List.of();
 
+  /** For a backfill's date patterns: globs for the files of all times. */
+  public @Nullable List<String> inputsAtAnyTime;
+
   /** The table that is read instead of any input. */
   public @Nullable TableName sourceTable;
 
@@ -100,12 +103,14 @@ public final class LoadOptions {
   }
 
   /**
-   * Returns what the runs of one feed have in common, whatever files they find. Null without
-   * --only-new.
+   * Returns what the runs of one feed have in common, whatever files they find and wherever their
+   * windows end. Null without --only-new.
    */
   public @Nullable String feed() {
     return onlyNew
-        ? DigestUtils.sha256Hex(Json.write(List.of(inputs, rows.window))).substring(0, 16)
+        ? DigestUtils.sha256Hex(
+                Json.write(List.of(inputs, isCorrection ? rows.window : rows.window.from())))
+            .substring(0, 16)
         : null;
   }
 
