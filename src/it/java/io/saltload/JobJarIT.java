@@ -207,9 +207,9 @@ class JobJarIT {
     oozie("upkeep-workflow.xml", "retain", feed, "local");
     assertThat(captured()).containsEntry("removed", "120");
 
+    Sample.minutes(0, 130, "v").writeTo(folder, "2024-01-01.csv");
     Faults.failAfter(table, Faults.Operation.SCAN, 0);
-    assertThat(oozie(feed + "on-change=add", "local").out)
-        .contains("The action threw", "The same command resumes");
+    assertThat(oozie(feed, "local").out).contains("The action threw", "The same command resumes");
   }
 
   private Properties captured() throws IOException {
