@@ -15,6 +15,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -237,6 +240,27 @@ class StoredDataIT {
     assertThat(nothingNew.text("status")).isEqualTo("empty");
     assertThat(oneNew.number("filesSkipped")).isEqualTo(known);
     assertThat(oneNew.number("loaded")).isEqualTo(1);
+  }
+
+  /** Reading a touched file gives it the list of records that the release did not keep. */
+  @Test
+  void knownFilesRevertNoDelete() throws IOException {
+    Fixture old = open(SECOND, "known-files");
+    String load = "load --time t --id id --input @ --only-new";
+    Path touched = old.inputs().toPath().resolve("a.csv");
+    old.run("delete --from 2024-01-01 --to 2024-01-02").ok();
+    Files.setLastModifiedTime(touched, FileTime.from(Instant.now()));
+    assertThat(old.run(load).ok().number("loaded")).isZero();
+
+    Files.writeString(touched, "2024-01-02,c,1\n", StandardOpenOption.APPEND);
+    Files.writeString(
+        touched.resolveSibling("b.csv"), "2024-01-02,d,1\n", StandardOpenOption.APPEND);
+    Run grown = old.run(load).exits(3);
+
+    assertThat(grown.json().get("filesHeld").toString())
+        .contains("b.csv", "--force")
+        .doesNotContain("a.csv");
+    assertThat(old.scan()).singleElement().asString().contains("2024-01-02", "\"c\"");
   }
 
   /**
