@@ -20,10 +20,12 @@ public enum HFileWriter {
 
   /** Returns the families that are written a row at a time, by name. */
   Map<String, FamilyFormat> rowwiseIn(TableDescriptor table, Configuration conf) {
+    if (this != ROWS) {
+      return Map.of();
+    }
     Map<String, FamilyFormat> formats = new HashMap<>();
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
       FamilyFormat.of(family, conf)
-          .filter(format -> this == ROWS)
           .ifPresent(format -> formats.put(family.getNameAsString(), format));
     }
     return formats;

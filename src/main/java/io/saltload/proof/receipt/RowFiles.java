@@ -127,7 +127,7 @@ public final class RowFiles {
         : started(
             isFramed
                 ? new Receipts.Reader(conf, this, range)
-                : new WideReceipts(conf, this, range));
+                : new FirstFormatReceipts(conf, this, range));
   }
 
   public SavedRows.Reader openValues(Configuration conf, KeyRange range) throws IOException {

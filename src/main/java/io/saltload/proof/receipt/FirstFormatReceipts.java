@@ -17,10 +17,10 @@ import org.apache.hadoop.hbase.util.Bytes;
  *      a 4-byte hash of each value
  * </pre>
  */
-final class WideReceipts extends RowCursor {
+final class FirstFormatReceipts extends RowCursor {
   private byte[] values = {};
 
-  WideReceipts(Configuration conf, RowFiles files, KeyRange range) {
+  FirstFormatReceipts(Configuration conf, RowFiles files, KeyRange range) {
     super(conf, files, range);
   }
 
