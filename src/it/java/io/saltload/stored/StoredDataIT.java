@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.hbase.TableName;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -147,6 +148,7 @@ class StoredDataIT {
   /** HBase copies HFiles from the fixtures' file system. From its own, it would have moved them. */
   @ParameterizedTest
   @ValueSource(strings = {FIRST, SECOND})
+  @Tag("slow")
   void unfinishedLoadsResumeWithoutTheirHFiles(String commit) throws IOException {
     Fixture old = Fixture.restore(commit, "unfinished-loads");
     for (Path file : workFiles(old, "/hfiles/d/")) {
@@ -158,6 +160,7 @@ class StoredDataIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"unfinished-loads", "unfinished-replaces", "unfinished-deletes"})
+  @Tag("slow")
   void unfinishedWritesCanBeUndone(String name) throws IOException {
     Fixture old = Fixture.restore(SECOND, name);
 
@@ -200,6 +203,7 @@ class StoredDataIT {
 
   @ParameterizedTest
   @ValueSource(strings = {FIRST, SECOND})
+  @Tag("slow")
   void rejectsAreFoundAndCleanedAway(String commit) throws IOException {
     Fixture old = Fixture.restore(commit, "time-first");
 
@@ -215,6 +219,7 @@ class StoredDataIT {
 
   @ParameterizedTest
   @ValueSource(strings = {FIRST, SECOND})
+  @Tag("slow")
   void aBackfillKnowsItsWindows(String commit) throws IOException {
     Fixture old = open(commit, "backfill");
 
@@ -263,6 +268,22 @@ class StoredDataIT {
     assertThat(old.scan()).singleElement().asString().contains("2024-01-02", "\"c\"");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {FIRST, SECOND})
+  void renamedFilesRevertNoDelete(String commit) throws IOException {
+    Fixture old = Fixture.restore(commit, "known-files");
+    Path file = old.inputs().toPath().resolve("a.csv");
+    old.run("delete --from 2024-01-01 --to 2024-01-02").ok();
+    Files.writeString(
+        file.resolveSibling("grown.csv"), Files.readString(file) + "2024-01-02,c,1\n");
+    Files.move(file, file.resolveSibling("renamed.csv"));
+
+    Run run = old.run("load --time t --id id --input @ --only-new").exits(3);
+
+    assertThat(run.each("filesHeld", "path")).singleElement().asString().endsWith("grown.csv");
+    assertThat(old.scan()).isEmpty();
+  }
+
   /**
    * Harm to a receipts file. It opens with its format, two lengths of a byte each, the first key,
    * the number of columns, and their hashes.
@@ -285,6 +306,7 @@ class StoredDataIT {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void damagedReceiptsMakeAnUndoRefuse(Damage damage) throws IOException {
     Fixture old = Fixture.restore(SECOND, "two-loads");
     String id = old.commands.get(1).loadId;

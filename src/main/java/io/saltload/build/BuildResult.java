@@ -123,9 +123,7 @@ public final class BuildResult {
     if (file.firstReject == null && share.firstReject != null) {
       file.firstReject = plan.place(extent.slice, share.firstRejectLine) + ": " + share.firstReject;
     }
-    if (share.content != null) {
-      file.content.add(share.content);
-    }
+    file.content.add(share.content);
     file.columns.add(report.columns.get(share.columns));
   }
 

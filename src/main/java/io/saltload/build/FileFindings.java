@@ -24,7 +24,6 @@ public final class FileFindings {
   /** Whether it has records outside the window. */
   public boolean isPartlyTaken;
 
-  /** Empty unless the build lists records. */
   public final FileContent content = new FileContent();
 
   /** Those of each slice, which most files share. */

@@ -83,8 +83,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   @Override
   public MapReport map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
     try (RowSalter salter =
-        new RowSalter(
-            input, task, new RowSorter(partitions, memory, shuffle), extras.comparison != null)) {
+        new RowSalter(input, task, new RowSorter(partitions, memory, shuffle))) {
       return salter.run(slices);
     }
   }

@@ -44,7 +44,7 @@ final class MapReport {
     /** Its index in {@link #columns}. */
     int columns;
 
-    @Nullable FileContent content;
+    final FileContent content = new FileContent();
   }
 
   /** Of the slice that is being read. */

@@ -14,7 +14,6 @@ import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
 import io.saltload.ledger.Counts;
-import io.saltload.ledger.FileContent;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
@@ -35,13 +34,13 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
   private final Task task;
   private final RowSorter sorter;
   private final RowEncoder encoder;
-  private final @Nullable RecordHasher hasher;
+  private final RecordHasher hasher;
   private final Map<Set<String>, Integer> columnSets = new HashMap<>();
 
   private @Nullable DataOutputStream rejects;
 
-  RowSalter(InputRecords input, Task task, RowSorter sorter, boolean listsRecords) {
-    hasher = listsRecords ? new RecordHasher(input.rules.dictionary) : null;
+  RowSalter(InputRecords input, Task task, RowSorter sorter) {
+    hasher = new RecordHasher(input.rules.dictionary);
     this.input = input;
     this.task = task;
     this.sorter = sorter;
@@ -100,11 +99,7 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
   }
 
   private void send(byte[] row, long millis) throws IOException {
-    if (hasher != null) {
-      report.share.content =
-          report.share.content != null ? report.share.content : new FileContent();
-      report.share.content.add(hasher.of(row), millis);
-    }
+    report.share.content.add(hasher.of(row), millis);
     report.sent[RowBytes.bucket(row)] += RowBytes.hash(row);
     sorter.add(row);
   }

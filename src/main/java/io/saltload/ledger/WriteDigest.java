@@ -65,6 +65,11 @@ public final class WriteDigest {
     checksummed = true;
   }
 
+  /** Returns whether the write withdraws any record. */
+  public boolean withdraws() {
+    return cleared != null && cleared.records > 0;
+  }
+
   public Path folder() {
     return new Path(URI.create(folder));
   }

@@ -102,6 +102,9 @@ public final class WriteRecord {
   /** Whether release 0.1 built it, which recorded neither its files nor its columns. */
   public boolean fromFirstRelease;
 
+  /** Whether an earlier release made it, none of which noted what each file held. */
+  public boolean hashedNoFile;
+
   /** Its row in the ledger, and the bytes that a change to it is checked against. */
   transient byte[] row = {};
 

@@ -34,8 +34,7 @@ final class LaterCellClears {
   LaterCellClears(Ledger ledger, List<WriteRecord> loads) throws IOException {
     for (WriteRecord load : loads) {
       TimeWindow span = requireNonNull(load.span);
-      lists.put(
-          load.timestamp, RowFiles.clearsOf(load.timestamp, ledger.digestOf(load).orElseThrow()));
+      lists.put(load.timestamp, RowFiles.clearsOf(load, ledger));
       spans.put(load.timestamp, span);
       if (load.withdraws) {
         withdrawals.add(span);

@@ -130,7 +130,7 @@ public final class Proof {
 
   /** Returns the single cells that a load clears, unless it is done and its folder is gone. */
   private Optional<RowFiles> clearsOf(WriteRecord load) throws IOException {
-    RowFiles list = RowFiles.clearsOf(load.timestamp, ledger.digestOf(load).orElseThrow());
+    RowFiles list = RowFiles.clearsOf(load, ledger);
     return list.isEmpty() || (load.state == WriteState.DONE && !list.areThere(jobs.cluster.conf()))
         ? Optional.empty()
         : Optional.of(list);

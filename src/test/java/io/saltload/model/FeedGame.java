@@ -11,7 +11,6 @@ import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -42,7 +41,7 @@ final class FeedGame {
   private static final int MOMENTS = 130;
   private static final String OPTIONS = " --time t --time-format iso --columns id,v,w";
 
-  final List<String> log = new ArrayList<>();
+  final List<String> log;
   private final SplittableRandom random;
   private final Consumer<String> outcomes;
   private final Stage stage;
@@ -60,7 +59,8 @@ final class FeedGame {
   private FeedRules rules = new FeedRules();
   private int names;
 
-  FeedGame(long seed, Consumer<String> outcomes) throws IOException {
+  FeedGame(long seed, Consumer<String> outcomes, List<String> log) throws IOException {
+    this.log = log;
     this.outcomes = outcomes;
     random = new SplittableRandom(seed);
     stage =
@@ -265,8 +265,11 @@ final class FeedGame {
         (path, content) -> {
           Map<String, FeedRules.Content> batch = new TreeMap<>(taken);
           batch.put(path, content);
-          boolean lacksRecords = onChange.isEmpty() && !rules.lostFrom(path, batch).isEmpty();
-          if (lacksRecords || !rules.mayBeUntold(path, content)) {
+          boolean hasLost = !rules.lostFrom(path, batch).isEmpty();
+          boolean lacksRecords = onChange.isEmpty() && hasLost;
+          boolean mayWait =
+              hasLost && onChange.endsWith("replace") && rules.mayLackAList(files.keySet());
+          if (lacksRecords || !(mayWait || rules.mayBeUntold(path, content))) {
             assertThat(held.contains(path)).as("%s is held", path).isEqualTo(lacksRecords);
           }
         });

@@ -2,9 +2,7 @@ package io.saltload.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -13,28 +11,13 @@ import org.junit.jupiter.api.Test;
  */
 class FeedModelTest {
   @Test
-  void eachRecordTakesEffectOnce() throws IOException {
-    long first = Long.getLong("histories.seed", 1);
+  void eachRecordTakesEffectOnce() {
+
     long count = Math.max(1, Long.getLong("histories", 200) / 10);
-    Map<String, Long> outcomes = new TreeMap<>();
-    for (long seed = first; seed < first + count; seed++) {
-      FeedGame game = new FeedGame(seed, outcome -> outcomes.merge(outcome, 1L, Long::sum));
-      try {
-        game.play();
-      } catch (IOException | RuntimeException | AssertionError e) {
-        throw new AssertionError(
-            "Failed with -Dhistories.seed="
-                + seed
-                + " -Dhistories=1, after:\n  "
-                + String.join("\n  ", game.log)
-                + "\n"
-                + e.getMessage(),
-            e);
-      }
-    }
-    System.out.println(count + " histories of a feed: " + outcomes);
+    Set<String> outcomes =
+        Histories.play(count, (seed, met, log) -> new FeedGame(seed, met, log).play());
     if (count >= 20) {
-      assertThat(outcomes.keySet())
+      assertThat(outcomes)
           .as("what the histories met")
           .contains(
               "grow",

@@ -154,6 +154,13 @@ final class FeedRules {
             version -> version.isDoubtful && !version.content.records.equals(content.records));
   }
 
+  /** Returns whether a withdrawal may wait because another file's list has been cleaned. */
+  boolean mayLackAList(Set<String> paths) {
+    return paths.stream()
+        .flatMap(path -> latestOf(path).stream())
+        .anyMatch(version -> version.isDoubtful);
+  }
+
   /**
    * Returns the records that a file lacks, unless it has moved on or the run has them in another
    * file.
@@ -219,10 +226,7 @@ final class FeedRules {
                             if (withdrawn.contains(key)
                                 && others.stream()
                                     .flatMap(other -> latestOf(other).stream())
-                                    .noneMatch(
-                                        other ->
-                                            !other.isCleaned
-                                                && other.content.records.containsKey(key))) {
+                                    .noneMatch(other -> other.content.records.containsKey(key))) {
                               withdraw(key, taken);
                             } else if (!taken.isLost
                                 || key.substring(0, 2).compareTo(earlier.content.earliest()) >= 0) {

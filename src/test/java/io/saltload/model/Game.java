@@ -30,7 +30,7 @@ final class Game {
   private static final int HBASE_MOMENTS = 50;
 
   /** What happened, for the message of a failure. */
-  final List<String> log = new ArrayList<>();
+  final List<String> log;
 
   private final SplittableRandom random;
   private final Consumer<String> outcomes;
@@ -46,7 +46,8 @@ final class Game {
   private final List<Intent> intents = new ArrayList<>();
   private final SortedMap<Long, Map.Entry<Place, String>> outsidePuts = new TreeMap<>();
 
-  Game(long seed, Consumer<String> outcomes) throws IOException {
+  Game(long seed, Consumer<String> outcomes, List<String> log) throws IOException {
+    this.log = log;
     this.outcomes = outcomes;
     random = new SplittableRandom(seed);
     packed = oneIn(4);

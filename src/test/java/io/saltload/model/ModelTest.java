@@ -2,36 +2,19 @@ package io.saltload.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Plays seeded histories in memory. -Dhistories sets how many, and -Dhistories.seed the first. */
 class ModelTest {
   @Test
-  void everyCommandEndsAsTheModelSays() throws IOException {
-    long first = Long.getLong("histories.seed", 1);
+  void everyCommandEndsAsTheModelSays() {
+
     long count = Long.getLong("histories", 200);
-    Map<String, Long> outcomes = new TreeMap<>();
-    for (long seed = first; seed < first + count; seed++) {
-      Game game = new Game(seed, outcome -> outcomes.merge(outcome, 1L, Long::sum));
-      try {
-        game.play();
-      } catch (IOException | RuntimeException | AssertionError e) {
-        throw new AssertionError(
-            "Failed with -Dhistories.seed="
-                + seed
-                + " -Dhistories=1, after:\n  "
-                + String.join("\n  ", game.log)
-                + "\n"
-                + e.getMessage(),
-            e);
-      }
-    }
-    System.out.println(count + " histories: " + outcomes);
+    Set<String> outcomes =
+        Histories.play(count, (seed, met, log) -> new Game(seed, met, log).play());
     if (count >= 200) {
-      assertThat(outcomes.keySet())
+      assertThat(outcomes)
           .as("what the histories met")
           .contains(
               "load 0",

@@ -265,4 +265,42 @@ class FeedTest {
     feed.write(FEED + " --on-change replace").ok();
     assertThat(feed.rows()).containsExactly("00:10 x 1", "00:30 z 1");
   }
+
+  @Test
+  void aWithdrawalWaitsForAnotherFileWithoutAList() throws IOException {
+    Path other = feed.file("/in/a.csv", "00:10 x 1", "00:20 y 1");
+    feed.write(FEED).ok();
+    feed.run("clean --older-than 0s").ok();
+    feed.file("/in/b.csv", "00:05 z 1", "00:15 z 1", "00:20 y 1");
+    feed.write(FEED).ok();
+    feed.file("/in/b.csv", "00:05 z 1");
+
+    assertThat(feed.write(FEED + " --on-change replace").exits(3).text("error"))
+        .contains("a.csv may have them too", "Touch");
+    assertThat(feed.rows()).hasSize(4);
+
+    feed.cluster.fs().setTimes(other, 1, -1);
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:05 z 1", "00:10 x 1", "00:20 y 1");
+  }
+
+  @Test
+  void theFilesOfALoadTooLargeToListAreKnownUnderOtherNames() throws IOException {
+    String value = "x".repeat(1 << 19);
+    String[] records =
+        IntStream.range(0, 130).mapToObj(i -> "00:10 s" + i + " " + value).toArray(String[]::new);
+    Path large = feed.file("/in/a.csv", records);
+    Path small = feed.file("/in/b.csv", "00:20 gone 1");
+    feed.write("load --input /in").ok();
+    assertThat(feed.cluster.fs().globStatus(new Path("saltload-work/t/*/*/*/records/*"))).isEmpty();
+    feed.run("delete --id-value gone").ok();
+
+    feed.cluster.fs().delete(large, false);
+    Path grown = feed.file("/in/grown.csv", "00:20 gone 1", "00:30 z 1");
+    assertThat(held(feed.write(FEED))).containsExactly("grown.csv");
+
+    feed.cluster.fs().delete(grown, false);
+    feed.cluster.fs().rename(small, new Path("/in/renamed.csv"));
+    assertThat(feed.write(FEED).ok().number("loaded")).isZero();
+  }
 }

@@ -39,6 +39,7 @@ public final class OldRecords {
     record.addProperty("undone", record.has("undone"));
     record.addProperty("cleaned", record.has("cleaned"));
     record.addProperty("fromFirstRelease", record.has("release"));
+    record.addProperty("hashedNoFile", true);
     if (!record.has("table")) {
       details.read().ifPresent(found -> complete(record, found.getAsJsonObject("evidence")));
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.ledger.Ledger;
 import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
@@ -84,6 +85,10 @@ public final class RowFiles {
             cleared.cells,
             false,
             true);
+  }
+
+  public static RowFiles clearsOf(WriteRecord built, Ledger ledger) throws IOException {
+    return clearsOf(built.timestamp, ledger.digestOf(built).orElseThrow());
   }
 
   public static RowFiles recordsOf(long timestamp, WriteDigest digest) {

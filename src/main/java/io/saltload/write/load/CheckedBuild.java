@@ -97,10 +97,10 @@ final class CheckedBuild {
     }
     for (FileFindings file : built.files) {
       String name = file.input.shownName();
-      if (options.onlyNew && refusal(file) != null) {
+      String refusal = options.onlyNew ? refusal(file) : null;
+      if (refusal != null) {
         blame.add(
-            file.input,
-            badData("In %s, %s. The first is %s", name, refusal(file), file.firstReject));
+            file.input, badData("In %s, %s. The first is %s", name, refusal, file.firstReject));
       } else if (file.rejected > 0
           && !keepsRejects
           && (options.onlyNew || refusal(options, built.counts) == null)) {

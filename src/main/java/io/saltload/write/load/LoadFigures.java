@@ -122,7 +122,7 @@ public final class LoadFigures {
     KeyFormat keys = input.rules.keys.format();
     spread = Spread.of(input.regions, build.built.tally);
     WriteDigest.Cleared cleared = build.built.digest.cleared;
-    withdraws = cleared != null && cleared.records > 0;
+    withdraws = build.built.digest.withdraws();
     removed =
         options.replace
             ? Long.valueOf(loss.removed)

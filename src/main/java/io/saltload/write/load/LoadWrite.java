@@ -114,8 +114,7 @@ final class LoadWrite implements Write {
     // not keep.
     boolean lacksClears =
         record.clearsCells
-            && !RowFiles.clearsOf(record.timestamp, table.ledger.digestOf(record).orElseThrow())
-                .areThere(table.cluster.conf());
+            && !RowFiles.clearsOf(record, table.ledger).areThere(table.cluster.conf());
     return !lacksClears
         && record.types.equals(types)
         && !new Preflight(table.cluster.conf(), options, target).mustReplay();
@@ -129,7 +128,7 @@ final class LoadWrite implements Write {
       WriteDigest.Cleared cleared = build.built.digest.cleared;
       if (!record.hasReached(WriteState.COMMITTING) && record.clears == null) {
         record.clearsCells = cleared != null;
-        record.withdraws = cleared != null && cleared.records > 0;
+        record.withdraws = build.built.digest.withdraws();
         record.removed = cleared == null ? 0 : cleared.rows;
       }
       record.span = build.built.span();

@@ -57,10 +57,7 @@ final class Rivals {
             new ClashJob.Rival(
                 rival.timestamp,
                 receipts,
-                receipts == null
-                    ? RowFiles.NONE
-                    : RowFiles.clearsOf(
-                        shape.timestamp, table.ledger.digestOf(shape).orElseThrow()),
+                receipts == null ? RowFiles.NONE : RowFiles.clearsOf(shape, table.ledger),
                 shape.extent().orElseThrow()));
       }
     }

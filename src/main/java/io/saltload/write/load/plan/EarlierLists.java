@@ -45,7 +45,7 @@ final class EarlierLists {
   }
 
   Optional<RowFiles> clearsOf(WriteRecord load) throws IOException {
-    RowFiles list = RowFiles.clearsOf(load.timestamp, table.ledger.digestOf(load).orElseThrow());
+    RowFiles list = RowFiles.clearsOf(load, table.ledger);
     return damaged.contains(load.timestamp) || !list.areThere(table.cluster.conf())
         ? Optional.empty()
         : Optional.of(list);

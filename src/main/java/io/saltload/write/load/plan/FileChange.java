@@ -42,6 +42,11 @@ final class FileChange {
   private boolean equalsOriginal;
 
   /**
+   * A load of an earlier release that may have taken its records, which have been corrected since.
+   */
+  private @Nullable WriteRecord suspect;
+
+  /**
    * Whether its list will have the very write of each record, which is lost where one is passed
    * over without an earlier list.
    */
@@ -165,6 +170,34 @@ final class FileChange {
     return equalsOriginal || blindOriginal().size() < original.size();
   }
 
+  /**
+   * Earlier releases kept no file's first record, so any of their loads among its times may have
+   * taken it under another name. Returns whether one's sums show that.
+   */
+  boolean lookAmongOldLoads(FileContent now) throws IOException {
+    for (WriteRecord old : history.writes.writes) {
+      FileIndex.Sighting guess =
+          new FileIndex.Sighting(old, new FileVersion(history.file, TimeWindow.ALL, old.timestamp));
+      if (old.hashedNoFile
+          && guess.counts()
+          && parts.isEmpty()
+          && guess.span().overlaps(now.span)) {
+        if (now.matches(lists.contentOf(guess))) {
+          suspect = null;
+          return takeForCopyOf(List.of(guess), now);
+        }
+        if (history
+            .writes
+            .correctionsAfter(old.timestamp, RowScope.of(guess.span().intersect(now.span)))
+            .findAny()
+            .isPresent()) {
+          suspect = old;
+        }
+      }
+    }
+    return false;
+  }
+
   private List<FileIndex.Sighting> blindOriginal() throws IOException {
     List<FileIndex.Sighting> blind = new ArrayList<>();
     for (FileHistory.Part part : original) {
@@ -207,7 +240,8 @@ final class FileChange {
     return blindOriginal().stream()
         .filter(copied -> correctionsOf(copied).findAny().isPresent())
         .map(copied -> copied.write)
-        .findFirst();
+        .findFirst()
+        .or(() -> Optional.ofNullable(suspect));
   }
 
   private static boolean hasMovedOn(TimeWindow gone, FileContent now) {
@@ -238,7 +272,7 @@ final class FileChange {
     FileVersion version =
         new FileVersion(history.file, found.isPartlyTaken ? window : TimeWindow.ALL, oldest);
     version.isUnchanged = isUnchanged(found.content);
-    version.content = isListed ? found.content : null;
+    version.content = found.content;
     version.number = isListed && isExact ? Integer.valueOf(number) : null;
     return version;
   }

@@ -24,7 +24,6 @@ import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.receipt.Births;
-import io.saltload.proof.receipt.RowFiles;
 import io.saltload.write.Advice;
 import io.saltload.write.Allowance;
 import io.saltload.write.TableWork;
@@ -68,6 +67,9 @@ public final class FileChanges {
   private final EarlierLists lists;
 
   private boolean hasLookedForOriginals;
+
+  /** The input's files outside this load, once a withdrawal has asked for them. */
+  private @Nullable List<FileHistory> others;
 
   /** The times of the records to withdraw. */
   private TimeWindow withdrawn = TimeWindow.NONE;
@@ -146,9 +148,9 @@ public final class FileChanges {
     }
     for (FileChange file : again ? List.<FileChange>of() : files) {
       boolean withdraws =
-          file.hasLost(built)
-              && whyHeld(file, built) == null
-              && onChange() == LoadOptions.OnChange.REPLACE;
+          onChange() == LoadOptions.OnChange.REPLACE
+              && file.hasLost(built)
+              && whyHeld(file, built) == null;
       again |= withdraws && !file.withdraws;
       file.withdraws |= withdraws;
       withdrawn =
@@ -182,6 +184,7 @@ public final class FileChanges {
                     .collect(toList()),
                 history);
     Map<FileChange, FileVersion> originals = new LinkedHashMap<>();
+    boolean again = false;
     for (int i = 0; i < strangers.size(); i++) {
       FileChange file = strangers.get(i);
       List<FileVersion> alike =
@@ -194,10 +197,10 @@ public final class FileChanges {
           .findFirst()
           .or(() -> alike.stream().findFirst())
           .ifPresent(version -> originals.put(file, version));
+      again |= alike.isEmpty() && file.lookAmongOldLoads(built.files.get(file.number).content);
     }
     Iterator<List<FileIndex.Sighting>> ofPaths =
         table.ledger.files().sightingsBeside(List.copyOf(originals.values()), history).iterator();
-    boolean again = false;
     for (Map.Entry<FileChange, FileVersion> copy : originals.entrySet()) {
       again |=
           copy.getKey()
@@ -218,25 +221,39 @@ public final class FileChanges {
 
   /** A record that another file of the input still has is not withdrawn. */
   private void keepThoseOfOtherFiles(Comparison comparison) throws IOException {
-    Set<Path> own = files.stream().map(file -> file.history.file.path()).collect(toSet());
-    List<SourceFile> others =
-        new InputFiles(
-                table.cluster.conf(),
-                Objects.requireNonNullElse(options.inputsAtAnyTime, options.inputs))
-            .files().stream().filter(file -> !own.contains(file.path())).collect(toList());
-    for (FileHistory other : FileHistory.of(others, table.ledger, history)) {
-      for (FileHistory.Part part : other.partsOf(TimeWindow.ALL, load.timestamp)) {
-        Optional<RowFiles> list =
-            part.sighting.span().overlaps(withdrawn) ? lists.of(part.sighting) : Optional.empty();
-        list.ifPresent(
-            records ->
-                comparison.keep(
-                    part.sighting.write.timestamp,
-                    records,
-                    requireNonNull(part.sighting.version.number),
-                    part.window));
+    for (FileHistory other : others()) {
+      for (FileHistory.Part part : partsAmong(withdrawn, other)) {
+        lists
+            .of(part.sighting)
+            .ifPresent(
+                records ->
+                    comparison.keep(
+                        part.sighting.write.timestamp,
+                        records,
+                        requireNonNull(part.sighting.version.number),
+                        part.window));
       }
     }
+  }
+
+  private List<FileHistory.Part> partsAmong(TimeWindow times, FileHistory other) {
+    return other.partsOf(times, load.timestamp).stream()
+        .filter(part -> part.sighting.span().overlaps(part.window))
+        .collect(toList());
+  }
+
+  private List<FileHistory> others() throws IOException {
+    if (others == null) {
+      Set<Path> own = files.stream().map(file -> file.history.file.path()).collect(toSet());
+      List<String> inputs = Objects.requireNonNullElse(options.inputsAtAnyTime, options.inputs);
+      others =
+          FileHistory.of(
+              new InputFiles(table.cluster.conf(), inputs)
+                  .files().stream().filter(file -> !own.contains(file.path())).collect(toList()),
+              table.ledger,
+              history);
+    }
+    return others;
   }
 
   /** Names the files that must wait. */
@@ -256,11 +273,11 @@ public final class FileChanges {
     Optional<WriteRecord> untold = file.untoldSince(found.content);
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
-          "%s is not as load %s took it, and what has changed cannot be told without that load's"
-              + " list of records, as after clean. To load all of it again, which reverts any later"
-              + " corrections and deletes of its rows, run load with the same options but"
-              + " --only-new=false --force --input %s. To leave the table as it is, take the file"
-              + " out of the input",
+          "Which records of %s load %s has taken cannot be told without that load's list of"
+              + " records, which clean removes and version 0.1 and large loads did not keep. To"
+              + " load all of it again, which reverts any later corrections and deletes of its"
+              + " rows, run load with the same options but --only-new=false --force --input %s. To"
+              + " leave the table as it is, take the file out of the input",
           name, untold.get().id, Printable.forShell(name));
     }
     if (!file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD || hasBegun()) {
@@ -285,7 +302,8 @@ public final class FileChanges {
         : badData("%s, which --on-change replace does not withdraw %s", lack, obstacle);
   }
 
-  private @Nullable String obstacleToWithdrawal(FileFindings found, Differences.Missing missing) {
+  private @Nullable String obstacleToWithdrawal(FileFindings found, Differences.Missing missing)
+      throws IOException {
     Allowance most = options.safeguards.mostRemoved;
     List<WriteRecord> unfinished =
         history.unfinishedBefore(load.timestamp, RowScope.of(missing.span));
@@ -298,6 +316,16 @@ public final class FileChanges {
     }
     if (most != null && !most.allows(missing.records, missing.records + found.content.records)) {
       return "as that is over --max-removed " + most + ". Check the delivery, or raise the limit";
+    }
+    for (FileHistory other : others()) {
+      for (FileHistory.Part part : partsAmong(missing.span, other)) {
+        if (lists.of(part.sighting).isEmpty()) {
+          return "as "
+              + other.file.shownName()
+              + " may have them too, and has no list of records. Touch that file, so that it is"
+              + " read with this one, or pass --on-change add";
+        }
+      }
     }
     return unfinished.isEmpty()
         ? null
