@@ -5,18 +5,14 @@ import io.saltload.build.shuffle.Chunk;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.Task;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
+import java.util.PriorityQueue;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The build's reduce task: merges sorted chunks into one run of rows. */
 final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
-  /** A heap. Unlike a PriorityQueue, it moves its first chunk on in one step. */
-  private final List<OpenChunk> open = new ArrayList<>();
-
+  private final PriorityQueue<OpenChunk> open = new PriorityQueue<>();
   private final Task task;
   private final KeyResolver output;
 
@@ -32,11 +28,6 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     // Chunks arrive by their first rows, so no later one holds a row below this one's first.
     drainBelow(next);
     open.add(next);
-    for (int at = open.size() - 1;
-        at > 0 && next.compareTo(open.get((at - 1) / 2)) < 0;
-        at = (at - 1) / 2) {
-      Collections.swap(open, at, (at - 1) / 2);
-    }
   }
 
   @Override
@@ -46,33 +37,14 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
   }
 
   private void drainBelow(@Nullable OpenChunk bound) throws IOException {
-    while (!open.isEmpty() && (bound == null || open.get(0).compareTo(bound) < 0)) {
-      OpenChunk first = open.get(0);
+    while (!open.isEmpty() && (bound == null || open.element().compareTo(bound) < 0)) {
+      OpenChunk first = open.remove();
       output.add(first.row);
       if (first.rest.hasNext()) {
         first.advance();
-      } else {
-        first = open.remove(open.size() - 1);
-      }
-      if (!open.isEmpty()) {
-        sink(first);
+        open.add(first);
       }
     }
-  }
-
-  /** Puts a chunk in the first one's place, and lets it sink to its own. */
-  private void sink(OpenChunk chunk) {
-    int at = 0;
-    for (int child = 1; child < open.size(); child = 2 * at + 1) {
-      child +=
-          child + 1 < open.size() && open.get(child + 1).compareTo(open.get(child)) < 0 ? 1 : 0;
-      if (chunk.compareTo(open.get(child)) <= 0) {
-        break;
-      }
-      open.set(at, open.get(child));
-      at = child;
-    }
-    open.set(at, chunk);
   }
 
   @Override

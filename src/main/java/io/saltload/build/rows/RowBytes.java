@@ -54,7 +54,7 @@ public final class RowBytes {
     return keyLength(row, 0);
   }
 
-  public static int keyLength(byte[] bytes, int offset) {
+  private static int keyLength(byte[] bytes, int offset) {
     return (bytes[offset] & 0xFF) << 8 | (bytes[offset + 1] & 0xFF);
   }
 

@@ -100,8 +100,8 @@ public final class RowSorter {
         return;
       }
       List<Integer> starts = new ArrayList<>();
-      for (long row : roughlySorted()) {
-        starts.add((int) (row & ((1L << startBits()) - 1)));
+      for (int row = 0; row < length; row = after(row)) {
+        starts.add(row);
       }
       starts.sort((a, b) -> RowBytes.compare(rows, a + Integer.BYTES, rows, b + Integer.BYTES));
       byte[] sorted = new byte[rows.length];
@@ -111,34 +111,6 @@ public final class RowSorter {
         at = Bytes.putBytes(sorted, at, rows, row, after(row) - row);
       }
       rows = sorted;
-    }
-
-    private int startBits() {
-      return Integer.SIZE - Integer.numberOfLeadingZeros(length);
-    }
-
-    /**
-     * Returns where the rows start, in the order of the first bytes in which their keys differ.
-     * That leaves the full sort little to do.
-     */
-    private long[] roughlySorted() {
-      int first = Integer.BYTES + RowBytes.KEY_OFFSET;
-      int shared = RowBytes.keyLength(rows, Integer.BYTES);
-      int count = 0;
-      for (int row = 0; row < length; row = after(row), count++) {
-        int most = Math.min(shared, RowBytes.keyLength(rows, row + Integer.BYTES));
-        for (shared = 0; shared < most && rows[first + shared] == rows[row + first + shared]; ) {
-          shared++;
-        }
-      }
-      long[] sorted = new long[count];
-      for (int row = 0, i = 0; row < length; row = after(row)) {
-        sorted[i++] =
-            ((Bytes.toLong(rows, row + first + shared) >>> startBits()) << startBits() | row)
-                ^ Long.MIN_VALUE;
-      }
-      Arrays.sort(sorted);
-      return sorted;
     }
 
     /**
