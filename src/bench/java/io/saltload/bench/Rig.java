@@ -129,6 +129,33 @@ final class Rig implements Closeable {
         result);
   }
 
+  /** Creates an empty table under a key template. */
+  String table(String template) throws IOException {
+    TableOptions options = new TableOptions(TableName.valueOf("bench" + made++));
+    options.keyTemplate = template;
+    return Creation.run(cluster, options, false, Progress.SILENT).table;
+  }
+
+  /** Runs Saltload's importtsv: a verified load, or only as far as HFiles. */
+  JsonObject importTsv(Dataset data, File input, String table, boolean commits) throws IOException {
+    File hfiles = new File(home.folder, "hfiles-" + made++);
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "importtsv",
+                "--json",
+                "-Dimporttsv.columns=HBASE_ROW_KEY,d:" + String.join(",d:", data.names())));
+    args.addAll(commits ? List.of() : List.of("-Dimporttsv.bulk.output=" + hfiles));
+    args.addAll(List.of(table, input.toString()));
+    JsonObject load = fork(Launcher.class, args);
+    load.add("build", load.getAsJsonObject("seconds").get("build"));
+    FileUtils.deleteQuietly(hfiles);
+    if (commits) {
+      requireValues(data, table);
+    }
+    return checked("saltload importtsv", data, data.cells(), load);
+  }
+
   /** Runs a load under --only-new, which must write this many rows. */
   JsonObject feed(File input, String table, int rows) throws IOException {
     JsonObject load = fork(Launcher.class, loadOf(input, table, "--only-new"));
@@ -143,16 +170,7 @@ final class Rig implements Closeable {
     List<String> args =
         new ArrayList<>(
             List.of(
-                "load",
-                "--table",
-                table,
-                "--input",
-                input.toString(),
-                "--time",
-                "time",
-                "--id",
-                "sensor",
-                "--json"));
+                "load", "--table", table, "--input", input.toString(), "--time", "time", "--json"));
     args.addAll(List.of(more));
     return args;
   }

@@ -35,6 +35,12 @@ enum Suite {
         figures.megabytes.put("importtsv", rig.drop(table));
         figures.seconds(
             "saltload.build", rig.saltload(data, own, rig.table(), "--dry-run"), "whole");
+        table = rig.table();
+        figures.seconds(
+            "saltload.importtsv.build", rig.importTsv(data, salted, table, false), "whole");
+        figures.seconds(
+            "saltload.importtsv.whole", rig.importTsv(data, salted, table, true), "whole");
+        rig.drop(table);
         for (String proof : List.of("full", "files")) {
           table = rig.table();
           JsonObject load = rig.saltload(data, own, table, "--verify", proof);
@@ -90,6 +96,31 @@ enum Suite {
         figures.load("tenfold", rig.saltload(tenfold, tenfoldInput, full));
         figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table()));
         figures.load("smallIntoFull", rig.saltload(small, smallInput, full));
+      };
+    }
+  },
+
+  /**
+   * Builds under key templates beside the built-in key, and a thousandth as many rows into a table
+   * of hashed keys.
+   */
+  KEYS {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = ordered(rows);
+      Dataset small = new Dataset(Dataset.Shape.ORDERED, rows / 1000, rows);
+      File input = rig.write(data, Dataset.Keys.NONE);
+      File smallInput = rig.write(small, Dataset.Keys.NONE);
+      String full = rig.table(HASHED);
+      rig.saltload(data, input, full, "--verify", "files");
+      return figures -> {
+        figures.load("builtIn", rig.saltload(data, input, rig.table(), "--dry-run"));
+        figures.load("salted", rig.saltload(data, input, rig.table(SALTED), "--dry-run"));
+        figures.load("hashed", rig.saltload(data, input, rig.table(HASHED), "--dry-run"));
+        figures.load("smallIntoEmpty", rig.saltload(small, smallInput, rig.table(HASHED)));
+        JsonObject load = rig.saltload(small, smallInput, full, "--force");
+        figures.load("smallIntoFull", load);
+        figures.seconds("smallIntoFull.save", load, "save");
       };
     }
   },
@@ -154,7 +185,14 @@ enum Suite {
       return figures ->
           figures.load(
               "thousandRegions",
-              rig.saltload(data, input, "regions" + System.nanoTime(), "--regions", "1000"));
+              rig.saltload(
+                  data,
+                  input,
+                  "regions" + System.nanoTime(),
+                  "--regions",
+                  "1000",
+                  "--id",
+                  "sensor"));
     }
   },
 
@@ -259,6 +297,8 @@ enum Suite {
   };
 
   private static final int GROWTH = 100;
+  private static final String SALTED = "{sensor|hashcode|abs|mod 20|pad 2}:{sensor}:{@time|invert}";
+  private static final String HASHED = "{@rest|md5|first 8}{sensor}:{@time}";
 
   private static final Set<Dataset.Shape> BESIDE_ANOTHER =
       Set.of(Dataset.Shape.CSV, Dataset.Shape.SHUFFLED, Dataset.Shape.WIDE, Dataset.Shape.PARQUET);

@@ -11,6 +11,7 @@ import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
 import io.saltload.job.hfile.FamilyFormat;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -51,8 +52,7 @@ public final class BuildJob {
   /** Builds in a folder that no other attempt uses. */
   public BuildResult run(Path attempt, Progress progress) throws IOException {
     Configuration conf = cluster.conf();
-    SplitPlan shares =
-        RangePartitioner.plan(conf, regions, rules.keys.buckets(), heads.textBytes());
+    SplitPlan shares = shareOut(RangePartitioner.reducersFor(conf, heads.textBytes()));
     SplitPlan partitions = rules.keepsRepeats() ? Repeats.keptTogether(shares) : shares;
     String name = "build " + table.getTableName();
     InputPass.Round<ReduceReport> round =
@@ -61,7 +61,16 @@ public final class BuildJob {
     InputPass<ReduceReport> pass = InputPass.run(conf, heads, attempt, progress, round);
     return finish(
         attempt.getFileSystem(conf),
-        new BuildResult(conf, heads, pass, regions, partitions, rowwise.keySet()));
+        new BuildResult(conf, rules.keys, heads, pass, regions, partitions, rowwise.keySet()));
+  }
+
+  private SplitPlan shareOut(int reducers) throws IOException {
+    return rules.keys.template().isEmpty()
+        ? RangePartitioner.plan(regions, rules.keys.buckets(), reducers)
+        : RangePartitioner.plan(
+            regions,
+            reducers == 1 ? List.of() : KeySample.toCutInto(reducers, heads, rules),
+            reducers);
   }
 
   private HFileJob job(InputPlan plan, SplitPlan partitions) {

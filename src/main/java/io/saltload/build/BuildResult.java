@@ -21,7 +21,6 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,18 +60,22 @@ public final class BuildResult {
   private final Configuration conf;
   private final Map<String, Long> rejectFiles = new LinkedHashMap<>();
   final Map<String, Long> hfiles = new HashMap<>();
-  private final long[] expected = new long[KeyLayout.MAX_BUCKETS];
+  private long unreceived;
+  private final TimeWindow span;
+  private final String keyOption;
   private ReduceReport.@Nullable Conflict conflict;
 
   /** Sums what the tasks report. */
   BuildResult(
       Configuration conf,
+      KeyLayout keys,
       InputHeads heads,
       InputPass<ReduceReport> pass,
       SplitPlan regions,
       SplitPlan partitions,
       Set<String> rowwise) {
     this.conf = conf;
+    keyOption = keys.template().isPresent() ? "--key-template" : "--id";
     this.regions = regions;
     this.heads = heads;
     plan = pass.plan;
@@ -81,7 +84,7 @@ public final class BuildResult {
     int[] fileOfSlice = plan.fileOfSlice();
     for (MapReport report : plan.reports) {
       counts.add(report.counts);
-      Arrays.setAll(expected, bucket -> expected[bucket] + report.sent[bucket]);
+      unreceived += report.sent;
       report.columns.forEach(
           some -> columns.addAll(columns.size() < Limits.COLUMNS ? some : Set.of()));
       report.partlyTaken.forEach(slice -> files.get(fileOfSlice[slice]).isPartlyTaken = true);
@@ -93,7 +96,7 @@ public final class BuildResult {
     WriteDigest.Cleared cleared = new WriteDigest.Cleared();
     for (ReduceReport report : pass.reduces) {
       counts.add(report.counts);
-      Arrays.setAll(expected, bucket -> expected[bucket] - report.received[bucket]);
+      unreceived -= report.received;
       report.conflicts.forEach(
           (file, found) -> {
             conflict = conflict != null ? conflict : found;
@@ -106,7 +109,12 @@ public final class BuildResult {
       hfiles.putAll(report.files);
     }
     counts.loaded = tally.rows();
-    cleared.span = cleared.span.hull(tally.span());
+    // A template may give records of any two times one key.
+    span =
+        keys.template().isPresent() && counts.loaded + cleared.records > 0
+            ? TimeWindow.ALL
+            : cleared.span.hull(tally.span());
+    cleared.span = span;
     digest.cleared = cleared.parts.isEmpty() ? null : cleared;
     writer =
         !rowwise.isEmpty()
@@ -129,7 +137,7 @@ public final class BuildResult {
 
   /** Returns the times of the rows that it puts or withdraws. */
   public TimeWindow span() {
-    return digest.cleared != null ? digest.cleared.span : tally.span();
+    return span;
   }
 
   /**
@@ -142,14 +150,10 @@ public final class BuildResult {
       throw new IOException(
           "The mappers sent " + sent + " records, but the reducers account for " + received);
     }
-    for (int bucket = 0; bucket < expected.length; bucket++) {
-      if (expected[bucket] != 0) {
-        throw new IOException(
-            "A cell of bucket "
-                + bucket
-                + " changed between the mappers and the reducers, so no row was loaded; check the"
-                + " nodes' disks and memory");
-      }
+    if (unreceived != 0) {
+      throw new IOException(
+          "A cell changed between the mappers and the reducers, so no row was loaded; check the"
+              + " nodes' disks and memory");
     }
   }
 
@@ -160,13 +164,14 @@ public final class BuildResult {
 
   private String describe(ReduceReport.Conflict found) {
     return String.format(
-        "%s and %s have the key %s but differ in %s. To keep both, add to --id what tells them"
+        "%s and %s have the key %s but differ in %s. To keep both, add to %s what tells them"
             + " apart. If one corrects the other, --on-conflict first keeps %1$s and --on-conflict"
             + " last keeps %s%s",
         place(found.keptHead),
         place(found.otherHead),
         ByteText.print(RowBytes.key(found.keptHead)),
         found.column,
+        keyOption,
         place(found.lastHead),
         inputOf(found.keptHead).equals(inputOf(found.lastHead))
             ? ""

@@ -83,7 +83,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   @Override
   public MapReport map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
     try (RowSalter salter =
-        new RowSalter(input, task, new RowSorter(partitions, memory, shuffle))) {
+        new RowSalter(input, task, new RowSorter(input.rules.keys, partitions, memory, shuffle))) {
       return salter.run(slices);
     }
   }
@@ -119,7 +119,6 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
         new ClearWriter(
             task,
             TableName.valueOf(tableName),
-            input.rules.keys.format(),
             timestamp,
             births == null ? null : births.in(task.conf(), range));
     ReduceReport report = new ReduceReport();

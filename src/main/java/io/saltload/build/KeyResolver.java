@@ -72,7 +72,7 @@ final class KeyResolver implements Closeable {
 
   /** Takes rows in order of key, then file, then line. */
   void add(byte[] row) throws IOException {
-    report.received[RowBytes.bucket(row)] += RowBytes.hash(row);
+    report.received += RowBytes.hash(row);
     if (!offers.isEmpty() && !RowBytes.sameKey(offers.get(0).first, row)) {
       resolve();
     }
@@ -91,7 +91,12 @@ final class KeyResolver implements Closeable {
     report.counts.duplicates++;
     report.counts.conflicts += differs ? 1 : 0;
     offer.differing = differs && offer.differing == null ? row : offer.differing;
-    offer.kept = lastWins ? row : offer.kept;
+    offer.kept = lastWins ? over(offer.kept, row) : offer.kept;
+  }
+
+  /** ImportTsv puts each line, so a short one leaves the other cells. */
+  private byte[] over(byte[] earlier, byte[] later) {
+    return rules.input.isImportTsv ? RowBytes.merged(earlier, later, rules.dictionary) : later;
   }
 
   private void resolve() throws IOException {
@@ -128,7 +133,7 @@ final class KeyResolver implements Closeable {
       if (!offer.isKnown) {
         report.counts.conflicts +=
             kept != null && RowBytes.firstDifference(kept, row, rules) != null ? 1 : 0;
-        kept = kept == null || lastWins ? row : kept;
+        kept = kept == null ? row : lastWins ? over(kept, row) : kept;
       }
     }
     if (kept != null) {

@@ -2,7 +2,6 @@ package io.saltload.build;
 
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.time.RepeatedHours;
-import io.saltload.internal.key.KeyLayout;
 import io.saltload.ledger.Counts;
 import io.saltload.ledger.FileContent;
 import java.util.ArrayList;
@@ -53,8 +52,8 @@ final class MapReport {
   final Counts counts = new Counts();
   final List<Extent> extents = new ArrayList<>();
 
-  /** The sums of the hashes of the rows that it sent, by bucket. */
-  final long[] sent = new long[KeyLayout.MAX_BUCKETS];
+  /** The sum of the hashes of the rows that it sent. */
+  long sent;
 
   /** Each set of columns that a slice had. */
   final List<Set<String>> columns = new ArrayList<>();

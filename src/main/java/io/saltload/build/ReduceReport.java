@@ -2,7 +2,6 @@ package io.saltload.build;
 
 import io.saltload.build.changes.Differences;
 import io.saltload.build.rows.RowBytes;
-import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.Column;
 import io.saltload.ledger.Counts;
 import io.saltload.ledger.WriteDigest;
@@ -37,8 +36,8 @@ final class ReduceReport {
   /** Each HFile's length, by {@code family/name}. */
   final Map<String, Long> files = new TreeMap<>();
 
-  /** The sums of the hashes of the rows that it got, by bucket. */
-  final long[] received = new long[KeyLayout.MAX_BUCKETS];
+  /** The sum of the hashes of the rows that it got. */
+  long received;
 
   /** By file, the first that it is to blame for; in the order of their keys. */
   final Map<Integer, Conflict> conflicts = new LinkedHashMap<>();

@@ -7,7 +7,6 @@ import io.saltload.job.Task;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.PriorityQueue;
-import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The build's reduce task: merges sorted chunks into one run of rows. */
@@ -57,8 +56,7 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
     byte[] row = {};
 
     /**
-     * The key's first 16 bytes, which every key has. They spare most comparisons a look at a row
-     * that is in no cache.
+     * The key's first 16 bytes. They spare most comparisons a look at a row that is in no cache.
      */
     private long high;
 
@@ -71,8 +69,8 @@ final class RowMerger implements ShuffleJob.Reduction<Chunk, ReduceReport> {
 
     void advance() {
       row = rest.next();
-      high = Bytes.toLong(row, RowBytes.KEY_OFFSET);
-      low = Bytes.toLong(row, RowBytes.KEY_OFFSET + Long.BYTES);
+      high = RowBytes.word(row, 0);
+      low = RowBytes.word(row, Long.BYTES);
     }
 
     @Override

@@ -100,7 +100,7 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
 
   private void send(byte[] row, long millis) throws IOException {
     report.share.content.add(hasher.of(row), millis);
-    report.sent[RowBytes.bucket(row)] += RowBytes.hash(row);
+    report.sent += RowBytes.hash(row);
     sorter.add(row);
   }
 

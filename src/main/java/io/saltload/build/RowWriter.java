@@ -77,7 +77,10 @@ final class RowWriter implements Closeable {
       nulls.clear(key, Arrays.copyOf(unpacked.cleared, unpacked.clearedCount));
     }
     receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count);
-    tally.addRow(rules.keys.format(), key, region, unpacked.count, unpacked.digest);
+    tally.addRow(key, region, unpacked.count, unpacked.digest);
+    if (!rules.input.timeColumns.isEmpty()) {
+      tally.addTime(RowBytes.millis(row));
+    }
   }
 
   private void endFiles() throws IOException {

@@ -43,6 +43,10 @@ final class Arguments {
   final Command command;
   final Configuration conf;
   final ZoneId zone;
+
+  /** The words that belong to no option, which only importtsv takes. */
+  final List<String> operands;
+
   private final Map<Flag, List<String>> values = new EnumMap<>(Flag.class);
 
   Arguments(Command command, List<String> words, Configuration conf) {
@@ -63,7 +67,9 @@ final class Arguments {
         values.computeIfAbsent(flag, unused -> new ArrayList<>()).add(set.group(2));
       }
     }
-    for (Option option : parse(plain).getOptions()) {
+    CommandLine line = parse(plain);
+    operands = line.getArgList();
+    for (Option option : line.getOptions()) {
       Flag flag = Flag.named(option.getLongOpt()).orElseThrow();
       values.computeIfAbsent(flag, unused -> new ArrayList<>()).addAll(option.getValuesList());
     }
@@ -126,7 +132,7 @@ final class Arguments {
               .setStripLeadingAndTrailingQuotes(false)
               .build()
               .parse(options, words.toArray(String[]::new));
-      if (!line.getArgList().isEmpty()) {
+      if (!line.getArgList().isEmpty() && command != Command.IMPORTTSV) {
         throw badOptions(
             "%s belongs to no option; quote a value that holds spaces, or see --help",
             Printable.quote(line.getArgList().get(0)));

@@ -171,6 +171,8 @@ public final class Cli {
     switch (args.command) {
       case LOAD:
         return TableCommands.load(args);
+      case IMPORTTSV:
+        return TableCommands.importTsv(args);
       case BACKFILL:
         return TableCommands.backfill(args);
       case DELETE:

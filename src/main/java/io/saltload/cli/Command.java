@@ -13,6 +13,7 @@ enum Command {
       "Load files or a table into a salted, pre-split table and verify them",
       "load --table weather --input /data/weather.csv --time time_hour --id origin",
       "load --job jobs/example.properties --dry-run",
+      "load --table users --input users.csv --key-template '{name|md5|first 2}/{name}'",
       "load --table by_station --source-table weather --key-order id-first",
       "load --table weather --input /landing --time time_hour --only-new --min-age 5m",
       "load --table weather --input fixed.csv --time time_hour --replace --from 2024-03-01 --to"
@@ -21,6 +22,11 @@ enum Command {
       "Run one load for each day or hour of a range",
       "backfill --table weather --input '/data/{yyyy-MM-dd}/*.csv' --time time_hour --id origin"
           + " --from 2024-01-01 --to 2024-04-01 --parallel 4"),
+  IMPORTTSV(
+      "Load as HBase's ImportTsv does, from its own command line: -D options, TABLE and INPUT",
+      "importtsv -Dimporttsv.columns=HBASE_ROW_KEY,d:name,d:city users /data/users.tsv",
+      "importtsv -Dimporttsv.columns=HBASE_ROW_KEY,d:name -Dimporttsv.bulk.output=/tmp/hfiles users"
+          + " /data/users.tsv"),
   DELETE(
       "Delete rows by the time and id in their keys",
       "delete --table weather --older-than 365d",
@@ -101,6 +107,15 @@ enum Command {
         return with(EnumSet.range(Flag.TABLE, Flag.BLOCK_CACHE), Flag.ID_VALUE, Flag.WHERE);
       case BACKFILL:
         return with(EnumSet.range(Flag.TABLE, Flag.ALLOW_MISSING), Flag.ID_VALUE, Flag.WHERE);
+      case IMPORTTSV:
+        return EnumSet.of(
+            Flag.MODE,
+            Flag.VERIFY,
+            Flag.WRITER,
+            Flag.NO_UNDO,
+            Flag.ALLOW,
+            Flag.WORK_DIR,
+            Flag.METRICS);
       case DELETE:
         return with(
             ROWS,
@@ -128,7 +143,11 @@ enum Command {
             Flag.TABLE, Flag.LOAD_ID, Flag.BUCKETS, Flag.WORK_DIR, Flag.REPORT, Flag.METRICS);
       case CREATE:
         return with(
-            EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE), Flag.TABLE, Flag.ID, Flag.DRY_RUN);
+            EnumSet.range(Flag.BUCKETS, Flag.BLOCK_CACHE),
+            Flag.TABLE,
+            Flag.ID,
+            Flag.ZONE,
+            Flag.DRY_RUN);
       case LOCATE:
         return with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.KEY, Flag.AT, Flag.ID_VALUE, Flag.WHERE);
       case GET:

@@ -19,7 +19,9 @@ enum Flag {
       "REGEX",
       "For a source table without a layout: each key must match, and the named groups are"
           + " columns."),
-  TIME("COL[,COL]", "The time column. Several are joined by a space."),
+  TIME(
+      "COL[,COL]",
+      "The time column. Several are joined by a space. Needed unless a key template has no time."),
   ID(
       "COL[,COL]",
       "The columns that tell records at one instant apart. Default: the table's; for a new table, a"
@@ -138,6 +140,10 @@ enum Flag {
       "time-first|id-first",
       "What a new table's keys start with, after the salt. id-first needs --id. Default:"
           + " time-first."),
+  KEY_TEMPLATE(
+      "TEMPLATE",
+      "Row keys of your own design, such as '{id|md5|first 2}/{id}/{@time|invert}', for a new table"
+          + " or another program's. Default: the table's."),
   CELLS(
       "columns|packed",
       "How a new table stores a row: a cell for each column, or one cell of JSON. Default:"

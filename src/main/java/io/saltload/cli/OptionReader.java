@@ -61,6 +61,12 @@ final class OptionReader {
         args.choice(Flag.KEY_ORDER, KeyOrder.class)
             .map(order -> order == KeyOrder.ID_FIRST ? KeyFormat.ID_FIRST : KeyFormat.TIME_FIRST)
             .orElse(null);
+    table.keyTemplate = args.text(Flag.KEY_TEMPLATE);
+    table.zone = args.has(Flag.ZONE) ? args.zone : null;
+    Stream.of(Flag.ID, Flag.BUCKETS, Flag.KEY_ORDER)
+        .forEach(other -> args.refuseTogether(Flag.KEY_TEMPLATE, other));
+    // Made here only so that a mistake is refused before anything connects.
+    table.template(args.zone);
     table.cells =
         args.choice(Flag.CELLS, Cells.class)
             .map(cells -> cells == Cells.PACKED ? CellFormat.PACKED : CellFormat.COLUMNS)
@@ -183,7 +189,10 @@ final class OptionReader {
           .forEach(other -> args.refuseTogether(Flag.SOURCE_TABLE, other));
       load.sourceTable = TableAdmin.name(args.text(Flag.SOURCE_TABLE, ""));
     } else {
-      args.require(Flag.INPUT, Flag.TIME);
+      args.require(Flag.INPUT);
+      if (args.has(Flag.FROM) || args.has(Flag.TO) || args.has(Flag.ID)) {
+        args.require(Flag.TIME);
+      }
     }
     load.inputs = args.all(Flag.INPUT);
     InputOptionReader.fill(args, load.input);
@@ -196,20 +205,18 @@ final class OptionReader {
     load.table.types = types;
     load.rows.statedTypes.putAll(types);
     load.budget = new Allowance(Flag.MAX_REJECTS.toString(), args.text(Flag.MAX_REJECTS, "0"));
-    load.safeguards = safeguards(args);
+
     load.onlyNew = args.has(Flag.ONLY_NEW);
     load.onChange = args.choice(Flag.ON_CHANGE, LoadOptions.OnChange.class).orElse(null);
     load.minAge = args.duration(Flag.MIN_AGE);
     load.strictColumns = args.has(Flag.STRICT_COLUMNS);
-    load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(null);
-    load.proof = args.choice(Flag.VERIFY, Verdict.Method.class).orElse(Verdict.Method.FULL);
-    load.writer = args.choice(Flag.WRITER, HFileWriter.class).orElse(HFileWriter.ROWS);
+    ways(args, load);
     load.replace = args.has(Flag.REPLACE);
     load.dryRun = args.has(Flag.DRY_RUN);
     load.allowEmpty = args.has(Flag.ALLOW_EMPTY);
     load.allowMissing = args.has(Flag.ALLOW_MISSING);
     load.force = args.has(Flag.FORCE);
-    load.workDir = args.text(Flag.WORK_DIR);
+
     load.loadId = args.text(Flag.LOAD_ID);
     if (load.loadId != null && !load.loadId.matches("\\w[\\w.:+=@-]{0,199}")) {
       throw badOptions(
@@ -222,6 +229,15 @@ final class OptionReader {
       throw badOptions("--on-change needs --only-new; add that, or leave it out");
     }
     return load;
+  }
+
+  /** Reads how a load builds, commits, proves and saves, none of which decides a row. */
+  static void ways(Arguments args, LoadOptions load) {
+    load.safeguards = safeguards(args);
+    load.mode = args.choice(Flag.MODE, LoadOptions.Mode.class).orElse(null);
+    load.proof = args.choice(Flag.VERIFY, Verdict.Method.class).orElse(Verdict.Method.FULL);
+    load.writer = args.choice(Flag.WRITER, HFileWriter.class).orElse(HFileWriter.ROWS);
+    load.workDir = args.text(Flag.WORK_DIR);
   }
 
   private static void requireSoundReplace(Arguments args) {

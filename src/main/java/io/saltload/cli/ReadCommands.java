@@ -86,9 +86,15 @@ final class ReadCommands {
     args.refuseTogether(Flag.KEY, Flag.AT);
     args.refuseTogether(Flag.KEY, Flag.ID_VALUE);
     args.refuseTogether(Flag.KEY, Flag.WHERE);
-    if (args.has(Flag.KEY) ? args.text(Flag.KEY, "").isEmpty() : !args.has(Flag.AT)) {
-      throw badOptions("%s needs --key KEY, or --at TIME with --id-value", args.command.word());
+    if (args.has(Flag.KEY)
+        ? args.text(Flag.KEY, "").isEmpty()
+        : Stream.of(Flag.AT, Flag.ID_VALUE, Flag.WHERE).noneMatch(args::has)) {
+      throw lacksKey();
     }
+  }
+
+  private SaltloadException lacksKey() {
+    return badOptions("%s needs --key KEY, or --at TIME with --id-value", args.command.word());
   }
 
   private byte[] key(HBaseCluster cluster) throws IOException {
@@ -96,9 +102,15 @@ final class ReadCommands {
       return ByteText.parse(args.text(Flag.KEY, ""));
     }
     try (SaltedRows table = reader.open(cluster)) {
-      return table.key(
-          Instant.ofEpochMilli(at),
-          (args.has(Flag.WHERE) ? wholeId(table) : idValues()).toArray(String[]::new));
+      if (!args.has(Flag.AT) && table.layout().keys().usesTime()) {
+        throw lacksKey();
+      }
+      String[] id = (args.has(Flag.WHERE) ? wholeId(table) : idValues()).toArray(String[]::new);
+      try {
+        return table.key(Instant.ofEpochMilli(at), id);
+      } catch (IllegalArgumentException unfit) {
+        throw badOptions("Cannot make a key of that: %s", unfit.getMessage());
+      }
     }
   }
 

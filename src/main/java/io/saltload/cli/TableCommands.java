@@ -13,6 +13,7 @@ import io.saltload.write.backfill.Windows;
 import io.saltload.write.load.Creation;
 import io.saltload.write.load.Load;
 import io.saltload.write.load.LoadResult;
+import io.saltload.write.load.plan.LoadOptions;
 import io.saltload.write.upkeep.TableStatus;
 import io.saltload.write.upkeep.Verification;
 import java.util.List;
@@ -33,6 +34,14 @@ final class TableCommands {
     return (cluster, progress) -> {
       LoadResult result = Load.run(cluster, OptionReader.loadOn(cluster, args).get(), progress);
       report.write(() -> HtmlReport.of(result), progress);
+      return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
+    };
+  }
+
+  static Invocation<Cluster> importTsv(Arguments args) {
+    LoadOptions options = ImportTsvReader.read(args);
+    return (cluster, progress) -> {
+      LoadResult result = Load.run(cluster, options, progress);
       return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
     };
   }

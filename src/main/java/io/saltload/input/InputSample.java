@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +76,18 @@ public final class InputSample {
     InputHead head = heads.of(input);
     return Peek.at(
         heads,
-        head.source.names().isPresent() ? heads.opener.needing(options.timeColumns) : heads.opener,
+        head.source.names().isPresent() ? heads.opener.needing(options.landmarks()) : heads.opener,
         InputSlice.whole(input, head),
         records,
         visitor);
   }
 
   private Optional<String> timeIn(Fields fields) {
-    return fields
-        .joined(options.timeColumns)
-        .filter(time -> time.length() <= TimeReader.LONGEST_TIME);
+    return options.timeColumns.isEmpty()
+        ? Optional.empty()
+        : fields
+            .joined(options.timeColumns)
+            .filter(time -> time.length() <= TimeReader.LONGEST_TIME);
   }
 
   /** Keeps one time for each day, so that one file cannot hide that another has the other order. */
@@ -100,7 +103,7 @@ public final class InputSample {
     if (source.names().isEmpty()) {
       noteNames(fields.names());
       if (nestedRecords == null && source.types().isEmpty() && !OwnColumns.marks(fields.names())) {
-        NestedRecords.in(fields, options.timeColumns, idColumns)
+        NestedRecords.in(fields, options.landmarks(), idColumns)
             .ifPresent(array -> nestedRecords = array);
       }
     }
@@ -124,6 +127,23 @@ public final class InputSample {
       lastNames = List.copyOf(names);
       looseNames.addAll(names);
       caseMatters.addAll(Names.twins(names));
+    }
+  }
+
+  /**
+   * Visits the first records of some of the inputs, each with its place; this many in all, at most.
+   */
+  public void firstRecords(int most, BiConsumer<Fields, String> visitor) throws IOException {
+    List<Input> some =
+        heads.inputs().subList(0, Math.min(heads.inputs().size(), Math.min(most, SAMPLED_FILES)));
+    for (Input input : some) {
+      InputHead head = heads.of(input);
+      Peek.at(
+          heads,
+          heads.opener,
+          InputSlice.whole(input, head),
+          most / some.size(),
+          (fields, line) -> visitor.accept(fields, head.source.place(input, line)));
     }
   }
 

@@ -19,11 +19,11 @@ final class NestedRecords {
    * Returns the name of an array whose first item has the time, or a wanted column that the record
    * lacks.
    */
-  static Optional<String> in(Fields fields, List<String> timeColumns, List<String> wanted) {
+  static Optional<String> in(Fields fields, List<String> landmarks, List<String> wanted) {
     for (int i = 0; i < fields.count(); i++) {
       if (fields.length(i) > 0 && fields.bytes()[fields.starts()[i]] == '[') {
         List<String> names = namesOfFirstItem(fields.text(i));
-        if (Names.findAll(names, timeColumns) != null
+        if (Names.findAll(names, landmarks) != null
             || wanted.stream()
                 .anyMatch(
                     name -> Names.find(names, name) >= 0 && Names.find(fields.names(), name) < 0)) {

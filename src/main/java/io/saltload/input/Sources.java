@@ -12,6 +12,7 @@ import io.saltload.input.source.SourceOpener;
 import io.saltload.input.table.ListedTable;
 import io.saltload.input.table.TableSource;
 import io.saltload.input.text.HeaderFinder;
+import io.saltload.input.text.ImportTsvSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -32,6 +33,9 @@ final class Sources {
 
   private static Optional<InputHead> headOfFile(SourceOpener opener, SourceFile file)
       throws IOException {
+    if (opener.options.isImportTsv) {
+      return ImportTsvSource.headOf(opener, file);
+    }
     Format stated = opener.options.format;
     Format found = opener.options.isSurelyText() ? null : columnarFormatOf(opener, file);
     // Rejects are JSON Lines, and load with the same options.

@@ -1,7 +1,13 @@
 package io.saltload.internal;
 
+import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -16,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class SeekingScanner implements ResultScanner {
   private static final int FEWEST_ROWS = 16;
   private static final int MOST_ROWS = 16_384;
+  private static final int FETCHED_ROWS = 1000;
 
   /** Passing over this many rows costs less than a seek. */
   private static final int SHORT_RUN = 8;
@@ -29,9 +36,20 @@ public final class SeekingScanner implements ResultScanner {
     byte @Nullable [] leapFrom(byte[] key) throws IOException;
   }
 
+  /** Tells the keys of the wanted rows ahead, and fetches those. */
+  public interface Fetcher {
+    /** Returns the first wanted keys in a range, which lies beyond those that it has returned. */
+    List<byte[]> keysIn(KeyRange range, int most) throws IOException;
+
+    List<Result> get(List<Get> gets) throws IOException;
+  }
+
   private final Scans table;
   private final Scan whole;
   private final Guide guide;
+  private final @Nullable Fetcher fetcher;
+  private Iterator<Result> fetched = Collections.emptyIterator();
+  private boolean isSparse;
   private @Nullable ResultScanner batch;
   private byte[] bound;
   private boolean inclusive;
@@ -41,7 +59,8 @@ public final class SeekingScanner implements ResultScanner {
   private int run;
   private int wasted;
 
-  private SeekingScanner(Scans table, Scan whole, Guide guide) {
+  private SeekingScanner(Scans table, Scan whole, Guide guide, @Nullable Fetcher fetcher) {
+    this.fetcher = fetcher;
     this.table = table;
     this.whole = whole;
     this.guide = guide;
@@ -52,12 +71,31 @@ public final class SeekingScanner implements ResultScanner {
   /** Opens a scan that gives only the rows that the guide wants, if there is one. */
   public static ResultScanner open(Scans table, Scan scan, @Nullable Guide guide)
       throws IOException {
-    return guide == null ? table.open(scan) : new SeekingScanner(table, scan, guide);
+    return guide == null ? table.open(scan) : new SeekingScanner(table, scan, guide, null);
+  }
+
+  /**
+   * The same, forwards. Where the wanted rows lie far apart it gets them, which bloom filters make
+   * cheap.
+   */
+  public static ResultScanner open(Scans table, Scan scan, Guide guide, Fetcher fetcher) {
+    return new SeekingScanner(table, scan, guide, fetcher);
   }
 
   @Override
   public @Nullable Result next() throws IOException {
-    while (!ended) {
+    while (fetched.hasNext() || !ended) {
+      if (fetched.hasNext()) {
+        Result row = fetched.next();
+        if (!row.isEmpty() && guide.leapFrom(row.getRow()) == null) {
+          return row;
+        }
+        continue;
+      }
+      if (isSparse && fetcher != null) {
+        fetch(fetcher);
+        continue;
+      }
       if (batch == null) {
         batch =
             table.open(
@@ -71,6 +109,27 @@ public final class SeekingScanner implements ResultScanner {
       }
     }
     return null;
+  }
+
+  /** A short scan follows, to see whether they still lie apart. */
+  private void fetch(Fetcher from) throws IOException {
+    List<Get> gets = new ArrayList<>();
+    for (byte[] key :
+        from.keysIn(
+            new KeyRange(inclusive ? bound : KeyRange.after(bound), whole.getStopRow()),
+            FETCHED_ROWS)) {
+      gets.add(
+          new Get(key)
+              .setTimeRange(whole.getTimeRange().getMin(), whole.getTimeRange().getMax())
+              .readVersions(whole.getMaxVersions())
+              .setFilter(whole.getFilter())
+              .setCacheBlocks(whole.getCacheBlocks()));
+      bound = key;
+      inclusive = false;
+    }
+    fetched = from.get(gets).iterator();
+    ended = gets.isEmpty();
+    isSparse = false;
   }
 
   private boolean isWanted(byte[] key) throws IOException {
@@ -90,7 +149,8 @@ public final class SeekingScanner implements ResultScanner {
     ended =
         read < rows
             || (whole.getStopRow().length > 0 && (whole.isReversed() ? order <= 0 : order >= 0));
-    rows = 2 * wasted >= rows ? FEWEST_ROWS : Math.min(4 * rows, MOST_ROWS);
+    isSparse = 2 * wasted >= rows;
+    rows = isSparse ? FEWEST_ROWS : Math.min(4 * rows, MOST_ROWS);
     read = 0;
     run = 0;
     wasted = 0;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RememberedLayout;
 import io.saltload.internal.layout.SplitPlan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,9 +20,11 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.ClusterConnection;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Increment;
@@ -33,8 +36,10 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A table of a real HBase. */
 final class HBaseTable implements TableStore {
@@ -61,7 +66,12 @@ final class HBaseTable implements TableStore {
   }
 
   @Override
-  public Optional<TableDescriptor> find() throws IOException {
+  public TableStore ledger() {
+    return new HBaseTable(base, connection, RememberedLayout.ledgerOf(name));
+  }
+
+  @Override
+  public Optional<TableDescriptor> findAsStored() throws IOException {
     return TableAdmin.find(connection, name);
   }
 
@@ -155,6 +165,43 @@ final class HBaseTable implements TableStore {
   public Result increment(Increment increment) throws IOException {
     try (Table table = connection.getTable(name)) {
       return table.increment(increment);
+    }
+  }
+
+  /**
+   * A region's metrics count only all its families together, so this asks its server for the list.
+   */
+  @Override
+  public int storeFiles(byte[] key, String family) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try (RegionLocator locator = connection.getRegionLocator(name)) {
+        HRegionLocation region = locator.getRegionLocation(key, tries > 1);
+        return ProtobufUtil.getStoreFiles(
+                ((ClusterConnection) connection).getAdmin(region.getServerName()),
+                region.getRegion().getRegionName(),
+                family.getBytes(UTF_8))
+            .size();
+      } catch (IOException regionMayHaveMoved) {
+        if (tries == 2) {
+          // The bulk loader waits for a region that is on the move, and one that has just opened
+          // compacts.
+          LoggerFactory.getLogger(HBaseTable.class)
+              .warn("Cannot count the store files", regionMayHaveMoved);
+          return 0;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void compact(byte[] key, String family) throws IOException {
+    try (RegionLocator locator = connection.getRegionLocator(name);
+        Admin admin = connection.getAdmin()) {
+      admin.compactRegion(
+          locator.getRegionLocation(key).getRegion().getRegionName(), family.getBytes(UTF_8));
+    } catch (IOException refusedOrMoved) {
+      LoggerFactory.getLogger(HBaseTable.class)
+          .warn("Cannot ask for a compaction, which HBase starts itself in time", refusedOrMoved);
     }
   }
 

@@ -38,6 +38,10 @@ public final class HFileCells implements Closeable {
     return KeyValueUtil.copyToNewKeyValue(cell());
   }
 
+  public byte[] firstRow() {
+    return reader.getFirstRowKey().orElseThrow();
+  }
+
   /** Returns how many cells the file says that it has. */
   public long count() {
     return reader.getEntries();

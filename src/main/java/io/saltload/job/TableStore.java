@@ -3,6 +3,7 @@ package io.saltload.job;
 import io.saltload.internal.Scans;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RememberedLayout;
 import io.saltload.internal.layout.SplitPlan;
 import java.io.IOException;
 import java.util.List;
@@ -26,7 +27,20 @@ public interface TableStore extends Scans {
   TableName name();
 
   /** Returns the descriptor once the table can be used, or nothing if there is no such table. */
-  Optional<TableDescriptor> find() throws IOException;
+  Optional<TableDescriptor> findAsStored() throws IOException;
+
+  /** The same, with any layout that the ledger remembers for it. */
+  default Optional<TableDescriptor> find() throws IOException {
+    Optional<TableDescriptor> found = findAsStored();
+    Optional<Get> layout = found.flatMap(RememberedLayout::lookUp);
+    return layout.isEmpty() || ledger().findAsStored().isEmpty()
+        ? found
+        : Optional.of(
+            RememberedLayout.addTo(found.get(), ledger().get(List.of(layout.get())).get(0)));
+  }
+
+  /** Returns the table of its namespace's ledgers, which need not exist. */
+  TableStore ledger();
 
   /** Returns the descriptor of a table that must exist. */
   default TableDescriptor require() throws IOException {
@@ -37,6 +51,18 @@ public interface TableStore extends Scans {
   TableDescriptor create(TableDescriptor table, SplitPlan splits) throws IOException;
 
   void alter(TableDescriptor table) throws IOException;
+
+  /**
+   * Stores the layout that a descriptor has: in the table, or in the ledger if that is another
+   * program's.
+   */
+  default void storeLayout(TableDescriptor table) throws IOException {
+    if (RememberedLayout.isIn(table)) {
+      ledger().send(List.of(RememberedLayout.store(table)));
+    } else {
+      alter(table);
+    }
+  }
 
   Regions regions() throws IOException;
 
@@ -60,6 +86,12 @@ public interface TableStore extends Scans {
 
   /** Returns the counters as the server has stamped them. */
   Result increment(Increment increment) throws IOException;
+
+  /** Returns how many files a family has in the region that holds a key. */
+  int storeFiles(byte[] key, String family) throws IOException;
+
+  /** Asks that region to compact those, and returns at once. */
+  void compact(byte[] key, String family) throws IOException;
 
   /**
    * Hands over HFiles, each in a folder named for its family. Returns those that HBase says that it

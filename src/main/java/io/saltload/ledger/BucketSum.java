@@ -1,7 +1,7 @@
 package io.saltload.ledger;
 
-import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.SaltedFormat;
 import io.saltload.internal.layout.KeyRange;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class BucketSum {
   }
 
   /** Widens the span where one of its ends must no longer be shown. Returns whether it did. */
-  public boolean blur(Predicate<byte[]> isErased, KeyFormat format) {
+  public boolean blur(Predicate<byte[]> isErased, SaltedFormat format) {
     if (rows == 0 || blurred != null || !(isErased.test(firstKey) || isErased.test(lastKey))) {
       return false;
     }

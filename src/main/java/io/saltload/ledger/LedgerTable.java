@@ -4,6 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
+import io.saltload.internal.layout.RememberedLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.Json;
@@ -34,13 +35,12 @@ final class LedgerTable {
   static final byte[] SHAPE = {'c'};
   private static final byte[] LAST_TIMESTAMP = {'t'};
   private static final byte[] TICKS = {'n'};
-  private static final String NAME = "saltload_ledger";
 
   private final TableStore table;
   private volatile boolean seen;
 
   LedgerTable(Cluster cluster, TableName target) {
-    table = cluster.table(TableName.valueOf(target.getNamespaceAsString(), NAME));
+    table = cluster.table(RememberedLayout.ledgerOf(target));
     if (table.name().equals(target)) {
       throw badOptions(
           "%s is where Saltload keeps its own records; choose another --table", target);

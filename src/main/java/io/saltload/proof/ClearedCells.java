@@ -2,7 +2,6 @@ package io.saltload.proof;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
@@ -10,6 +9,7 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.RowCursor;
 import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.scan.ListedRows;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TableJobs;
@@ -124,12 +124,13 @@ final class ClearedCells implements Scope {
     @Override
     protected void process(TablePart part, TableTask task, Found found) throws IOException {
       for (RowFiles list : cells.lists) {
-        try (RowCursor listed = list.openClears(task.conf, part.bounds)) {
+        ListedRows.Opener opener = () -> list.openClears(task.conf, part.bounds);
+        try (RowCursor listed = opener.open();
+            ListedRows rows = new ListedRows(task, opener)) {
           task.scan(
               part,
               scan ->
-                  SeekingScanner.open(
-                      task.table(),
+                  rows.open(
                       scan.setTimeRange(cells.oldest, deletes ? cells.before : Long.MAX_VALUE)
                           .setFilter(new KeyOnlyFilter()),
                       listed::leapFrom),

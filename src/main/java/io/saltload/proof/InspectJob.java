@@ -109,9 +109,9 @@ final class InspectJob implements Job<String[], InspectJob.Report> {
           row = new Row(CellUtil.cloneRow(cell));
           first = first == null ? row : first;
           keyHash = Digests.of(row.key, 0, row.key.length);
-          bucket = KeyLayout.saltOf(row.key);
+          bucket = KeyLayout.bucketOf(row.key);
         }
-        if (bucket < 0 || cell.getTimestamp() != timestamp || cell.getType() != Cell.Type.Put) {
+        if (cell.getTimestamp() != timestamp || cell.getType() != Cell.Type.Put) {
           throw new IOException(uri + " has a cell that was not in the load");
         }
         long term = Digests.cell(keyHash, Digests.column(cell), Digests.value(cell));

@@ -2,6 +2,7 @@ package io.saltload.proof;
 
 import static java.util.Objects.requireNonNull;
 
+import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.ledger.Ledger;
@@ -50,9 +51,9 @@ final class LaterCellClears {
     return lists.values().stream();
   }
 
-  /** Returns whether a row of this time may have gone whole. Only the driver can ask. */
-  boolean mayHaveWithdrawn(long millis) {
-    return withdrawals.stream().anyMatch(span -> span.contains(millis));
+  /** Returns whether a row may have gone whole. Only the driver can ask. */
+  boolean mayHaveWithdrawn(KeyFormat format, byte[] key) {
+    return withdrawals.stream().anyMatch(span -> format.mayLieIn(span, key));
   }
 
   Finder in(TableTask task, KeyRange range) {
@@ -71,9 +72,9 @@ final class LaterCellClears {
     }
 
     boolean has(byte[] key, long column) throws IOException {
-      long millis = task.format.timeOf(key).orElse(Long.MIN_VALUE);
+
       for (Map.Entry<Long, RowFiles> list : lists.entrySet()) {
-        if (requireNonNull(spans.get(list.getKey())).contains(millis)) {
+        if (task.format.mayLieIn(requireNonNull(spans.get(list.getKey())), key)) {
           RowCursor listed = open.get(list.getKey());
           if (listed == null) {
             listed = list.getValue().openClears(task.conf, range);

@@ -32,8 +32,7 @@ public final class SpotCheck {
       byte[] key = gets.get(i).getRow();
       if (rows.get(i).isEmpty()
           && claim.clears.clearedAt(jobs.keys.format(), key) == 0
-          && !claim.cellClears.mayHaveWithdrawn(
-              jobs.keys.format().timeOf(key).orElse(Long.MIN_VALUE))) {
+          && !claim.cellClears.mayHaveWithdrawn(jobs.keys.format(), key)) {
         missing.add(key);
       }
     }

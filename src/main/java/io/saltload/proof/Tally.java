@@ -9,7 +9,6 @@ import io.saltload.ledger.BucketSum;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Rows by bucket, region and time. Build and verify each keep one, and the two must agree. */
@@ -27,21 +26,24 @@ public final class Tally {
   private long latest = TimeWindow.ALL.from();
 
   public void addRow(KeyFormat keys, byte[] key, int region, int cells, long digest) {
+    addRow(key, region, cells, digest);
+    keys.timeOf(key).ifPresent(this::addTime);
+  }
+
+  /** Leaves its time to {@link #addTime}. */
+  public void addRow(byte[] key, int region, int cells, long digest) {
     if (region != lastRegion) {
       lastRegion = region;
       lastRows = regionRows.computeIfAbsent(region, unused -> new long[1]);
     }
     lastRows[0]++;
-    int salt = KeyLayout.saltOf(key);
-    if (salt >= 0) {
-      buckets.get(salt).add(key, key, 1, cells, digest);
-    }
-    OptionalLong millis = keys.timeOf(key);
-    if (millis.isPresent()) {
-      timeline.add(millis.getAsLong(), 1);
-      earliest = Math.min(earliest, millis.getAsLong());
-      latest = Math.max(latest, millis.getAsLong());
-    }
+    buckets.get(KeyLayout.bucketOf(key)).add(key, key, 1, cells, digest);
+  }
+
+  public void addTime(long millis) {
+    timeline.add(millis, 1);
+    earliest = Math.min(earliest, millis);
+    latest = Math.max(latest, millis);
   }
 
   public void add(Tally other) {

@@ -2,7 +2,6 @@ package io.saltload.proof;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
@@ -10,6 +9,7 @@ import io.saltload.ledger.WriteState;
 import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.RowCursor;
 import io.saltload.proof.receipt.RowFiles;
+import io.saltload.proof.scan.ListedRows;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TableJobs;
 import io.saltload.proof.scan.TablePart;
@@ -135,13 +135,13 @@ public final class UndoneCells implements Scope {
       if (deletes && cells.mayStillArrive) {
         mask(part, task);
       }
-      try (RowCursor written = cells.receipts.open(task.conf, part.bounds)) {
+      ListedRows.Opener opener = () -> cells.receipts.open(task.conf, part.bounds);
+      try (RowCursor written = opener.open();
+          ListedRows rows = new ListedRows(task, opener)) {
         if (!written.ended()) {
           task.scan(
               part,
-              scan ->
-                  SeekingScanner.open(
-                      task.table(), narrow(scan.withStartRow(written.key())), written::leapFrom),
+              scan -> rows.open(narrow(scan.withStartRow(written.key())), written::leapFrom),
               row -> meet(row, written, task, found));
         }
         for (; !written.ended(); written.advance()) {

@@ -20,8 +20,7 @@ public final class IdValues {
     if (!where.isEmpty()) {
       return where(where, layout.keys().idColumns(), table);
     }
-    return asIds(
-        values, layout.keys(), layout.isStored() && layout.keys().idColumns().isEmpty(), table);
+    return asIds(values, layout.keys(), layout.isStored() && layout.keys().hashesContent(), table);
   }
 
   private static List<List<String>> where(

@@ -1,6 +1,5 @@
 package io.saltload.write;
 
-import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.proof.receipt.Births;
@@ -8,6 +7,7 @@ import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.RowCursor;
 import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.receipt.SavedRows;
+import io.saltload.proof.scan.ListedRows;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
@@ -63,6 +63,11 @@ final class SaveJob extends TableJob<Loss> {
   protected void process(TablePart part, TableTask task, Loss loss) throws IOException {
     try (RowCursor own = receipts.open(task.conf, part.bounds);
         RowCursor cleared = singleCells.openClears(task.conf, part.bounds);
+        ListedRows listed =
+            new ListedRows(
+                task,
+                () -> receipts.open(task.conf, part.bounds),
+                () -> singleCells.openClears(task.conf, part.bounds));
         Keeper keeper =
             births == null
                 ? null
@@ -73,8 +78,7 @@ final class SaveJob extends TableJob<Loss> {
             scan.setFilter(keeper == null && receipts.isEmpty() ? new KeyOnlyFilter() : null);
             return clears != null
                 ? clears.open(task.table(), scan, task.format)
-                : SeekingScanner.open(
-                    task.table(), scan, key -> nearer(own.leapFrom(key), cleared.leapFrom(key)));
+                : listed.open(scan, key -> nearer(own.leapFrom(key), cleared.leapFrom(key)));
           },
           row -> {
             List<Cell> lost = meet(row, own, cleared, loss);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.Savings;
 import io.saltload.ledger.WriteDigest;
 import io.saltload.ledger.WriteKind;
@@ -84,7 +85,13 @@ public final class Saving {
     }
     long checksum =
         SavedCells.writeIndex(
-            table.cluster.conf(), folder, requireNonNull(loss.parts), loss.filled, table.layout);
+            table.cluster.conf(),
+            folder,
+            requireNonNull(loss.parts),
+            loss.filled,
+            table.layout.isStored()
+                ? table.layout
+                : TableLayout.storedIn(table.descriptor).orElse(table.layout));
     loss.savings = new Savings(at, loss.overwritten, folder, loss.savedCells, checksum);
 
     return loss;
@@ -116,9 +123,9 @@ public final class Saving {
 
   /** A withdrawn record may lie beyond the rows that are put. */
   private List<KeyRange> rangesOf(WriteDigest digest) {
-    return digest.cleared == null || digest.cleared.records == 0
-        ? digest.ranges()
-        : RowScope.of(digest.cleared.span).ranges(jobs.keys);
+    return digest.withdraws()
+        ? RowScope.of(requireNonNull(digest.cleared).span).ranges(jobs.keys)
+        : digest.ranges();
   }
 
   public void requireNoFutureCell() throws IOException {

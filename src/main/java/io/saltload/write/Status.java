@@ -6,6 +6,7 @@ public enum Status {
   ALREADY_LOADED("already-loaded"),
   DRY_RUN("dry-run"),
   EMPTY("empty"),
+  BUILT("built"),
   /** A window that was not tried, since the replace that it belongs to was refused. */
   SKIPPED("skipped"),
   COUNTED("counted"),

@@ -63,6 +63,7 @@ public final class StoredTypes {
     for (Map.Entry<String, ValueType> type : wanted.entrySet()) {
       String column = type.getKey();
       if (Set.of(ValueType.INT, ValueType.LONG).contains(type.getValue())
+          && !layout.isOfAnothers()
           && Names.find(layout.keys().idColumns(), column) >= 0
           && layout.cells().types().of(column) == ValueType.STRING
           && (!layout.isStored() || firstInUse(table, layout.cells(), List.of(column)).isPresent())
@@ -81,6 +82,8 @@ public final class StoredTypes {
     List<String> changed =
         wanted.keySet().stream()
             .filter(column -> wanted.get(column) != types.of(column))
+            // Another program's cells have whatever type it gave them, which a load must be told.
+            .filter(column -> !layout.isOfAnothers() || types.of(column) != ValueType.STRING)
             .collect(toList());
     if (changed.isEmpty()) {
       return;
@@ -122,7 +125,7 @@ public final class StoredTypes {
     Optional<TableLayout> layout = TableLayout.storedIn(descriptor);
     if (layout.isPresent()
         && !layout.get().cells().types().with(changes).equals(layout.get().cells().types())) {
-      table.alter(layout.get().withTypes(changes).storeIn(descriptor));
+      table.storeLayout(layout.get().withTypes(changes).storeIn(descriptor));
     }
   }
 
@@ -241,5 +244,18 @@ public final class StoredTypes {
                 Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE))
         : new ValueFilter(
             CompareOperator.EQUAL, new SubstringComparator(new JsonPrimitive(column) + ":"));
+  }
+
+  /**
+   * Has the ledger remember the keys of another program's table, beside the types that it has for
+   * it.
+   */
+  public static synchronized void storeKeys(TableStore table, TableLayout layout)
+      throws IOException {
+    TableDescriptor descriptor = table.require();
+    Optional<TableLayout> known = TableLayout.storedIn(descriptor);
+    if (known.filter(own -> own.keys().equals(layout.keys())).isEmpty()) {
+      table.storeLayout(known.orElse(layout).withKeys(layout.keys()).storeIn(descriptor));
+    }
   }
 }

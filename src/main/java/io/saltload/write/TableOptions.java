@@ -1,12 +1,15 @@
 package io.saltload.write;
 
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyTemplate;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.ValueType;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,14 @@ public final class TableOptions {
   public @Nullable Integer buckets;
   public @Nullable List<String> idColumns;
   public @Nullable KeyFormat keyOrder;
+  public @Nullable String keyTemplate;
+
+  /** That of a template's patterns of time. */
+  public @Nullable ZoneId zone;
+
+  /** Whether the template is for this load alone, which neither heeds nor stores a layout. */
+  public boolean ignoresLayout;
+
   public @Nullable CellFormat cells;
 
   /** By qualifier. */
@@ -44,5 +55,11 @@ public final class TableOptions {
 
   public TableOptions(TableName name) {
     this.name = name;
+  }
+
+  /** Returns the stated template, in the stated zone or else in this one. */
+  public Optional<KeyTemplate> template(ZoneId otherwise) {
+    return Optional.ofNullable(keyTemplate)
+        .map(text -> new KeyTemplate(text, zone != null ? zone : otherwise));
   }
 }

@@ -239,4 +239,9 @@ public final class WorkDir {
   private static String newId() {
     return UUID.randomUUID().toString().substring(0, 8);
   }
+
+  /** Returns a folder for a build that is to end up outside the work folder. */
+  public static Path attemptBeside(Path folder) {
+    return new Path(folder.getParent(), "_" + folder.getName() + "-" + ATTEMPT + UUID.randomUUID());
+  }
 }

@@ -255,9 +255,18 @@ class MapperReducerTest {
     SplitPlan thousand =
         SplitPlan.bySaltsAndTimes(
             new KeyLayout(100, List.of()), 1000, LongStream.range(0, 100).toArray());
-    assertThat(RangePartitioner.plan(yarn, thousand, 100, 1 << 20).regions()).isEqualTo(1);
-    assertThat(RangePartitioner.plan(yarn, thousand, 100, 1L << 42).regions()).isEqualTo(1000);
-    assertThat(RangePartitioner.plan(yarn, SplitPlan.bySalts(100, 1), 100, 1L << 42).regions())
+    assertThat(
+            RangePartitioner.plan(thousand, 100, RangePartitioner.reducersFor(yarn, 1 << 20))
+                .regions())
+        .isEqualTo(1);
+    assertThat(
+            RangePartitioner.plan(thousand, 100, RangePartitioner.reducersFor(yarn, 1L << 42))
+                .regions())
+        .isEqualTo(1000);
+    assertThat(
+            RangePartitioner.plan(
+                    SplitPlan.bySalts(100, 1), 100, RangePartitioner.reducersFor(yarn, 1L << 42))
+                .regions())
         .isEqualTo(100);
   }
 

@@ -231,7 +231,12 @@ class OptionsTest {
       conf.addResource(new Path(Sample.write(site, "mapred-site.xml", String.format(xml, 2))));
       conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
       GenericOptions.apply(Run.words(line.getKey()), conf);
-      assertThat(RangePartitioner.plan(conf, SplitPlan.bySalts(100, 100), 100, 1L << 40).regions())
+      assertThat(
+              RangePartitioner.plan(
+                      SplitPlan.bySalts(100, 100),
+                      100,
+                      RangePartitioner.reducersFor(conf, 1L << 40))
+                  .regions())
           .as(line.getKey())
           .isEqualTo(line.getValue());
     }

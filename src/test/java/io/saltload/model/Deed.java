@@ -52,6 +52,9 @@ final class Deed {
     if (intent.target != null) {
       return new Area(intent.target.extent().first, intent.target.extent().last, null);
     }
+    if (intent.meetsAll) {
+      return new Area(0, Place.HOURS, null);
+    }
     IntSummaryStatistics hours =
         cells.keySet().stream().mapToInt(place -> place.hour).summaryStatistics();
     return intent.clears != null ? intent.clears : new Area(hours.getMin(), hours.getMax(), null);

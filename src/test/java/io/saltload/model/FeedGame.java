@@ -39,12 +39,14 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class FeedGame {
   private static final int MOVES = 22;
   private static final int MOMENTS = 130;
+  private static final String TEMPLATE = "{@rest|md5}{id}:{@time}";
   private static final String OPTIONS = " --time t --time-format iso --columns id,v,w";
 
   final List<String> log;
   private final SplittableRandom random;
   private final Consumer<String> outcomes;
   private final Stage stage;
+  private final boolean hasTemplate;
   private final NavigableMap<String, FeedRules.Content> files = new TreeMap<>();
 
   /** What each path held before it was last written. */
@@ -63,13 +65,17 @@ final class FeedGame {
     this.log = log;
     this.outcomes = outcomes;
     random = new SplittableRandom(seed);
+    hasTemplate = oneIn(4);
+    outcomes.accept(hasTemplate ? "template" : "salted");
     stage =
         new Stage(
             "--regions "
                 + (1 + random.nextInt(2))
                 + " --versions "
                 + (oneIn(3) ? 3 : 1)
-                + (oneIn(2) ? " --key-order id-first" : ""));
+                + (!hasTemplate && oneIn(2) ? " --key-order id-first" : ""),
+            hasTemplate ? TEMPLATE : null,
+            false);
   }
 
   void play() throws IOException {
@@ -289,7 +295,7 @@ final class FeedGame {
   private void meddle(int draw) throws IOException {
     String key = pick(files.get(pick(files.keySet())).records.keySet());
     FeedRules before = rules.copy();
-    if (draw < 2) {
+    if (draw < (hasTemplate ? 3 : 2)) {
       Map<String, String> values = values();
       String path = "/fixes/" + log.size() + ".jsonl";
       stage.cluster.write(path, text(Map.of(key, values)));
@@ -340,11 +346,14 @@ final class FeedGame {
     try (ResultScanner rows = stage.table.open(new Scan())) {
       for (Result row : rows) {
         KeyFormat format = stage.keys.format();
+        String[] parts =
+            hasTemplate
+                ? Bytes.toString(row.getRow()).substring(32).split(":", 2)
+                : new String[] {
+                  format.idOf(row.getRow()).get(0), "" + format.timeOf(row.getRow()).orElseThrow()
+                };
         String key =
-            String.format(
-                "%02d%s",
-                (format.timeOf(row.getRow()).orElseThrow() - Sample.START) / 60_000,
-                format.idOf(row.getRow()).get(0));
+            String.format("%02d%s", (Long.parseLong(parts[1]) - Sample.START) / 60_000, parts[0]);
         row.listCells()
             .forEach(
                 cell ->

@@ -20,6 +20,7 @@ class FeedModelTest {
       assertThat(outcomes)
           .as("what the histories met")
           .contains(
+              "template",
               "grow",
               "touch",
               "rename",

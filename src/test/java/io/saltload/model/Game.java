@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Game {
   private static final int MOVES = 12;
 
+  private static final List<String> TEMPLATES =
+      List.of("{id|md5|unhex}{@time|invert|long}{id}", "{@rest|md5}{id}:{@time|seconds}");
+
   /** A little more than a command has, with those around changes to files and without. */
   private static final int MOMENTS = 90;
 
@@ -35,6 +38,9 @@ final class Game {
   private final SplittableRandom random;
   private final Consumer<String> outcomes;
   private final boolean packed;
+
+  /** Its keys then show no time or id, so there is no replace or delete. */
+  private final boolean hasTemplate;
 
   /**
    * Whether other clients also delete, so that the table is no longer just the sum of its writes.
@@ -50,7 +56,9 @@ final class Game {
     this.log = log;
     this.outcomes = outcomes;
     random = new SplittableRandom(seed);
-    packed = oneIn(4);
+    hasTemplate = oneIn(4);
+    boolean isAnothers = hasTemplate && oneIn(2);
+    packed = !isAnothers && oneIn(4);
     lossy = oneIn(2);
     String options =
         "--regions "
@@ -58,9 +66,11 @@ final class Game {
             + " --versions "
             + pick(List.of(1, 1, 3))
             + (packed ? " --cells packed" : "")
-            + (oneIn(2) ? " --key-order id-first" : "");
-    log.add(options);
-    stage = new Stage(options);
+            + (!hasTemplate && oneIn(2) ? " --key-order id-first" : "");
+    String template = hasTemplate ? pick(TEMPLATES) : null;
+    log.add(options + " " + template + " " + isAnothers);
+    outcomes.accept(isAnothers ? "another's table" : hasTemplate ? "template" : "salted");
+    stage = new Stage(options, template, isAnothers);
   }
 
   void play() throws IOException {
@@ -119,7 +129,7 @@ final class Game {
   private Intent newIntent() throws IOException {
     List<Deed> undoable = named().stream().filter(deed -> !deed.isUndo()).collect(toList());
     int draw = random.nextInt(undoable.isEmpty() ? 5 : 10);
-    if (draw < 3) {
+    if (draw < (hasTemplate ? 6 : 3)) {
       return newLoad(null);
     }
     if (draw < 5) {
@@ -168,6 +178,7 @@ final class Game {
     Map<String, String> records = new TreeMap<>();
     intent.cells = new TreeMap<>();
     intent.clears = clears;
+    intent.meetsAll = hasTemplate;
     for (int left = random.nextInt(clears == null ? 1 : 0, 6); left > 0; left--) {
       int hour = random.nextInt(area.first, area.last + 1);
       String id = area.id != null ? area.id : pick(Place.IDS);
@@ -282,6 +293,7 @@ final class Game {
             ? " --time t --time-format iso --columns v,w --format "
                 + (intent.cells.isEmpty() ? "csv" : "jsonl")
             : "")
+        + stage.keyOptions
         + (loads && oneIn(3) ? " --mode put" : "")
         + (loads && oneIn(3) ? " --verify files" : "")
         + (flags.force ? " --force" : "")

@@ -17,6 +17,9 @@ final class Intent {
   @Nullable Area clears;
   boolean hasBadRecord;
 
+  /** Under a template, no write can be told from another by its times. */
+  boolean meetsAll;
+
   /** The intent that had the same file, before that was changed. */
   @Nullable Intent replacesFileOf;
 

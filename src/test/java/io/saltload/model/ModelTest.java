@@ -17,6 +17,8 @@ class ModelTest {
       assertThat(outcomes)
           .as("what the histories met")
           .contains(
+              "template",
+              "another's table",
               "load 0",
               "load 1",
               "load 3",

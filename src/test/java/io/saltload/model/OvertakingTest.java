@@ -25,7 +25,7 @@ class OvertakingTest {
   private static final String WINDOW = " --from 2024-01-01 --to 2024-01-02";
 
   private static Stage prepared() throws IOException {
-    Stage stage = new Stage("--regions 2");
+    Stage stage = new Stage("--regions 2", null, false);
     stage.cluster.write(
         "/in/old.csv",
         "t,id,v\n2024-01-01T00:00Z,a,1\n2024-01-01T01:00Z,b,1\n2024-01-01T02:00Z,a,1\n");

@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a cell is. Few times, ids and columns exist, so that writes often meet. */
@@ -48,5 +50,12 @@ final class Place implements Comparable<Place> {
   @Override
   public String toString() {
     return row() + ":" + column;
+  }
+
+  /** Returns a place in each row. */
+  static Stream<Place> all() {
+    return IntStream.range(0, HOURS)
+        .boxed()
+        .flatMap(hour -> IDS.stream().map(id -> new Place(hour, id, "")));
   }
 }

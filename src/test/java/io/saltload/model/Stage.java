@@ -1,18 +1,22 @@
 package io.saltload.model;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.cli.MemoryCommands;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.KeyTemplate;
+import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
 import io.saltload.testing.Run;
-import io.saltload.testing.Sample;
 import io.saltload.testing.memory.EffectHook;
 import io.saltload.testing.memory.MemoryCluster;
 import io.saltload.testing.memory.MemoryTable;
 import io.saltload.write.Steps;
 import java.io.IOException;
-import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -21,12 +25,15 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** A table in memory, as the product and other clients reach it, and as the model reads it. */
 final class Stage {
@@ -45,9 +52,31 @@ final class Stage {
   /** Whether the fault of the last run has struck. */
   boolean struck;
 
-  Stage(String options) throws IOException {
-    MemoryCommands.run(cluster, "create --table t --id id --buckets 2 " + options).ok();
-    TableLayout layout = TableLayout.storedIn(table.require()).orElseThrow();
+  /** What each load must say of the keys. */
+  final String keyOptions;
+
+  /** A table with a template may be another program's, which has only its family. */
+  Stage(String options, @Nullable String template, boolean isAnothers) throws IOException {
+    keyOptions = isAnothers ? " --key-template " + template : "";
+    if (isAnothers) {
+      table.create(
+          TableDescriptorBuilder.newBuilder(table.name())
+              .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
+              .build(),
+          SplitPlan.of(List.of()));
+    } else {
+      MemoryCommands.run(
+              cluster,
+              "create --table t "
+                  + (template == null ? "--id id --buckets 2 " : "--key-template " + template + " ")
+                  + options)
+          .ok();
+    }
+    TableLayout layout =
+        isAnothers
+            ? TableLayout.ofAnothers(
+                table.require(), new KeyTemplate(requireNonNull(template), ZoneOffset.UTC))
+            : TableLayout.storedIn(table.require()).orElseThrow();
     keys = layout.keys();
     ledger = new Ledgers(cluster).of(table.name(), layout.tableId());
   }
@@ -134,16 +163,13 @@ final class Stage {
     for (Long below = bounds.last(); below != null; below = bounds.lower(below)) {
       try (ResultScanner rows = table.open(new Scan().setTimeRange(0, below))) {
         for (Result row : rows) {
-          int hour =
-              (int)
-                  Duration.ofMillis(keys.format().timeOf(row.getRow()).orElseThrow() - Sample.START)
-                      .toHours();
+          Place at =
+              Place.all()
+                  .filter(place -> Arrays.equals(keyOf(place), row.getRow()))
+                  .findFirst()
+                  .orElseThrow();
           for (Cell cell : row.rawCells()) {
-            Place place =
-                new Place(
-                    hour,
-                    keys.format().idOf(row.getRow()).get(0),
-                    Bytes.toString(CellUtil.cloneQualifier(cell)));
+            Place place = new Place(at.hour, at.id, Bytes.toString(CellUtil.cloneQualifier(cell)));
             versions.put(place, cell.getTimestamp(), Bytes.toString(CellUtil.cloneValue(cell)));
             bounds.add(cell.getTimestamp());
           }

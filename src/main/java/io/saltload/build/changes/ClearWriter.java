@@ -3,8 +3,6 @@ package io.saltload.build.changes;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.internal.key.KeyFormat;
-import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Task;
 import io.saltload.ledger.WriteDigest;
 import io.saltload.proof.receipt.Births;
@@ -51,17 +49,16 @@ public final class ClearWriter implements Closeable {
   public final WriteDigest.Cleared sum = new WriteDigest.Cleared();
   private final Task task;
   private final TableName table;
-  private final KeyFormat keys;
+
   private final long timestamp;
   private final Births.@Nullable Finder births;
   private final List<Waiting> waiting = new ArrayList<>();
   private Clears.@Nullable Writer file;
 
-  public ClearWriter(
-      Task task, TableName table, KeyFormat keys, long timestamp, Births.@Nullable Finder births) {
+  public ClearWriter(Task task, TableName table, long timestamp, Births.@Nullable Finder births) {
     this.task = task;
     this.table = table;
-    this.keys = keys;
+
     this.timestamp = timestamp;
     this.births = births;
   }
@@ -72,9 +69,9 @@ public final class ClearWriter implements Closeable {
   }
 
   public void withdraw(byte[] key, RecordList.Entry record) throws IOException {
-    long millis = keys.timeOf(key).orElseThrow();
+
     sum.records++;
-    sum.span = sum.span.hull(new TimeWindow(millis, millis + 1));
+    sum.span = sum.span.hull(record.time());
     add(new Waiting(key, new long[0], record));
   }
 

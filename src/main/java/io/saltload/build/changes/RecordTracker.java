@@ -2,8 +2,8 @@ package io.saltload.build.changes;
 
 import static java.util.Objects.requireNonNull;
 
+import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
-import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -30,7 +30,7 @@ public final class RecordTracker implements Closeable {
   }
 
   private final Comparison comparison;
-  private final KeyFormat keys;
+
   private final RecordHasher hasher;
   private final long timestamp;
   private final RecordList.Writer list;
@@ -45,7 +45,6 @@ public final class RecordTracker implements Closeable {
   /** The current key, and by file what the earlier lists have for it. */
   private byte[] key = {};
 
-  private long millis;
   private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
 
   public RecordTracker(
@@ -62,7 +61,7 @@ public final class RecordTracker implements Closeable {
     this.list = list;
     this.withdrawals = withdrawals;
     this.differences = differences;
-    keys = rules.keys.format();
+
     hasher = new RecordHasher(rules.dictionary);
     opened.add(list);
   }
@@ -110,7 +109,7 @@ public final class RecordTracker implements Closeable {
 
   private void gather(byte[] next) throws IOException {
     key = next;
-    millis = keys.timeOf(key).orElseThrow();
+
     while (!earlier.isEmpty() && earlier.element().getValue().compareTo(key) == 0) {
       Map.Entry<Long, RecordList.Reader> load = earlier.remove();
       RecordList.Reader reader = load.getValue();
@@ -118,8 +117,8 @@ public final class RecordTracker implements Closeable {
           requireNonNull(comparison.uses.get(load.getKey())).getOrDefault(reader.file, List.of())) {
         RecordList.Entry record = afterUndos(reader.entry);
         if (record != null
-            && use.window.contains(millis)
-            && (use.ownSpan != null || !listed.containsKey(use.file))
+            && use.window.contains(record.millis)
+            && outranks(use, record, listed.get(use.file))
             && !(use.file == Comparison.ELSEWHERE && record.isLost)) {
           listed.put(use.file, Map.entry(use, record));
         }
@@ -135,13 +134,27 @@ public final class RecordTracker implements Closeable {
     }
   }
 
+  /**
+   * A file's own earlier record counts before its original's. Under a template, two of its windows
+   * may have had one key.
+   */
+  private static boolean outranks(
+      Comparison.Use use,
+      RecordList.Entry record,
+      Map.@Nullable Entry<Comparison.Use, RecordList.Entry> other) {
+    return other == null
+        || (use.ownSpan != null
+            && (other.getKey().ownSpan == null || record.last >= other.getValue().last));
+  }
+
   /** Where the last write of a record has been undone, its row has an earlier value, or none. */
   private RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
     return !comparison.undone.contains(record.last)
         ? record
         : comparison.undone.contains(record.first)
             ? null
-            : new RecordList.Entry(~record.hash, record.first, record.first, record.isLost);
+            : new RecordList.Entry(
+                ~record.hash, record.millis, record.first, record.first, record.isLost);
   }
 
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
@@ -149,10 +162,16 @@ public final class RecordTracker implements Closeable {
     long hash = hasher.of(row);
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
     RecordList.Entry before = found == null ? null : found.getValue();
-    long last = before == null ? takenBy(file) : before.hash == hash ? before.last : timestamp;
+    long last =
+        before == null
+            ? takenBy(file, RowBytes.millis(row))
+            : before.hash == hash ? before.last : timestamp;
     last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
-        key, file, new RecordList.Entry(hash, before == null ? last : before.first, last, false));
+        key,
+        file,
+        new RecordList.Entry(
+            hash, RowBytes.millis(row), before == null ? last : before.first, last, false));
     return last != timestamp;
   }
 
@@ -172,7 +191,7 @@ public final class RecordTracker implements Closeable {
     return false;
   }
 
-  private long takenBy(int file) {
+  private long takenBy(int file, long millis) {
     for (Map.Entry<Long, List<TimeWindow>> load :
         comparison.taken.getOrDefault(file, Map.of()).entrySet()) {
       if (load.getValue().stream().anyMatch(window -> window.contains(millis))) {
@@ -196,15 +215,18 @@ public final class RecordTracker implements Closeable {
         continue;
       }
       if (isMissing && !record.isLost) {
-        differences.missingFrom(use.file).add(1, new TimeWindow(millis, millis + 1));
+        differences.missingFrom(use.file).add(1, record.time());
       }
       if (isMissing
           && !record.isLost
           && comparison.withdrawing.contains(use.file)
           && !listed.containsKey(Comparison.ELSEWHERE)) {
         withdrawn = withdrawn == null || record.last > withdrawn.last ? record : withdrawn;
-      } else if (!record.isLost || use.ownSpan.isEmpty() || millis >= use.ownSpan.from()) {
-        list.add(key, use.file, new RecordList.Entry(record.hash, record.first, record.last, true));
+      } else if (!record.isLost || use.ownSpan.isEmpty() || record.millis >= use.ownSpan.from()) {
+        list.add(
+            key,
+            use.file,
+            new RecordList.Entry(record.hash, record.millis, record.first, record.last, true));
       }
     }
     listed.clear();

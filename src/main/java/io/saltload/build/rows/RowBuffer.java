@@ -32,7 +32,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     maxCellBytes = rules.maxCellBytes;
   }
 
-  byte[] encode(RowShape shape, Fields record, byte[] key, int slice, long linesBefore)
+  byte[] encode(RowShape shape, Fields record, byte[] key, int slice, long linesBefore, long millis)
       throws BadRecordException {
     current = shape;
     storedFields = shape.storedFields;
@@ -43,7 +43,7 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     int head = RowBytes.headLength(key.length);
     used = 0;
     reserve(head);
-    RowBytes.putHead(row, key, slice, linesBefore);
+    RowBytes.putHead(row, key, slice, linesBefore, millis);
     used = head;
     try {
       shape.encoder.encode(this, this);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A row as one array, from the mapper to the HFile writer.
  *
  * <pre>
- * head:  key length (2 bytes), key, slice (4), lines above the record in its slice (8)
+ * head:  key length (2 bytes), key, slice (4), lines above the record in its slice (8), its time (8)
  * cells: column number + 1, or 0 and then family and qualifier;
  *        0 if the cell is to be cleared, or else the value's length + 1 and the value
  * </pre>
@@ -33,19 +33,19 @@ public final class RowBytes {
   private RowBytes() {}
 
   static int headLength(int keyLength) {
-    return KEY_OFFSET + keyLength + ORIGIN_BYTES;
+    return KEY_OFFSET + keyLength + ORIGIN_BYTES + Long.BYTES;
   }
 
-  static void putHead(byte[] row, byte[] key, int slice, long linesBefore) {
+  static void putHead(byte[] row, byte[] key, int slice, long linesBefore, long millis) {
     int at = Bytes.putBytes(row, Bytes.putShort(row, 0, (short) key.length), key, 0, key.length);
-    Bytes.putLong(row, Bytes.putInt(row, at, slice), linesBefore);
+    Bytes.putLong(row, Bytes.putLong(row, Bytes.putInt(row, at, slice), linesBefore), millis);
   }
 
   /** Returns a copy of a row under another key. */
   public static byte[] withKey(byte[] row, byte[] key) {
     int cells = headLength(keyLength(row));
     byte[] copy = new byte[headLength(key.length) + row.length - cells];
-    putHead(copy, key, slice(row), linesBefore(row));
+    putHead(copy, key, slice(row), linesBefore(row), millis(row));
     System.arraycopy(row, cells, copy, headLength(key.length), row.length - cells);
     return copy;
   }
@@ -80,16 +80,38 @@ public final class RowBytes {
     return Arrays.copyOfRange(rows, offset, offset + headLength(keyLength(rows, offset)));
   }
 
-  public static int bucket(byte[] row) {
-    return (row[KEY_OFFSET] - '0') * 10 + (row[KEY_OFFSET + 1] - '0');
-  }
-
   public static int slice(byte[] row) {
     return ByteBuffer.wrap(row).getInt(KEY_OFFSET + keyLength(row));
   }
 
   public static long linesBefore(byte[] row) {
     return ByteBuffer.wrap(row).getLong(KEY_OFFSET + keyLength(row) + Integer.BYTES);
+  }
+
+  /** Returns the time of its record, or 0 if that has none. */
+  public static long millis(byte[] row) {
+    return Bytes.toLong(row, KEY_OFFSET + keyLength(row) + ORIGIN_BYTES);
+  }
+
+  /** Returns eight bytes of a key as a number that sorts as they do, with zeros past its end. */
+  public static long word(byte[] row, int from) {
+    int left = keyLength(row) - from;
+    return left <= 0
+        ? 0
+        : Bytes.toLong(row, KEY_OFFSET + from)
+            & (left >= Long.BYTES ? -1 : ~(-1L >>> (Byte.SIZE * left)));
+  }
+
+  /** Returns a later row of the same key, with those of this one's cells that it lacks. */
+  public static byte[] merged(byte[] earlier, byte[] later, List<Column> dictionary) {
+    SortedMap<Column, byte[]> cells = new TreeMap<>();
+    for (byte[] row : List.of(earlier, later)) {
+      Cells cell = new Cells(row, dictionary);
+      for (int start = cell.at; cell.next(); start = cell.at) {
+        cells.put(cell.column(), Arrays.copyOfRange(row, start, cell.at));
+      }
+    }
+    return Bytes.add(head(later), Bytes.add(cells.values().toArray(byte[][]::new)));
   }
 
   /** Orders rows by key, then by where their records stood. */

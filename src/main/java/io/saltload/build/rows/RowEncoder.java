@@ -9,12 +9,15 @@ import io.saltload.input.record.Limits;
 import io.saltload.input.time.RepeatedHours;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
+import io.saltload.internal.key.KeyTemplate;
 import io.saltload.internal.key.RowId;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,7 @@ public final class RowEncoder {
   private final RowRules rules;
   private final TimeReader times;
   private final RowBuffer buffer;
+  private final @Nullable KeyTemplate template;
   private final RowId id = new RowId();
   private final IdFields series = new IdFields();
   private final Map<List<String>, RowShape> shapes = new HashMap<>();
@@ -40,10 +44,14 @@ public final class RowEncoder {
     this.rules = rules;
     times = rules.timeReader();
     buffer = new RowBuffer(rules);
+    template = rules.keys.template().orElse(null);
   }
 
   public long timeOf(Fields fields) throws BadRecordException {
     int[] timeFields = shapeOf(fields.names()).timeFields;
+    if (timeFields.length == 0) {
+      return 0;
+    }
     if (fields.isOpen(timeFields[timeFields.length - 1])) {
       requireUncut(fields.joined(timeFields));
     }
@@ -73,11 +81,22 @@ public final class RowEncoder {
   /** Returns why the record that was just encoded may not have the id that was meant. */
   public @Nullable String doubtOfId(Fields fields, boolean mayBePadded) throws BadRecordException {
     RowShape shape = shapeOf(fields.names());
-    return shape.isFromRow ? null : rules.idSlips.doubt(fields, shape.idFields, mayBePadded);
+    return shape.hasExactIds ? null : rules.idSlips.doubt(fields, shape.idFields, mayBePadded);
   }
 
-  public byte[] keyOf(Fields fields, long millis) throws BadRecordException {
-    return key(shapeOf(fields.names()), fields, millis);
+  /**
+   * Returns a sampled record's key, unless it lies outside the window, or is bad, which the build
+   * reports.
+   */
+  public Optional<byte[]> keyInWindow(Fields fields) {
+    try {
+      long millis = timeOf(fields);
+      return rules.options.window.contains(millis)
+          ? Optional.of(key(shapeOf(fields.names()), fields, millis))
+          : Optional.empty();
+    } catch (BadRecordException unreadable) {
+      return Optional.empty();
+    }
   }
 
   public byte[] encode(Fields fields, long millis, int slice, long linesBefore)
@@ -107,7 +126,7 @@ public final class RowEncoder {
               + (rules.options.where.isEmpty() ? "--id-value" : "--where")
               + "; add it there, or take the record out");
     }
-    byte[] row = buffer.encode(shape, fields, key, slice, linesBefore);
+    byte[] row = buffer.encode(shape, fields, key, slice, linesBefore, millis);
     if (!shape.equals(lastEncoded) && columns.size() < Limits.COLUMNS) {
       lastEncoded = shape;
       shape.stored.forEach(column -> columns.add(column.toString()));
@@ -130,9 +149,26 @@ public final class RowEncoder {
     return times;
   }
 
+  private byte[] key(KeyTemplate of, RowShape shape, Fields fields, long millis)
+      throws BadRecordException {
+    byte[][] values = new byte[shape.idFields.length][];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = fields.copy(shape.idFields[i]);
+    }
+    try {
+      return of.key(Instant.ofEpochMilli(millis).plusNanos(times.nanosPastMillis()), values);
+    } catch (IllegalArgumentException e) {
+      throw new BadRecordException(
+          BadRecordException.Reason.ID, "cannot make its key: " + e.getMessage() + "; mend it");
+    }
+  }
+
   private byte[] key(RowShape shape, Fields fields, long millis) throws BadRecordException {
-    if (!shape.isFromRow) {
+    if (!shape.hasExactIds) {
       rules.idSlips.mend(fields, shape.idFields);
+    }
+    if (template != null) {
+      return key(template, shape, fields, millis);
     }
     id.clear();
     int field = 0;

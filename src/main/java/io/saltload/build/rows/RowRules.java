@@ -89,11 +89,13 @@ public final class RowRules {
     spellings = new Spellings(earlierQualifiers, sample);
     idSlips = new IdSlips(keys.idColumns(), options, cells.types());
     timeShape = sample.timeShape().orElse("");
-    if (options.duplicates == RowOptions.Duplicates.KEEP && !keys.idColumns().isEmpty()) {
+    if (options.duplicates == RowOptions.Duplicates.KEEP && !keys.hashesContent()) {
       throw badOptions(
-          "--duplicates keep is for a table without id columns, but this one has a row for each"
-              + " time and %s; leave it out",
-          String.join(",", keys.idColumns()));
+          "--duplicates keep is for a table without id columns, but this one has a row for each %s;"
+              + " leave it out",
+          keys.template().isPresent()
+              ? "key of its template"
+              : "time and " + String.join(",", keys.idColumns()));
     }
     int width = Math.max(1, keys.idColumns().size());
     List<List<String>> ids = new ArrayList<>(RowScope.idsWhere(keys.idColumns(), options.where));
@@ -115,7 +117,9 @@ public final class RowRules {
     blame.throwFirst();
     dictionary = stored.stream().limit(Limits.COLUMNS).collect(toList());
     timeFormats =
-        input.timeFormats.isEmpty() ? TimeInference.choose(sample.times()) : input.timeFormats;
+        input.timeFormats.isEmpty() && !input.timeColumns.isEmpty()
+            ? TimeInference.choose(sample.times())
+            : input.timeFormats;
   }
 
   /**
@@ -139,7 +143,8 @@ public final class RowRules {
 
   private void requireNames(Input listed, List<String> names, boolean sampled) {
     requireNames(listed, names, "--time", input.timeColumns);
-    requireNames(listed, names, "--id", keys.idColumns());
+    requireNames(
+        listed, names, keys.template().isPresent() ? "the key template" : "--id", keys.idColumns());
     // A JSON field may be rare enough to miss the sample, and a schema may have grown.
     if (!sampled) {
       requireNames(
@@ -171,8 +176,7 @@ public final class RowRules {
       if (!OwnColumns.marks(names)) {
         spellings.applyTo(qualifiers);
       }
-      List<String> inKey =
-          Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
+      List<String> inKey = keyColumns();
       inKey.stream()
           .filter(spelling -> !OwnColumns.ALL.contains(spelling.toLowerCase(Locale.ROOT)))
           .filter(spelling -> Names.find(names, spelling) >= 0)
@@ -193,9 +197,14 @@ public final class RowRules {
     return columns;
   }
 
+  /** Returns the time columns, and then those of the id or the template. */
+  public List<String> keyColumns() {
+    return Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
+  }
+
   /** Returns whether identical records in one file become rows of their own. */
   public boolean keepsRepeats() {
-    return keys.idColumns().isEmpty() && options.duplicatesFor(input) == RowOptions.Duplicates.KEEP;
+    return keys.hashesContent() && options.duplicatesFor(input) == RowOptions.Duplicates.KEEP;
   }
 
   /** Returns where each of the time columns is stored, or nothing unless all are. */

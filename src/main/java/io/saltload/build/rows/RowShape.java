@@ -27,6 +27,9 @@ final class RowShape {
   /** Whether the record was made from a table's row. */
   final boolean isFromRow;
 
+  /** Whether its ids are exactly as they were meant. */
+  final boolean hasExactIds;
+
   final @Nullable ContentId contentId;
 
   /** The field that may hold the hash that a row had in its last table, or -1. */
@@ -52,6 +55,7 @@ final class RowShape {
   RowShape(RowRules rules, List<String> names) throws BadRecordException {
     this.names = names;
     isFromRow = OwnColumns.marks(names);
+    hasExactIds = isFromRow || rules.input.isImportTsv;
     List<String> labels = Names.labelled(names);
     Set<String> seen = new HashSet<>();
     for (String name : names) {
@@ -65,7 +69,7 @@ final class RowShape {
     idFields = fields(names, rules.keys.idColumns(), BadRecordException.Reason.ID);
     // With --columns, release 0.1 hashed an unnamed column under the empty name.
     contentId =
-        idFields.length == 0
+        rules.keys.hashesContent()
             ? new ContentId(
                 rules.options.picks.isEmpty() ? labels : names,
                 isFromRow ? OwnColumns.ALL : Set.of())

@@ -1,5 +1,7 @@
 package io.saltload.build.shuffle;
 
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
@@ -8,6 +10,8 @@ import io.saltload.job.LocalRunner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
@@ -29,16 +33,42 @@ public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
   private Configuration conf;
   private SplitPlan partitions;
 
+  public static int reducersFor(Configuration conf, long textBytes) {
+    return conf.get(STATED_REDUCERS) != null
+        ? Math.max(1, conf.getInt(STATED_REDUCERS, 1))
+        : LocalRunner.isLocal(conf)
+            ? LocalRunner.count(conf)
+            : (int) (1 + textBytes / TEXT_BYTES_PER_REDUCER);
+  }
+
   /**
-   * Returns the reducers' ranges: runs of whole regions, or parts of regions if those are too few.
+   * Returns the reducers' ranges for keys like these, which are in order. A cut moves to the start
+   * of a region that has no other.
    */
-  public static SplitPlan plan(Configuration conf, SplitPlan regions, int buckets, long textBytes) {
-    long wanted =
-        conf.get(STATED_REDUCERS) != null
-            ? Math.max(1, conf.getInt(STATED_REDUCERS, 1))
-            : LocalRunner.isLocal(conf)
-                ? LocalRunner.count(conf)
-                : 1 + textBytes / TEXT_BYTES_PER_REDUCER;
+  public static SplitPlan plan(SplitPlan regions, List<byte[]> sample, int wanted) {
+    byte[][] cuts = SplitPlan.byKeys(wanted, sample).keys();
+    int[] around =
+        Stream.of(
+                sample.stream().limit(1),
+                Arrays.stream(cuts),
+                sample.stream().skip(Math.max(0, sample.size() - 1)))
+            .flatMap(keys -> keys)
+            .mapToInt(regions::regionOf)
+            .toArray();
+    return SplitPlan.of(
+        IntStream.range(0, cuts.length)
+            .mapToObj(
+                i ->
+                    around[i] < around[i + 1] && around[i + 1] < around[i + 2]
+                        ? regions.range(around[i + 1]).start()
+                        : cuts[i])
+            .collect(toList()));
+  }
+
+  /**
+   * Returns them for salted keys: runs of whole regions, or parts of regions if those are too few.
+   */
+  public static SplitPlan plan(SplitPlan regions, int buckets, long wanted) {
     boolean wholeRegions =
         Arrays.stream(regions.salts(buckets)).max().orElseThrow() * wanted <= buckets * 1.001;
     List<byte[]> cuts = new ArrayList<>();

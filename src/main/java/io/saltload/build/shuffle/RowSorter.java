@@ -2,13 +2,13 @@ package io.saltload.build.shuffle;
 
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.KeyTemplate;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Sink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
@@ -16,22 +16,42 @@ import org.apache.hadoop.hbase.util.Bytes;
  * already, and emits chunks.
  */
 public final class RowSorter {
-  private final Bucket[] buckets =
-      Stream.generate(Bucket::new).limit(KeyLayout.MAX_BUCKETS).toArray(Bucket[]::new);
+  private static final int MOST_BUCKETS = 256;
+
+  /** By the first byte or two of their keys. */
+  private final Bucket[] buckets;
+
+  private final int unusedBits;
   private final SplitPlan partitions;
   private final ShuffleMemory memory;
   private final Sink<Chunk> sink;
   private long bufferedBytes;
   private long flushes;
 
-  public RowSorter(SplitPlan partitions, ShuffleMemory memory, Sink<Chunk> sink) {
+  public RowSorter(KeyLayout keys, SplitPlan partitions, ShuffleMemory memory, Sink<Chunk> sink) {
+    int bits = Byte.SIZE * (hasFewPairs(keys) ? 2 : 1);
+    unusedBits = Long.SIZE - bits;
+    buckets = new Bucket[1 << bits];
     this.partitions = partitions;
     this.memory = memory;
     this.sink = sink;
   }
 
+  /** Too many buckets would make tiny chunks. */
+  private static boolean hasFewPairs(KeyLayout keys) {
+    List<byte[]> salts =
+        keys.template().map(KeyTemplate::salts).orElse(List.of(KeyLayout.bucketStart(0)));
+    return !salts.isEmpty()
+        && salts.stream().allMatch(salt -> salt.length > 1)
+        && salts.stream().map(Bytes::toShort).distinct().count() <= MOST_BUCKETS;
+  }
+
   public void add(byte[] row) throws IOException {
-    buckets[RowBytes.bucket(row)].add(row);
+    int bucket = (int) (RowBytes.word(row, 0) >>> unusedBits);
+    if (buckets[bucket] == null) {
+      buckets[bucket] = new Bucket();
+    }
+    buckets[bucket].add(row);
     bufferedBytes += Integer.BYTES + row.length;
     if (bufferedBytes >= memory.bufferBytes) {
       flush();
@@ -41,6 +61,9 @@ public final class RowSorter {
   public void flush() throws IOException {
     long chunkBytes = memory.chunkBytes(++flushes);
     for (Bucket bucket : buckets) {
+      if (bucket == null) {
+        continue;
+      }
       bucket.sort();
       for (int start = 0, end; start < bucket.length; start = end) {
         end = chunkEnd(bucket, start, chunkBytes);

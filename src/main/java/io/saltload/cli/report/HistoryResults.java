@@ -72,7 +72,7 @@ public final class HistoryResults {
   private static JsonObject json(TableLayout stored) {
     JsonObject layout = new JsonObject();
     layout.addProperty("format", stored.version());
-    layout.addProperty("buckets", stored.keys().buckets());
+    JsonResults.addKeys(layout, stored.keys());
     add(layout, "idColumns", stored.keys().idColumns());
     layout.addProperty("keyOrder", stored.keys().format().name());
     layout.addProperty("cells", stored.cells().name());
@@ -98,7 +98,7 @@ public final class HistoryResults {
       addWindow(json, write.clears.window());
       add(json, "ids", write.clears.ids().isEmpty() ? null : write.clears.ids());
     }
-    if (hasRows(write)) {
+    if (hasTimes(write)) {
       json.add("span", addWindow(new JsonObject(), requireNonNull(write.span)));
     }
     json.addProperty("files", write.files);
@@ -126,8 +126,8 @@ public final class HistoryResults {
     return Instant.ofEpochMilli(write.timestamp).truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  private static boolean hasRows(WriteRecord write) {
-    return write.span != null && write.span.from() < write.span.to();
+  private static boolean hasTimes(WriteRecord write) {
+    return write.span != null && !write.span.isEmpty() && !write.span.covers(TimeWindow.ALL);
   }
 
   private static JsonObject addWindow(JsonObject json, TimeWindow window) {
@@ -234,7 +234,7 @@ public final class HistoryResults {
       return write.clears.toString();
     }
     TimeWindow span = write.span;
-    return span == null || !hasRows(write)
+    return span == null || !hasTimes(write)
         ? ""
         : write.kind == WriteKind.UNDO
             ? span.toString()

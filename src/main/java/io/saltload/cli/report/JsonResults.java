@@ -10,6 +10,7 @@ import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
 import io.saltload.job.Json;
@@ -54,6 +55,10 @@ public final class JsonResults {
         load.figures.firstRejects.isEmpty() ? null : load.figures.firstRejects);
     add(json, "timeFormats", load.figures.timeFormats.isEmpty() ? null : load.figures.timeFormats);
     add(json, "sampleKeys", load.figures.sampleKeys.isEmpty() ? null : load.figures.sampleKeys);
+    add(json, "samples", load.figures.samples.isEmpty() ? null : load.figures.samples);
+    add(json, "storeFiles", load.figures.storeFiles);
+    add(json, "locality", load.figures.locality);
+    add(json, "hfiles", load.figures.hfiles);
     JsonObject seconds = withRegions(json, load).getAsJsonObject("seconds");
     // Scripts count on these, so those that did not run follow at zero.
     Stream.of("plan", "presplit", "build", "commit", "verify")
@@ -103,18 +108,25 @@ public final class JsonResults {
 
   public static JsonObject create(Creation creation) {
     JsonObject json = head(creation);
-    json.addProperty("buckets", creation.keys.buckets());
+    addKeys(json, creation.keys);
     add(json, "splits", creation.splits.printed());
     JsonArray regions = new JsonArray();
-    double[] salts = creation.splits.salts(creation.keys.buckets());
+    double[] salts = creation.salts;
     for (int i = 0; i < salts.length; i++) {
       JsonObject region = range(new JsonObject(), creation.splits.range(i));
       region.addProperty("salts", Math.round(salts[i] * 1e4) / 1e4);
-      region.addProperty("share", Math.round(salts[i] / creation.keys.buckets() * 1e4) / 1e4);
+      region.addProperty("share", Math.round(creation.shareOf(i) * 1e4) / 1e4);
       regions.add(region);
     }
     json.add("regions", regions);
     return json;
+  }
+
+  static void addKeys(JsonObject json, KeyLayout keys) {
+    keys.template()
+        .ifPresentOrElse(
+            template -> json.addProperty("keyTemplate", template.toString()),
+            () -> json.addProperty("buckets", keys.buckets()));
   }
 
   public static JsonObject locate(byte[] key, Regions regions) {

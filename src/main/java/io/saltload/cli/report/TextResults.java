@@ -52,6 +52,23 @@ public final class TextResults {
     if (!figures.sampleKeys.isEmpty()) {
       text.append(line("Sample keys: %s", String.join("  ", figures.sampleKeys)));
     }
+    figures.samples.forEach(
+        record ->
+            text.append(
+                line(
+                    "  %s  is %s, %s",
+                    record.key, record.at, Printable.quote(record.values.toString()))));
+    if (figures.storeFiles != null) {
+      text.append(
+          line(
+              "The fullest region has %d store file(s) in a family%s",
+              figures.storeFiles,
+              figures.locality == null
+                  ? ""
+                  : format(
+                      "; %.0f%% of the new files lie on their regions' hosts",
+                      100 * figures.locality)));
+    }
     if (load.filesSkipped > 0) {
       long listed = (long) load.files + load.filesSkipped + figures.filesHeld.size();
       text.append(
@@ -107,6 +124,9 @@ public final class TextResults {
         return format(
             "Already loaded: %,d rows in %s (load %s)%s",
             rows, load.table, figures.loadId, hidden(figures.hidden));
+      case BUILT:
+        return format(
+            "Built %,d rows for %s in %s, for completebulkload", rows, load.table, figures.hfiles);
       case DRY_RUN:
         return format(
             "Dry run: %,d rows would load into %s; nothing was changed", rows, load.table);
@@ -183,15 +203,15 @@ public final class TextResults {
 
   public static String create(Creation creation) {
     Grid grid = new Grid(List.of("REGION", "SALTS", "SHARE", ""));
-    double[] salts = creation.splits.salts(creation.keys.buckets());
+    double[] salts = creation.salts;
     double most = Arrays.stream(salts).max().orElseThrow();
     for (int i = 0; i < salts.length; i++) {
       grid.add(
           List.of(
               range(creation.splits.range(i)),
               format("%.1f", salts[i]).replace(".0", ""),
-              format("%.1f%%", 100 * salts[i] / creation.keys.buckets()),
-              salts[i] == 0 ? "stays empty" : bar(salts[i] / most)));
+              format("%.1f%%", 100 * creation.shareOf(i)),
+              most == 0 ? "" : salts[i] == 0 ? "stays empty" : bar(salts[i] / most)));
     }
     String verb =
         Map.of("created", "Created", "exists", "Already there:")

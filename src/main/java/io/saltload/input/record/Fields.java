@@ -166,6 +166,10 @@ public final class Fields {
     return nulls[field];
   }
 
+  public byte[] copy(int field) {
+    return Arrays.copyOfRange(bytes, starts[field], ends[field]);
+  }
+
   public String text(int field) {
     return new String(bytes, starts[field], length(field), UTF_8);
   }

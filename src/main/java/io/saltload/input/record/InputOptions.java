@@ -30,11 +30,23 @@ public final class InputOptions {
   public @Nullable String keyPattern;
   public @Nullable String nullText;
   public List<String> timeColumns = List.of();
+
+  /** For a load without a time: the columns of its keys. */
+  public List<String> keyColumns = List.of();
+
+  /** Whether lines are cut at the delimiter and nothing else, as bytes. */
+  public boolean isImportTsv;
+
   public List<String> timeFormats = List.of();
   public String zone = "Z";
   public boolean statesZone;
   public @Nullable Dst dst;
   public @Nullable Integer centuryStart;
+
+  /** Returns the names that every header and record has, by which those are found. */
+  public List<String> landmarks() {
+    return timeColumns.isEmpty() ? keyColumns : timeColumns;
+  }
 
   public boolean isDatabaseDialect() {
     return dialect == ExportDialect.POSTGRES

@@ -35,6 +35,8 @@ public final class SourceOpener {
   private static final String ASCII =
       IntStream.range(0, 0x80).mapToObj(Character::toString).collect(joining());
 
+  private static final int GUESSED_COMPRESSION_RATIO = 8;
+
   public final Configuration conf;
   public final InputOptions options;
   public final ColumnChoice choice;
@@ -71,6 +73,11 @@ public final class SourceOpener {
 
   public boolean isCompressed(SourceFile file) {
     return Packing.of(file.path().getName()).isPresent() || codecs.getCodec(file.path()) != null;
+  }
+
+  /** Returns about how much text a file holds. */
+  public long textBytesOf(SourceFile file) {
+    return file.length * (isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1);
   }
 
   /** Returns whether offsets in the opened stream are offsets in the file. */

@@ -16,6 +16,7 @@ import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RememberedLayout;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class TableSource implements RecordSource {
   final String table;
   final String family;
 
-  /** Null if the table has no layout. */
+  /** Null unless the table has salted keys of a known layout. */
   final @Nullable KeyLayout keys;
 
   /** The only times to read, where the keys tell them. */
@@ -60,7 +61,7 @@ public final class TableSource implements RecordSource {
     Optional<TableLayout> layout = TableLayout.storedIn(descriptor);
     table = descriptor.getTableName().getNameAsString();
     family = FamilySettings.defaultIn(descriptor);
-    keys = layout.map(TableLayout::keys).orElse(null);
+    keys = layout.map(TableLayout::keys).filter(own -> own.template().isEmpty()).orElse(null);
     window =
         keys != null && opener.options.timeColumns.equals(List.of(OwnColumns.TIME))
             ? opener.choice.window
@@ -74,7 +75,10 @@ public final class TableSource implements RecordSource {
       TableName name = TableName.valueOf(table.name);
       Regions regions = Regions.of(connection, name);
       return new InputHead(
-          new TableSource(TableAdmin.require(connection, name), regions, opener),
+          new TableSource(
+              RememberedLayout.addTo(TableAdmin.require(connection, name), connection),
+              regions,
+              opener),
           0,
           0,
           0,

@@ -34,13 +34,13 @@ final class DelimitedHeader {
   private final Charset charset;
 
   /** The names that a header must have. */
-  private final List<String> timeColumns;
+  private final List<String> landmarks;
 
-  DelimitedHeader(SourceOpener opener, SourceFile file, List<String> timeColumns) {
+  DelimitedHeader(SourceOpener opener, SourceFile file, List<String> landmarks) {
     options = opener.options;
     this.file = file;
     charset = opener.streamCharset();
-    this.timeColumns = timeColumns;
+    this.landmarks = landmarks;
   }
 
   /**
@@ -59,8 +59,7 @@ final class DelimitedHeader {
       }
       boolean fits =
           headerless
-              || (!candidate.names.isEmpty()
-                  && Names.findAll(candidate.names, timeColumns) != null);
+              || (!candidate.names.isEmpty() && Names.findAll(candidate.names, landmarks) != null);
       if (fits && (best == null || candidate.names.size() > best.names.size())) {
         best = candidate;
       }
@@ -117,7 +116,7 @@ final class DelimitedHeader {
       throws IOException {
     List<String> names = DelimitedParser.fieldsDirective(text);
     if (names.isEmpty()
-        || Names.findAll(names, timeColumns) == null
+        || Names.findAll(names, landmarks) == null
         || !options.fieldNames.isEmpty()
         || options.linePattern != null) {
       return null;

@@ -55,7 +55,7 @@ final class DelimitedParser implements FieldParser {
             .filter(at -> at >= 0)
             .findFirst()
             .orElse(-1);
-    quick = timeField < 0 ? null : QuickSplitter.of(dialect, names.size()).orElse(null);
+    quick = QuickSplitter.of(dialect, names.size()).orElse(null);
   }
 
   private static List<String> named(List<String> names) {

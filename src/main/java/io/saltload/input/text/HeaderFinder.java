@@ -38,7 +38,6 @@ public final class HeaderFinder {
       Pattern.compile("\\s*+(\\[|\\{([^\\r\\n]*[{\\[,:])?[ \\t]*+[\\r\\n])");
 
   private static final int PEEKED_BYTES = 2048;
-  private static final int GUESSED_COMPRESSION_RATIO = 8;
 
   private final SourceOpener opener;
   private final InputOptions options;
@@ -54,12 +53,12 @@ public final class HeaderFinder {
   /** The options that read a header whose names are set apart by spaces, if one has been seen. */
   private String spacedRemedy = "";
 
-  private HeaderFinder(SourceOpener opener, SourceFile file, List<String> timeColumns) {
+  private HeaderFinder(SourceOpener opener, SourceFile file, List<String> landmarks) {
     this.opener = opener;
     this.file = file;
     options = opener.options;
     charset = opener.streamCharset();
-    header = new DelimitedHeader(opener, file, timeColumns);
+    header = new DelimitedHeader(opener, file, landmarks);
     boolean tabFirst = options.format == Format.TSV || opener.plainName(file).endsWith(".tsv");
     delimiters =
         options.delimiter != null
@@ -74,7 +73,7 @@ public final class HeaderFinder {
     if (file.length == 0 && !opener.isCompressed(file)) {
       return null;
     }
-    List<String> all = opener.options.timeColumns;
+    List<String> all = opener.options.landmarks();
     List<String> notInFolders =
         all.stream().filter(name -> !opener.foldersOf(file).containsKey(name)).collect(toList());
     try {
@@ -88,8 +87,8 @@ public final class HeaderFinder {
   }
 
   private static @Nullable InputHead find(
-      SourceOpener opener, SourceFile file, List<String> timeColumns) throws IOException {
-    HeaderFinder finder = new HeaderFinder(opener, file, timeColumns);
+      SourceOpener opener, SourceFile file, List<String> landmarks) throws IOException {
+    HeaderFinder finder = new HeaderFinder(opener, file, landmarks);
     try (RecordFramer framer = new RecordFramer(WithoutFooter.open(opener, file, 0), 0, 4096)) {
       return finder.find(framer);
     } catch (DamagedFileException damage) {
@@ -155,7 +154,7 @@ public final class HeaderFinder {
       List<String> words = List.of(line.strip().split(" +", -1));
       if (spacedRemedy.isEmpty()
           && words.size() > 1
-          && Names.findAll(words, options.timeColumns) != null) {
+          && Names.findAll(words, options.landmarks()) != null) {
         spacedRemedy =
             !line.strip().contains("  ")
                 ? "--delimiter ' '"
@@ -173,11 +172,11 @@ public final class HeaderFinder {
   private void requireNoRecordAbove(DelimitedSource source) {
     String[] values = lastTitle.split(Pattern.quote(String.valueOf(source.dialect.delimiter)), -1);
     int time =
-        options.timeColumns.isEmpty() ? -1 : Names.find(source.names, options.timeColumns.get(0));
+        options.landmarks().isEmpty() ? -1 : Names.find(source.names, options.landmarks().get(0));
     if (time >= 0
         && values.length > 1
         && values.length == source.names.size()
-        && TimeInference.looksLikeTime(values[time])
+        && (options.timeColumns.isEmpty() || TimeInference.looksLikeTime(values[time]))
         && Arrays.stream(values).filter(value -> !value.isBlank()).count() > 1) {
       throw SaltloadException.badOptions(
           "%s has %s above its header, which looks like a record; move the header up, or pass"
@@ -263,12 +262,7 @@ public final class HeaderFinder {
   }
 
   private InputHead head(RecordSource source, long offset) {
-    return new InputHead(
-        source,
-        offset,
-        lines,
-        titles,
-        file.length * (opener.isCompressed(file) ? GUESSED_COMPRESSION_RATIO : 1));
+    return new InputHead(source, offset, lines, titles, opener.textBytesOf(file));
   }
 
   private SaltloadException noHeader(String firstLine) {
@@ -284,9 +278,13 @@ public final class HeaderFinder {
           "The header of %s has spaces between its names; pass %s", file.shownName(), spacedRemedy);
     }
     return SaltloadException.badOptions(
-        "No header in the first 1,000 lines of %s names the time column %s; the file starts with"
-            + " %s. Check --time and --delimiter; pass --field-names if it has no header, or"
+        "No header in the first 1,000 lines of %s names the %s column %s; the file starts with"
+            + " %s. Check %s and --delimiter; pass --field-names if it has no header, or"
             + " --line-pattern if it is a log",
-        file.shownName(), Names.show(options.timeColumns), Printable.quote(firstLine));
+        file.shownName(),
+        options.timeColumns.isEmpty() ? "key" : "time",
+        Names.show(options.landmarks()),
+        Printable.quote(firstLine),
+        options.timeColumns.isEmpty() ? "--key-template" : "--time");
   }
 }

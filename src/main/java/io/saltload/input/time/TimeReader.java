@@ -150,6 +150,10 @@ public final class TimeReader {
     return clock.change != null;
   }
 
+  public long lastMillis() {
+    return lastMillis;
+  }
+
   /** Returns whether the last time had no offset or zone of its own. */
   public boolean wasLocal() {
     return clock.isLocal;

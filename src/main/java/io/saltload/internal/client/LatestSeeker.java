@@ -1,6 +1,6 @@
 package io.saltload.internal.client;
 
-import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.SaltedFormat;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
@@ -33,7 +33,7 @@ final class LatestSeeker implements ResultScanner {
 
   private final Table table;
   private final Scan pattern;
-  private final KeyFormat keys;
+  private final SaltedFormat keys;
   private final RowScope scope;
   private final TimeWindow window;
   private final Predicate<Result> wanted;
@@ -46,7 +46,7 @@ final class LatestSeeker implements ResultScanner {
       Table table,
       KeyRange range,
       Scan pattern,
-      KeyFormat keys,
+      SaltedFormat keys,
       RowScope scope,
       Predicate<Result> wanted) {
     this.wanted = wanted;
@@ -59,7 +59,7 @@ final class LatestSeeker implements ResultScanner {
   }
 
   /** Returns the keys that a scan meets after all those of this key's id. */
-  static KeyRange beyondId(KeyFormat keys, byte[] key, boolean reverse) {
+  static KeyRange beyondId(SaltedFormat keys, byte[] key, boolean reverse) {
     return keys.timeOf(key).isEmpty()
         ? KeyRange.beyond(key, false, reverse)
         : KeyRange.beyond(

@@ -2,6 +2,7 @@ package io.saltload.internal.client;
 
 import io.saltload.internal.Futures;
 import io.saltload.internal.TableAdmin;
+import io.saltload.internal.layout.RememberedLayout;
 import java.io.IOException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -38,7 +39,7 @@ final class OpenTable implements AutoCloseable {
     this.connection = connection;
     this.name = TableAdmin.name(name);
     try {
-      known = TableAdmin.require(connection, this.name);
+      known = RememberedLayout.addTo(TableAdmin.require(connection, this.name), connection);
     } catch (AccessDeniedException mayStillRead) {
       known = TableDescriptorBuilder.newBuilder(this.name).build();
     }
@@ -61,7 +62,7 @@ final class OpenTable implements AutoCloseable {
       return known;
     }
     try (Admin admin = connection.getAdmin()) {
-      TableDescriptor current = admin.getDescriptor(name);
+      TableDescriptor current = RememberedLayout.addTo(admin.getDescriptor(name), connection);
       known = current;
       return current;
     }

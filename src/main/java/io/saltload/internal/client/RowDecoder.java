@@ -2,6 +2,7 @@ package io.saltload.internal.client;
 
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.SaltedFormat;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.KeyRange;
@@ -61,7 +62,12 @@ final class RowDecoder {
     range.bound(scan, query.reverse).setFilter(filter).setCacheBlocks(query.cached);
     return query.latest
         ? new LatestSeeker(
-            table, range, scan, keys, scope, row -> picks.isEmpty() || decode(row).isPresent())
+            table,
+            range,
+            scan,
+            (SaltedFormat) keys,
+            scope,
+            row -> picks.isEmpty() || decode(row).isPresent())
         : scope.open(table::getScanner, scan, keys);
   }
 
@@ -72,7 +78,7 @@ final class RowDecoder {
   /** Returns the keys that are still to be read after a row. */
   KeyRange beyond(byte[] key) {
     return query.latest
-        ? LatestSeeker.beyondId(keys, key, query.reverse)
+        ? LatestSeeker.beyondId((SaltedFormat) keys, key, query.reverse)
         : KeyRange.beyond(key, false, query.reverse);
   }
 

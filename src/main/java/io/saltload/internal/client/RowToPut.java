@@ -43,7 +43,7 @@ public final class RowToPut {
     KeyLayout keys = table.layout.keys();
     Put put =
         new Put(
-            idValues.isEmpty() && keys.idColumns().isEmpty()
+            idValues.isEmpty() && keys.hashesContent()
                 ? keys.key(time.toEpochMilli(), ContentId.of(byQualifier))
                 : table.key(time, idValues));
     CellFormat.Encoder encoder = table.layout.cells().encoderFor(List.copyOf(columns.keySet()));

@@ -7,6 +7,7 @@ import io.saltload.internal.Argument;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
 import java.time.Instant;
@@ -38,6 +39,15 @@ final class TableView {
   }
 
   List<KeyRange> rangesOf(ScanQuery query) {
+    if (query.latest || !query.ids.isEmpty() || !query.window.equals(TimeWindow.ALL)) {
+      layout.keys().format().salted("A read by time or id");
+    }
+    if (layout.keys().template().isPresent()) {
+      return List.of(
+          query.after == null
+              ? query.keys
+              : query.keys.intersect(decoder(query).beyond(query.after)));
+    }
     query.ids.forEach(this::requireWholeId);
     if (query.latest && layout.isStored() && layout.keys().idColumns().isEmpty()) {
       throw badOptions(
@@ -73,11 +83,17 @@ final class TableView {
 
   private void requireWholeId(List<String> values) {
     List<String> columns = layout.keys().idColumns();
-    if (layout.isStored() ? values.size() != Math.max(1, columns.size()) : values.isEmpty()) {
+    if (layout.isStored()
+        ? values.size() != (layout.keys().hashesContent() ? 1 : columns.size())
+        : values.isEmpty()) {
       throw badOptions(
           "An id in table %s is %s, but %d value(s) were given; pass %s once for each",
           descriptor.getTableName(),
-          columns.isEmpty() ? "the last part of the key" : "made of " + String.join(", ", columns),
+          layout.keys().template().isPresent()
+              ? "the columns of " + layout.keys()
+              : columns.isEmpty()
+                  ? "the last part of the key"
+                  : "made of " + String.join(", ", columns),
           values.size(),
           Argument.ID_VALUE);
     }

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Row key format 2. */
-final class IdFirstKeys implements KeyFormat {
+final class IdFirstKeys implements SaltedFormat {
   private static final long serialVersionUID = 1;
   private static final byte BAR = '|';
 

@@ -1,19 +1,19 @@
 package io.saltload.internal.key;
 
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.internal.Printable;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
 
-/**
- * The order of a row key's parts. Every format starts a key with {@code SS-}, its salt; nothing
- * outside a format knows what follows.
- */
+/** What a table's row keys are made of, and what can be read back out of one. */
 public interface KeyFormat extends Serializable {
   /** {@code SS-TIME-ID}, salted by both. */
-  KeyFormat TIME_FIRST = new TimeFirstKeys();
+  SaltedFormat TIME_FIRST = new TimeFirstKeys();
 
   /** {@code SS-ID|TIME}, salted by the id, so that one id's history is one range. */
-  KeyFormat ID_FIRST = new IdFirstKeys();
+  SaltedFormat ID_FIRST = new IdFirstKeys();
 
   /** Returns the name that options and a table's layout use. */
   String name();
@@ -21,31 +21,36 @@ public interface KeyFormat extends Serializable {
   /** Returns the lowest stored format of a table that has these keys. */
   int version();
 
-  /**
-   * Returns a key with room for the salt, which is not yet written.
-   *
-   * @throws IllegalArgumentException if no key can hold the time
-   */
-  byte[] unsalted(long millis, RowId id);
-
-  /** Returns the hash that picks a key's bucket. */
-  int hash(byte[] key);
-
   /** Returns a key's epoch milliseconds, or nothing if it has another shape. */
   OptionalLong timeOf(byte[] key);
 
   /** Returns a key's id values, or none if it has another shape. */
   List<String> idOf(byte[] key);
 
-  /** Returns whether each id's rows lie together, in time order. If not, each bucket's do. */
-  boolean groupsIds();
+  /** Returns whether each id's rows lie together, in time order. */
+  default boolean groupsIds() {
+    return false;
+  }
 
   /**
-   * Returns the bound that those of the rows that lie with this one sort below, if before this
-   * time.
+   * Returns whether a row may be of these times. One whose key shows no time is of all times
+   * together.
    */
-  byte[] bound(byte[] key, long millis);
+  default boolean mayLieIn(TimeWindow window, byte[] key) {
+    return window.covers(TimeWindow.ALL) || window.contains(timeOf(key).orElse(Long.MIN_VALUE));
+  }
 
-  /** Returns a regular expression that matches the whole keys whose ids match this one. */
-  String patternOf(String idPattern);
+  /**
+   * Returns this format to a command that reads the time or the id out of keys, or else refuses
+   * that.
+   */
+  default SaltedFormat salted(String command) {
+    if (!(this instanceof SaltedFormat)) {
+      throw badOptions(
+          "%s needs the time or the id in each key, which cannot be read back out of the key"
+              + " template %s. Get rows by their keys, scan them in key order, or undo their load",
+          command, Printable.forShell(toString()));
+    }
+    return (SaltedFormat) this;
+  }
 }

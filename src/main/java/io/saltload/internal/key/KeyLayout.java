@@ -1,7 +1,10 @@
 package io.saltload.internal.key;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,25 @@ public final class KeyLayout {
     this.idColumns = List.copyOf(idColumns);
   }
 
+  /** Creates a layout whose id columns are those that a template names. */
+  public KeyLayout(KeyTemplate template) {
+    this(template, 1, template.columns());
+  }
+
+  /** Returns the template, unless the keys are Saltload's own. */
+  public Optional<KeyTemplate> template() {
+    return format instanceof KeyTemplate ? Optional.of((KeyTemplate) format) : Optional.empty();
+  }
+
+  public boolean usesTime() {
+    return template().map(KeyTemplate::usesTime).orElse(true);
+  }
+
+  /** Returns whether a row's id is a hash of its content. */
+  public boolean hashesContent() {
+    return idColumns.isEmpty() && template().isEmpty();
+  }
+
   /** Returns the order of a key's parts. */
   public KeyFormat format() {
     return format;
@@ -54,28 +76,37 @@ public final class KeyLayout {
 
   /** Returns the key of the row with this time and these id values. */
   public byte[] key(long millis, List<String> idValues) {
-    return key(millis, RowId.of(idValues));
+    return format instanceof KeyTemplate
+        ? ((KeyTemplate) format)
+            .key(
+                Instant.ofEpochMilli(millis),
+                idValues.stream().map(Bytes::toBytes).toArray(byte[][]::new))
+        : key(millis, RowId.of(idValues));
   }
 
-  /** Returns the key of the row with this time and id. */
+  /** Returns the salted key of the row with this time and id. */
   public byte[] key(long millis, RowId id) {
-    byte[] key = format.unsalted(millis, id);
+    byte[] key = requireShort(((SaltedFormat) format).unsalted(millis, id));
+    writeSalt(bucketFor(key), key);
+    return key;
+  }
+
+  static byte[] requireShort(byte[] key) {
     if (key.length > MAX_KEY_BYTES) {
       throw new IllegalArgumentException(
           "the key would be " + key.length + " bytes, over the limit of 4 KiB");
     }
-    writeSalt(bucketFor(key), key);
     return key;
   }
 
   /** Returns whether the key starts with the salt that this layout gives the rest of it. */
   public boolean isWellPlaced(byte[] key) {
     int salt = saltOf(key);
-    return salt >= 0 && salt == bucketFor(key);
+    return format instanceof KeyTemplate || (salt >= 0 && salt == bucketFor(key));
   }
 
   private int bucketFor(byte[] key) {
-    return (format.hash(key) & Integer.MAX_VALUE) % buckets;
+    return (((SaltedFormat) format).hash(key) & Integer.MAX_VALUE) % buckets;
   }
 
   /** Returns the salt that a key starts with, or -1 if it does not start with {@code SS-}. */
@@ -86,6 +117,13 @@ public final class KeyLayout {
             && KeyTime.isDigit(key[1])
             && key[2] == '-';
     return salted ? (key[0] - '0') * 10 + (key[1] - '0') : -1;
+  }
+
+  /** Returns a salted key's bucket, and for any other the bucket that it sorts next to. */
+  public static int bucketOf(byte[] key) {
+    int tens = (key[0] & 0xFF) - '0';
+    int ones = key.length > 1 ? (key[1] & 0xFF) - '0' : 0;
+    return tens < 0 ? 0 : tens > 9 ? MAX_BUCKETS - 1 : 10 * tens + Math.max(0, Math.min(9, ones));
   }
 
   /** Returns a copy of a salted key under another bucket's salt. */
@@ -117,6 +155,7 @@ public final class KeyLayout {
   public boolean equals(@Nullable Object other) {
     return other instanceof KeyLayout
         && format.version() == ((KeyLayout) other).format.version()
+        && template().equals(((KeyLayout) other).template())
         && buckets == ((KeyLayout) other).buckets
         && idColumns.equals(((KeyLayout) other).idColumns);
   }
@@ -128,11 +167,13 @@ public final class KeyLayout {
 
   @Override
   public String toString() {
-    return buckets
-        + " buckets, "
-        + (idColumns.isEmpty()
-            ? "ids from each record's content"
-            : "id " + String.join(",", idColumns))
-        + (format.groupsIds() ? ", " + format.name() : "");
+    return format instanceof KeyTemplate
+        ? "the key template " + format
+        : buckets
+            + " buckets, "
+            + (idColumns.isEmpty()
+                ? "ids from each record's content"
+                : "id " + String.join(",", idColumns))
+            + (format.groupsIds() ? ", " + format.name() : "");
   }
 }

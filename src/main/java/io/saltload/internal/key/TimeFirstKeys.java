@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Row key format 1. */
-final class TimeFirstKeys implements KeyFormat {
+final class TimeFirstKeys implements SaltedFormat {
   private static final long serialVersionUID = 1;
   private static final String SALT_AND_TIME = "\\A\\d\\d-(?:-\\d{14}|\\d{13})-";
 
@@ -54,11 +54,6 @@ final class TimeFirstKeys implements KeyFormat {
   @Override
   public String patternOf(String idPattern) {
     return SALT_AND_TIME + "(?:" + idPattern + ")\\z";
-  }
-
-  @Override
-  public boolean groupsIds() {
-    return false;
   }
 
   @Override

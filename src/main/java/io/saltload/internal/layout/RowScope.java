@@ -9,6 +9,7 @@ import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.RowId;
+import io.saltload.internal.key.SaltedFormat;
 import io.saltload.internal.key.TimeWindow;
 import java.io.IOException;
 import java.util.Arrays;
@@ -195,7 +196,7 @@ public final class RowScope {
 
   /** Returns whether a key has such a time and id. */
   public boolean contains(KeyFormat format, byte[] key) {
-    return window.contains(format.timeOf(key).orElse(Long.MIN_VALUE)) && hasIdOf(format, key);
+    return format.mayLieIn(window, key) && hasIdOf(format, key);
   }
 
   /** Returns whether a row could lie in both scopes. */
@@ -205,7 +206,10 @@ public final class RowScope {
 
   /** Returns key ranges, in order, that hold all these rows and perhaps others. */
   public List<KeyRange> ranges(KeyLayout keys) {
-    KeyFormat format = keys.format();
+    if (keys.template().isPresent()) {
+      return List.of(KeyRange.ALL);
+    }
+    SaltedFormat format = (SaltedFormat) keys.format();
     IntStream buckets = IntStream.range(0, keys.buckets());
     if (format.groupsIds() && (ids.isEmpty() || gaps != null)) {
       return buckets.mapToObj(KeyRange::ofBucket).collect(toList());
@@ -230,7 +234,7 @@ public final class RowScope {
           table,
           scan,
           gaps != null || (ids.isEmpty() && !window.covers(TimeWindow.ALL))
-              ? key -> leapFrom(key, format, scan.isReversed())
+              ? key -> leapFrom(key, (SaltedFormat) format, scan.isReversed())
               : null);
     }
     if (!ids.isEmpty()) {
@@ -238,13 +242,14 @@ public final class RowScope {
           new RowFilter(
               CompareOperator.EQUAL,
               new RegexStringComparator(
-                  format.patternOf(ids.stream().map(RowId::patternOf).collect(joining("|")))));
+                  ((SaltedFormat) format)
+                      .patternOf(ids.stream().map(RowId::patternOf).collect(joining("|")))));
       scan.setFilter(scan.hasFilter() ? new FilterList(byId, scan.getFilter()) : byId);
     }
     return table.open(scan);
   }
 
-  private byte @Nullable [] leapFrom(byte[] key, KeyFormat format, boolean reverse) {
+  private byte @Nullable [] leapFrom(byte[] key, SaltedFormat format, boolean reverse) {
     OptionalLong millis = format.timeOf(key);
     if (millis.isEmpty()) {
       return reverse ? key : KeyRange.after(key);

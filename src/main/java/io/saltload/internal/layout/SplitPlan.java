@@ -7,6 +7,7 @@ import io.saltload.internal.Argument;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.SaltedFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -80,7 +81,7 @@ public final class SplitPlan {
       for (int part = 1; part < parts && times.length > 0; part++) {
         long cut = times[(int) ((long) part * times.length / parts)];
         if (cut > times[0]) {
-          keys.add(layout.format().bound(KeyLayout.bucketStart(bucket), cut));
+          keys.add(((SaltedFormat) layout.format()).bound(KeyLayout.bucketStart(bucket), cut));
         }
       }
     }
@@ -100,6 +101,16 @@ public final class SplitPlan {
     for (long part = 1; part < parts && !sorted.isEmpty(); part++) {
       keys.add(sorted.get((int) (part * sorted.size() / parts)));
     }
+    return of(List.copyOf(keys));
+  }
+
+  /** Cuts keys that are in order into equal shares. Too few distinct keys give fewer regions. */
+  public static SplitPlan byKeys(int regions, List<byte[]> sorted) {
+    SortedSet<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+    for (long part = 1; part < regions && !sorted.isEmpty(); part++) {
+      keys.add(sorted.get((int) (part * sorted.size() / regions)));
+    }
+    keys.removeIf(key -> Arrays.equals(key, sorted.get(0)));
     return of(List.copyOf(keys));
   }
 
@@ -181,6 +192,16 @@ public final class SplitPlan {
       List<KeyRange> parts = cut(KeyRange.ofBucket(bucket));
       parts.forEach(part -> salts[regionOf(part.start())] += 1.0 / parts.size());
     }
+    return salts;
+  }
+
+  /** The same for any keys. A template without salts has none in any region. */
+  public double[] salts(KeyLayout keys) {
+    if (keys.template().isEmpty()) {
+      return salts(keys.buckets());
+    }
+    double[] salts = new double[regions()];
+    keys.template().get().salts().forEach(salt -> salts[regionOf(salt)]++);
     return salts;
   }
 

@@ -13,9 +13,11 @@ import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
+import io.saltload.internal.key.KeyTemplate;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Result;
@@ -40,7 +43,9 @@ public final class TableLayout {
   /** The format of a table with time-first keys and a text cell for each column. */
   private static final int FORMAT = 1;
 
-  private static final int LATEST_FORMAT = 2;
+  private static final int LATEST_FORMAT = 3;
+  private static final String TEMPLATE_KEY = "saltload.key.template";
+  private static final String ZONE_KEY = "saltload.key.zone";
   private static final String ORDER_KEY = "saltload.key.order";
   private static final String CELLS_KEY = "saltload.cells";
 
@@ -52,24 +57,46 @@ public final class TableLayout {
   private static final String TABLE_ID_KEY = "saltload.table.id";
   private static final int SAMPLED_ROWS_PER_SALT = 3;
 
+  /** Where a layout is kept. */
+  private enum Home {
+    DESCRIPTOR,
+    LEDGER,
+    NOWHERE
+  }
+
   private final KeyLayout keys;
   private final CellFormat cells;
   private final String tableId;
-  private final boolean stored;
+  private final Home home;
   private final boolean takesFolders;
 
   private TableLayout(
-      KeyLayout keys, CellFormat cells, String tableId, boolean stored, boolean takesFolders) {
+      KeyLayout keys, CellFormat cells, String tableId, Home home, boolean takesFolders) {
     this.takesFolders = takesFolders;
     this.cells = cells;
     this.keys = keys;
     this.tableId = tableId;
-    this.stored = stored;
+    this.home = home;
   }
 
   /** Returns the layout for a new table with this cell format, and a new random id. */
   public static TableLayout create(KeyLayout keys, CellFormat cells) {
-    return new TableLayout(keys, cells, UUID.randomUUID().toString(), true, true);
+    return new TableLayout(keys, cells, UUID.randomUUID().toString(), Home.DESCRIPTOR, true);
+  }
+
+  /** Returns the layout for another program's table, which the ledger is to remember. */
+  public static TableLayout ofAnothers(TableDescriptor table, KeyTemplate template) {
+    return new TableLayout(
+        new KeyLayout(template), CellFormat.COLUMNS, idOf(table), Home.LEDGER, true);
+  }
+
+  /**
+   * Returns a layout for one load alone, which stores its fields as they are, whatever the table's
+   * own says.
+   */
+  public static TableLayout forOneLoad(TableDescriptor table, KeyTemplate template) {
+    return new TableLayout(
+        new KeyLayout(template), CellFormat.COLUMNS, idOf(table), Home.NOWHERE, false);
   }
 
   /** Returns the layout in a descriptor, if it has one. */
@@ -78,7 +105,8 @@ public final class TableLayout {
     if (format == null) {
       return Optional.empty();
     }
-    if (!List.of("" + FORMAT, "" + LATEST_FORMAT).contains(format)) {
+    if (IntStream.rangeClosed(FORMAT, LATEST_FORMAT)
+        .noneMatch(known -> format.equals("" + known))) {
       throw badOptions(
           "Table %s has key format %s, but this release knows only up to format %d; upgrade"
               + " Saltload",
@@ -98,12 +126,15 @@ public final class TableLayout {
             cellsIn(table)
                 .withTypes(ColumnTypes.parse(Objects.toString(table.getValue(TYPES_KEY), ""))),
             table.getValue(TABLE_ID_KEY),
-            true,
+            RememberedLayout.isIn(table) ? Home.LEDGER : Home.DESCRIPTOR,
             table.getValue(FOLDERS_KEY) != null));
   }
 
   /** Returns the order of keys that a descriptor states, or else the usual one. */
   public static KeyFormat keyFormatIn(TableDescriptor table) {
+    if (table.getValue(TEMPLATE_KEY) != null) {
+      return new KeyTemplate(table.getValue(TEMPLATE_KEY), ZoneId.of(table.getValue(ZONE_KEY)));
+    }
     return KeyFormat.ID_FIRST.name().equals(table.getValue(ORDER_KEY))
         ? KeyFormat.ID_FIRST
         : KeyFormat.TIME_FIRST;
@@ -133,11 +164,21 @@ public final class TableLayout {
     if (stored.isEmpty()) {
       if (buckets == null) {
         throw badOptions(
-            "Table %s has no Saltload layout; pass %s to state how many salts its keys have",
+            "Table %s has no Saltload layout; pass %s to state how many salts its keys have. If"
+                + " they are another program's, load it with --key-template",
             table.getTableName(), Argument.BUCKETS);
       }
       return new TableLayout(
-          new KeyLayout(buckets, statedIdColumns), CellFormat.COLUMNS, idOf(table), false, false);
+          new KeyLayout(buckets, statedIdColumns),
+          CellFormat.COLUMNS,
+          idOf(table),
+          Home.NOWHERE,
+          false);
+    }
+    if (buckets != null && stored.get().keys.template().isPresent()) {
+      throw badOptions(
+          "Table %s has %s; leave out %s",
+          table.getTableName(), stored.get().keys, Argument.BUCKETS);
     }
     if (buckets != null && buckets != stored.get().keys.buckets()) {
       throw badOptions(
@@ -176,9 +217,19 @@ public final class TableLayout {
     return tableId;
   }
 
-  /** Returns whether the table itself holds this layout. */
+  /** Returns whether the table holds this layout, or the ledger does for it. */
   public boolean isStored() {
-    return stored;
+    return home != Home.NOWHERE;
+  }
+
+  /** Returns whether the ledger holds it, as the table is another program's. */
+  public boolean isOfAnothers() {
+    return home == Home.LEDGER;
+  }
+
+  /** Returns this layout with other keys. */
+  public TableLayout withKeys(KeyLayout other) {
+    return new TableLayout(other, cells, tableId, home, takesFolders);
   }
 
   /** Returns whether these are the id columns, in any letter case. */
@@ -188,18 +239,13 @@ public final class TableLayout {
 
   /** Returns this layout with other id columns. */
   public TableLayout withIdColumns(List<String> columns) {
-    return new TableLayout(
-        new KeyLayout(keys.format(), keys.buckets(), columns),
-        cells,
-        tableId,
-        stored,
-        takesFolders);
+    return withKeys(new KeyLayout(keys.format(), keys.buckets(), columns));
   }
 
   /** Returns this layout with the types of some columns changed. */
   public TableLayout withTypes(Map<String, ValueType> changes) {
     return new TableLayout(
-        keys, cells.withTypes(cells.types().with(changes)), tableId, stored, takesFolders);
+        keys, cells.withTypes(cells.types().with(changes)), tableId, home, takesFolders);
   }
 
   /**
@@ -209,7 +255,7 @@ public final class TableLayout {
   public TableLayout orderedAs(byte[] key) {
     KeyLayout idFirst = new KeyLayout(KeyFormat.ID_FIRST, keys.buckets(), keys.idColumns());
     return idFirst.format().timeOf(key).isPresent() && idFirst.isWellPlaced(key)
-        ? new TableLayout(idFirst, cells, tableId, stored, takesFolders)
+        ? withKeys(idFirst)
         : this;
   }
 
@@ -222,6 +268,9 @@ public final class TableLayout {
 
   /** Returns a copy of the descriptor that holds this layout. */
   public TableDescriptor storeIn(TableDescriptor table) {
+    if (!isStored()) {
+      return table;
+    }
     String ids =
         keys.idColumns().stream().map(id -> URLEncoder.encode(id, UTF_8)).collect(joining(","));
     return TableDescriptorBuilder.newBuilder(table)
@@ -233,12 +282,15 @@ public final class TableLayout {
         .setValue(TYPES_KEY, cells.types().typed().isEmpty() ? null : cells.types().toString())
         .setValue(FOLDERS_KEY, takesFolders ? "columns" : null)
         .setValue(TABLE_ID_KEY, tableId)
+        .setValue(TEMPLATE_KEY, keys.template().map(KeyTemplate::toString).orElse(null))
+        .setValue(ZONE_KEY, keys.template().map(template -> template.zone().getId()).orElse(null))
+        .setValue(RememberedLayout.MARK, isOfAnothers() ? "true" : null)
         .build();
   }
 
   /** Refuses a stated layout if a sample of the table's keys was salted in another way. */
   public void requireOwnSalts(Scans table, TableName name) throws IOException {
-    if (stored) {
+    if (isStored() || keys.template().isPresent()) {
       return;
     }
     for (int salt = 0; salt < KeyLayout.MAX_BUCKETS; salt++) {
@@ -291,5 +343,9 @@ public final class TableLayout {
       }
     }
     return Optional.empty();
+  }
+
+  static boolean hasLayout(TableDescriptor table) {
+    return table.getValue(FORMAT_KEY) != null;
   }
 }

@@ -128,6 +128,11 @@ public enum ValueType {
     throw new NumberFormatException();
   }
 
+  /** Returns whether bytes are the stored form of one of its values. Never so for text. */
+  public boolean holds(byte[] stored) {
+    return decode(stored) != null;
+  }
+
   /** Returns the text of a stored value, or null if another client has stored something else. */
   @Nullable String decode(byte[] stored) {
     switch (this) {

@@ -1,5 +1,6 @@
 package io.saltload.proof.receipt;
 
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -15,7 +16,7 @@ import org.apache.hadoop.io.WritableUtils;
  * rows, -1; all in {@link Frames}
  * row: bytes that the key shares with the last, the rest of it, 2 * the file's number + whether the
  *      file has lost the record, its 8-byte hash, how long before this load it was last written, and
- *      how long before that first
+ *      how long before that first, how much later its time is than the last row's
  * </pre>
  */
 public final class RecordList {
@@ -24,6 +25,7 @@ public final class RecordList {
   /** One record of one file. */
   public static final class Entry {
     public final long hash;
+    public final long millis;
 
     /** The timestamps of the first and the last write that put it. */
     public final long first;
@@ -33,17 +35,23 @@ public final class RecordList {
     /** Whether the file no longer has it, though its row has stayed. */
     public final boolean isLost;
 
-    public Entry(long hash, long first, long last, boolean isLost) {
+    public Entry(long hash, long millis, long first, long last, boolean isLost) {
+      this.millis = millis;
       this.hash = hash;
       this.first = first;
       this.last = last;
       this.isLost = isLost;
+    }
+
+    public TimeWindow time() {
+      return new TimeWindow(millis, millis + 1);
     }
   }
 
   /** Writes the file for one part of a write's keys. */
   public static final class Writer extends RowFileWriter {
     private final long timestamp;
+    private long lastMillis;
 
     public Writer(OutputStream file, long timestamp, int part) throws IOException {
       super(file, timestamp, part);
@@ -56,19 +64,28 @@ public final class RecordList {
       out.writeLong(entry.hash);
       WritableUtils.writeVLong(out, timestamp - entry.last);
       WritableUtils.writeVLong(out, entry.last - entry.first);
+      WritableUtils.writeVLong(out, entry.millis - lastMillis);
+      lastMillis = entry.millis;
       endRow();
     }
   }
 
   /** Reads such files. A key comes once for each file that has it. */
   public static final class Reader extends RowCursor {
+    private static final Entry NONE = new Entry(0, 0, 0, 0, false);
+
     public int file;
-    public Entry entry = new Entry(0, 0, 0, false);
+    public Entry entry = NONE;
     private final long timestamp;
 
     Reader(Configuration conf, RowFiles files, KeyRange range) {
       super(conf, files, range);
       timestamp = files.timestamp;
+    }
+
+    @Override
+    void startFile() {
+      entry = NONE;
     }
 
     @Override
@@ -78,7 +95,9 @@ public final class RecordList {
       long hash = in.readLong();
       long last = timestamp - WritableUtils.readVLong(in);
       file = number / 2;
-      entry = new Entry(hash, last - WritableUtils.readVLong(in), last, number % 2 == 1);
+      long first = last - WritableUtils.readVLong(in);
+      entry =
+          new Entry(hash, entry.millis + WritableUtils.readVLong(in), first, last, number % 2 == 1);
     }
   }
 }

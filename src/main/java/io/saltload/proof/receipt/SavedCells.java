@@ -116,7 +116,7 @@ public final class SavedCells {
   }
 
   private static String idColumnsOf(TableLayout layout) {
-    return layout.isStored()
+    return layout.isStored() && layout.keys().template().isEmpty()
         ? String.join(",", layout.keys().idColumns()).toLowerCase(Locale.ROOT)
         : "";
   }

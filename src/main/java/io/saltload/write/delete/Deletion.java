@@ -34,7 +34,10 @@ public final class Deletion {
               TableWork table = TableWork.open(cluster, options.table, options.workDir, steps);
               // Nothing is deleted from a table that may not be salted at all, unless its buckets
               // are stated.
-              TableLayout.of(table.descriptor, options.table.buckets, List.of());
+              TableLayout.of(table.descriptor, options.table.buckets, List.of())
+                  .keys()
+                  .format()
+                  .salted("delete");
               return options.dryRun
                   ? rehearse(table, options, figures)
                   : delete(table, options, figures);

@@ -148,7 +148,10 @@ final class CheckedBuild {
       return fact + ", and --replace would delete their rows";
     }
     if (!options.budget.allows(rejected, read)) {
-      return fact + ", over --max-rejects " + options.budget;
+      return fact
+          + (options.input.isImportTsv
+              ? ", and -Dimporttsv.skip.bad.lines=true is not stated"
+              : ", over --max-rejects " + options.budget);
     }
     return leavesAny ? null : fact + ", which leaves none";
   }

@@ -2,7 +2,6 @@ package io.saltload.write.load;
 
 import io.saltload.job.HFileCells;
 import io.saltload.write.TableWork;
-import io.saltload.write.load.plan.LoadOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,28 +17,33 @@ import org.apache.hadoop.hbase.client.Put;
  */
 final class Commit {
   /** Enough to keep every region server busy, and few enough to show progress. */
-  private static final int FILES_PER_CALL = 500;
+  private static final int STORES_PER_CALL = 500;
 
   private static final long BATCH_BYTES = 2 << 20;
 
   private Commit() {}
 
   /** Returns the files that the bulk loader says that it took. */
-  static Set<Path> run(TableWork table, LoadOptions.Mode mode, List<Path> files)
-      throws IOException {
+  static Set<Path> inBulk(TableWork table, Stores stores) throws IOException {
     Set<Path> taken = new HashSet<>();
-    for (int done = 0; done < files.size(); ) {
-      int next =
-          Math.min(files.size(), done + (mode == LoadOptions.Mode.BULK ? FILES_PER_CALL : 1));
-      if (mode == LoadOptions.Mode.BULK) {
-        taken.addAll(table.store.bulkLoad(files.subList(done, next)));
-      } else {
-        replay(table, files.get(done));
-      }
-      done = next;
-      table.steps.progress.advanced(done / (double) files.size());
+    int done = 0;
+    for (List<Path> some = stores.next(STORES_PER_CALL);
+        !some.isEmpty();
+        some = stores.next(STORES_PER_CALL)) {
+      taken.addAll(table.store.bulkLoad(some));
+      done += some.size();
+      table.steps.progress.advanced(done / (double) stores.files);
     }
     return taken;
+  }
+
+  /** Returns no file, as the bulk loader takes none. */
+  static Set<Path> asPuts(TableWork table, List<Path> files) throws IOException {
+    for (int done = 0; done < files.size(); ) {
+      replay(table, files.get(done++));
+      table.steps.progress.advanced(done / (double) files.size());
+    }
+    return Set.of();
   }
 
   private static void replay(TableWork table, Path file) throws IOException {

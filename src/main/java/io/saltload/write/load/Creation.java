@@ -17,6 +17,7 @@ import io.saltload.write.TableOptions;
 import io.saltload.write.load.plan.TargetTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,10 +29,22 @@ public final class Creation extends Outcome {
   public final SplitPlan splits;
   public final KeyLayout keys;
 
+  /** By region: how many salts it has. All are 0 under a template without salts. */
+  public final double[] salts;
+
+  private final long allSalts;
+
   private Creation(TableName table, Status status, Steps steps, SplitPlan splits, KeyLayout keys) {
     super(table, status, steps, Spread.NONE);
     this.splits = splits;
     this.keys = keys;
+    salts = splits.salts(keys);
+    allSalts = Math.round(Arrays.stream(salts).sum());
+  }
+
+  /** Returns the share of the salts that a region has. */
+  public double shareOf(int region) {
+    return salts[region] == 0 ? 0 : salts[region] / allSalts;
   }
 
   /**
@@ -51,8 +64,9 @@ public final class Creation extends Outcome {
             options,
             options.families.isEmpty() ? Set.of(FamilySettings.DEFAULT) : Set.of());
     List<String> differences = new ArrayList<>(target.unheededOptions());
-    if (target.restatesIds()) {
-      differences.add("the id columns");
+    if (target.restatesKeys()) {
+      differences.add(
+          target.layout.keys().template().isPresent() ? "the key template" : "the id columns");
     }
     if (target.addsTypes()) {
       differences.add("the types");
@@ -65,7 +79,9 @@ public final class Creation extends Outcome {
     SplitPlan splits = target.regions().plan();
     Steps steps = new Steps(progress);
     int buckets = target.layout.keys().buckets();
-    Imbalance.of(splits.salts(buckets), buckets).ifPresent(steps::warn);
+    if (target.layout.keys().template().isEmpty()) {
+      Imbalance.of(splits.salts(buckets), buckets).ifPresent(steps::warn);
+    }
     if (!dryRun) {
       target.create(splits);
     }

@@ -13,6 +13,7 @@ import io.saltload.input.time.TimeInference;
 import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.KeyTemplate;
 import io.saltload.internal.layout.Column;
 import io.saltload.job.Assignment;
 import io.saltload.job.HFileCells;
@@ -82,6 +83,7 @@ final class FinerTimes implements Job<String, FinerTimes.Found> {
     RowRules rules = plan.input.orElseThrow().rules;
     List<Column> columns = rules.storedTimeColumns();
     if (plan.options.replace
+        || !rules.keys.template().map(KeyTemplate::endsAtMillis).orElse(true)
         || rules.options.onConflict != RowOptions.OnConflict.FAIL
         || !(load.hasFinerTimes
             || table.ledger.history().writes.stream()

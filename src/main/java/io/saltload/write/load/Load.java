@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,8 +162,14 @@ public final class Load {
       DryRun.run(plan, found, figures);
       return Status.DRY_RUN;
     }
+    Path loose =
+        options.hfilesTo == null ? null : LooseFiles.folder(cluster.conf(), options.hfilesTo);
     SplitPlan splits = plan.input.get().regions.plan();
     TargetTable target = steps.call("presplit", () -> plan.target.establish(splits));
+    if (loose != null) {
+      LooseFiles.build(plan, target.work(ledgers, plan.folders, steps), loose, figures);
+      return Status.BUILT;
+    }
     if (finished.isPresent()) {
       requireNoLaterWrite(found, finished.get());
       warnOfNewWrite(found, finished.get());
@@ -196,7 +203,7 @@ public final class Load {
       }
     }
     LoadWrite write =
-        new LoadWrite(plan, target, table, () -> place(plan, target, table.ledger, anew));
+        new LoadWrite(plan, target, table, figures, () -> place(plan, target, table.ledger, anew));
     WriteDriver driver = new WriteDriver(table, write, options.safeguards);
     try {
       drive(driver, table, goal, write::build);

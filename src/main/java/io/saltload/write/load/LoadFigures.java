@@ -19,6 +19,8 @@ import io.saltload.write.WriteDriver;
 import io.saltload.write.load.plan.LoadInput;
 import io.saltload.write.load.plan.LoadOptions;
 import io.saltload.write.load.plan.LoadPlan;
+import io.saltload.write.load.plan.SampledRecords;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -70,6 +72,19 @@ public final class LoadFigures {
   public @Nullable String rejects;
   public List<String> firstRejects = List.of();
   public List<String> sampleKeys = List.of();
+  public List<SampledRecords.Shown> samples = List.of();
+
+  /**
+   * After a bulk commit: the most files that a family has in one of its regions, and on HDFS the
+   * share of its bytes on their regions' hosts.
+   */
+  public @Nullable Integer storeFiles;
+
+  public @Nullable Double locality;
+
+  /** Where HFiles were left uncommitted. */
+  public @Nullable String hfiles;
+
   List<String> laterWrites = List.of();
   Spread spread = Spread.NONE;
 
@@ -107,7 +122,7 @@ public final class LoadFigures {
             });
   }
 
-  private void note(CheckedBuild build) {
+  void note(CheckedBuild build) {
     counts = build.built.counts;
     cells = build.built.digest.cells();
     writer = build.built.writer;
@@ -117,8 +132,10 @@ public final class LoadFigures {
     spread = new Spread(List.of(), build.built.tally.timeline);
   }
 
-  void noteDryRun(CheckedBuild build, LoadInput input, LoadOptions options, Loss loss) {
+  void noteDryRun(CheckedBuild build, LoadInput input, LoadOptions options, Loss loss)
+      throws IOException {
     note(build);
+    samples = input.firstRecords(SAMPLE_KEYS);
     KeyFormat keys = input.rules.keys.format();
     spread = Spread.of(input.regions, build.built.tally);
     WriteDigest.Cleared cleared = build.built.digest.cleared;
@@ -131,7 +148,7 @@ public final class LoadFigures {
     sampleKeys =
         build.built.digest.filledBuckets().stream()
             .map(BucketSum::firstKey)
-            .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElseThrow()))
+            .sorted(Comparator.comparingLong(key -> keys.timeOf(key).orElse(0)))
             .limit(SAMPLE_KEYS)
             .map(ByteText::print)
             .collect(toList());
@@ -165,6 +182,9 @@ public final class LoadFigures {
     timeFormats = timeFormats.isEmpty() ? earlier.timeFormats : timeFormats;
     firstRejects = firstRejects.isEmpty() ? earlier.firstRejects : firstRejects;
     sampleKeys = sampleKeys.isEmpty() ? earlier.sampleKeys : sampleKeys;
+    samples = samples.isEmpty() ? earlier.samples : samples;
+    storeFiles = storeFiles != null ? storeFiles : earlier.storeFiles;
+    locality = locality != null ? locality : earlier.locality;
     counts.add(earlier.counts);
     cells += earlier.cells;
     writer = writer != null ? writer : earlier.writer;

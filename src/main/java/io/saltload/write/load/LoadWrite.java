@@ -49,14 +49,25 @@ final class LoadWrite implements Write {
   private final TargetTable target;
   private final TableWork table;
   private final Steps.Step<WriteRecord> place;
+  private final LoadFigures figures;
   private final String types;
   private final LoadOptions.Mode mode;
   private @Nullable CheckedBuild build;
   private List<Path> hfiles = List.of();
+
+  /** Null where they go as Puts. */
+  private @Nullable Stores stores;
+
   private @Nullable String typesBefore;
 
   /** The table exists by now. {@code place} finds or makes the record. */
-  LoadWrite(LoadPlan plan, TargetTable target, TableWork table, Steps.Step<WriteRecord> place) {
+  LoadWrite(
+      LoadPlan plan,
+      TargetTable target,
+      TableWork table,
+      LoadFigures figures,
+      Steps.Step<WriteRecord> place) {
+    this.figures = figures;
     this.plan = plan;
     this.target = target;
     this.table = table;
@@ -180,12 +191,16 @@ final class LoadWrite implements Write {
 
   @Override
   public void confirm(WriteRecord record, WriteDigest staged) throws IOException {
+    hfiles = requireIntact(staged);
+    stores = mode == LoadOptions.Mode.BULK ? new Stores(table, hfiles) : null;
+    if (stores != null) {
+      stores.awaitRoom();
+    }
     plan.delivery.requireUnchanged(table.cluster.conf());
     typesBefore = target.requireUnchanged().toString();
     if (!typesBefore.equals(types)) {
       StoredTypes.requireNoUndoUnderWay(table.ledger.history());
     }
-    hfiles = requireIntact(staged);
     for (WriteRecord other : plan.outdatedLoads) {
       if (other.timestamp < record.timestamp) {
         table.fail(
@@ -200,7 +215,11 @@ final class LoadWrite implements Write {
   @Override
   public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     target.storeTypes();
-    Set<Path> taken = Commit.run(table, mode, hfiles);
+    Set<Path> taken = stores == null ? Commit.asPuts(table, hfiles) : Commit.inBulk(table, stores);
+    if (stores != null) {
+      figures.storeFiles = stores.fullest();
+      figures.locality = stores.locality();
+    }
     target.requireUnchanged();
     return taken;
   }

@@ -7,6 +7,7 @@ import io.saltload.write.TableWork;
 import io.saltload.write.Write;
 import io.saltload.write.load.plan.LoadOptions;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -38,9 +39,10 @@ final class Remainder implements Write {
 
   @Override
   public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
-    return Commit.run(
-        table,
-        mode,
-        Manifest.filesLeft(staged.hfiles().getFileSystem(table.cluster.conf()), staged.hfiles()));
+    List<Path> left =
+        Manifest.filesLeft(staged.hfiles().getFileSystem(table.cluster.conf()), staged.hfiles());
+    return mode == LoadOptions.Mode.PUT
+        ? Commit.asPuts(table, left)
+        : Commit.inBulk(table, new Stores(table, left));
   }
 }

@@ -1,6 +1,5 @@
 package io.saltload.write.undo;
 
-import io.saltload.internal.SeekingScanner;
 import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.ColumnTypes;
 import io.saltload.internal.layout.TableLayout;
@@ -11,6 +10,7 @@ import io.saltload.proof.receipt.Digests;
 import io.saltload.proof.receipt.Lifetimes;
 import io.saltload.proof.receipt.RowFiles;
 import io.saltload.proof.receipt.SavedRows;
+import io.saltload.proof.scan.ListedRows;
 import io.saltload.proof.scan.TableJob;
 import io.saltload.proof.scan.TablePart;
 import io.saltload.proof.scan.TableTask;
@@ -115,6 +115,11 @@ final class RestorePlanJob extends TableJob<RestorePlanJob.Report> {
   @Override
   protected void process(TablePart part, TableTask task, Report report) throws IOException {
     try (Footprint.Cursor due = new Footprint.Cursor(footprint, task.conf, part.bounds);
+        ListedRows rows =
+            new ListedRows(
+                task,
+                () -> footprint.written.open(task.conf, part.bounds),
+                () -> footprint.saved.openValues(task.conf, part.bounds));
         SavedRows.Writer staged = new SavedRows.Writer(task.create(part), undoneAt, part.index)) {
       TableTask.RowVisitor settle =
           row -> {
@@ -131,9 +136,7 @@ final class RestorePlanJob extends TableJob<RestorePlanJob.Report> {
       if (!due.ended()) {
         task.scan(
             part,
-            scan ->
-                SeekingScanner.open(
-                    task.table(), scan.withStartRow(due.key()), key -> leapFrom(key, due, settle)),
+            scan -> rows.open(scan.withStartRow(due.key()), key -> leapFrom(key, due, settle)),
             settle);
       }
       while (!due.ended()) {

@@ -1,6 +1,7 @@
 package io.saltload.write.upkeep;
 
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.SaltedFormat;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.ledger.BucketSum;
@@ -87,7 +88,7 @@ final class Erasures {
   }
 
   /** By the key itself, as a dropped table has no layout. */
-  private static KeyFormat formatOf(byte[] key) {
+  private static SaltedFormat formatOf(byte[] key) {
     return KeyFormat.ID_FIRST.timeOf(key).isPresent() && KeyFormat.TIME_FIRST.timeOf(key).isEmpty()
         ? KeyFormat.ID_FIRST
         : KeyFormat.TIME_FIRST;

@@ -3,6 +3,7 @@ package io.saltload.testing.memory;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.layout.Regions;
+import io.saltload.internal.layout.RememberedLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.HFileCells;
 import io.saltload.job.TableStore;
@@ -72,7 +73,12 @@ public final class MemoryTable implements TableStore {
   }
 
   @Override
-  public Optional<TableDescriptor> find() {
+  public TableStore ledger() {
+    return cluster.table(RememberedLayout.ledgerOf(name()));
+  }
+
+  @Override
+  public Optional<TableDescriptor> findAsStored() {
     return Optional.ofNullable(descriptor);
   }
 
@@ -161,6 +167,15 @@ public final class MemoryTable implements TableStore {
     return effects.call(describe("increment", increment), () -> add(increment));
   }
 
+  /** Its cells lie in no file. */
+  @Override
+  public int storeFiles(byte[] key, String family) {
+    return 0;
+  }
+
+  @Override
+  public void compact(byte[] key, String family) {}
+
   /**
    * A file that spans regions stays where it is and is not named, as HBase takes copies of its
    * halves.
@@ -213,7 +228,7 @@ public final class MemoryTable implements TableStore {
   }
 
   TableDescriptor descriptor() throws TableNotFoundException {
-    return find().orElseThrow(() -> new TableNotFoundException(name));
+    return findAsStored().orElseThrow(() -> new TableNotFoundException(name));
   }
 
   void requireFamilies(Collection<byte[]> families) throws IOException {

@@ -83,6 +83,7 @@ public final class FileChanges {
     lists = new EarlierLists(table);
     listsRecords =
         options.sourceTable == null
+            && !options.input.isImportTsv
             && (load.feed != null || options.force || heads.textBytes() <= LISTED_TEXT_BYTES);
     for (FileHistory file : FileHistory.of(SourceFile.among(heads.given), table.ledger, history)) {
       TimeWindow window = options.rows.windowOf(file.file.uri);
@@ -237,7 +238,11 @@ public final class FileChanges {
   }
 
   private List<FileHistory.Part> partsAmong(TimeWindow times, FileHistory other) {
-    return other.partsOf(times, load.timestamp).stream()
+    // Under a template, a record of any time may have the same key.
+    return other
+        .partsOf(
+            table.layout.keys().template().isPresent() ? TimeWindow.ALL : times, load.timestamp)
+        .stream()
         .filter(part -> part.sighting.span().overlaps(part.window))
         .collect(toList());
   }
@@ -287,10 +292,12 @@ public final class FileChanges {
     String lack =
         String.format(
             Locale.ROOT,
-            "%s lacks %,d record(s) that it had, the first at %s",
+            "%s lacks %,d record(s) that it had%s",
             name,
             missing.records,
-            Instant.ofEpochMilli(missing.span.from()));
+            options.input.timeColumns.isEmpty()
+                ? ""
+                : ", the first at " + Instant.ofEpochMilli(missing.span.from()));
     if (onChange() == null) {
       return badData(
           "%s. Pass --on-change replace to withdraw them, or --on-change add to leave their rows",

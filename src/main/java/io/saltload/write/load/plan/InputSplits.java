@@ -1,21 +1,17 @@
 package io.saltload.write.load.plan;
 
-import static java.util.stream.Collectors.toList;
+import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.build.rows.RowEncoder;
+import io.saltload.build.KeySample;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
-import io.saltload.input.WideSample;
-import io.saltload.input.record.BadRecordException;
 import io.saltload.input.table.ListedTable;
 import io.saltload.internal.key.KeyFormat;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.write.TableOptions;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a new table's regions by its first input. */
@@ -28,8 +24,36 @@ final class InputSplits {
 
   private InputSplits() {}
 
+  /** Goes by the salts alone, with no input. */
+  static SplitPlan plan(KeyLayout keys, @Nullable Integer stated) {
+    if (keys.template().isEmpty()) {
+      return SplitPlan.bySalts(
+          keys.buckets(),
+          stated != null ? stated : Math.min(keys.buckets(), TableOptions.DEFAULT_REGIONS));
+    }
+    SplitPlan plan =
+        SplitPlan.byKeys(
+            stated != null ? stated : TableOptions.DEFAULT_REGIONS, keys.template().get().salts());
+    if (stated != null && plan.regions() < stated) {
+      throw badOptions(
+          "Cannot make %d regions, as %s has too few salts; pass --splits, or let the first load"
+              + " create the table",
+          stated, keys);
+    }
+    return plan;
+  }
+
   static SplitPlan plan(InputSample sample, RowRules rules, @Nullable Integer stated)
       throws IOException {
+    if (rules.keys.template().isPresent()) {
+      int count =
+          stated != null
+              ? stated
+              : Math.max(
+                  leastFor(rules.keys.template().get().salts().size()),
+                  countFor(sample.heads.textBytes(), 1));
+      return SplitPlan.byKeys(count, KeySample.toCutInto(count, sample.heads, rules));
+    }
     int buckets = rules.keys.buckets();
     // A table shows only the first rows of its regions, which are no guide to cuts inside a bucket.
     int most =
@@ -44,13 +68,22 @@ final class InputSplits {
     KeyFormat format = rules.keys.format();
     // Every bucket has all times, but only its own ids.
     return format.groupsIds()
-        ? SplitPlan.bySaltsAndKeys(buckets, count, sampleKeys(sample, rules, count))
+        ? SplitPlan.bySaltsAndKeys(
+            buckets, count, KeySample.at(Math.max(FEWEST_SAMPLES, count), sample.heads, rules))
         : SplitPlan.bySaltsAndTimes(
             rules.keys,
             count,
-            sampleKeys(sample, rules, TIME_SAMPLES_PER_CUT * (count / buckets)).stream()
+            KeySample.at(
+                    Math.max(FEWEST_SAMPLES, TIME_SAMPLES_PER_CUT * (count / buckets)),
+                    sample.heads,
+                    rules)
+                .stream()
                 .mapToLong(key -> format.timeOf(key).orElseThrow())
                 .toArray());
+  }
+
+  private static int leastFor(int salts) {
+    return salts > 0 ? Math.min(salts, TableOptions.DEFAULT_REGIONS) : TableOptions.DEFAULT_REGIONS;
   }
 
   /**
@@ -66,27 +99,5 @@ final class InputSplits {
             .filter(count -> buckets % count == 0 || count % buckets == 0)
             .findFirst()
             .orElseThrow();
-  }
-
-  private static List<byte[]> sampleKeys(InputSample sample, RowRules rules, int places)
-      throws IOException {
-    RowEncoder encoder = new RowEncoder(rules);
-    List<byte[]> keys = new ArrayList<>();
-    WideSample.throughout(
-        sample.heads,
-        Math.max(FEWEST_SAMPLES, places),
-        Stream.concat(rules.input.timeColumns.stream(), rules.keys.idColumns().stream())
-            .collect(toList()),
-        fields -> {
-          try {
-            long millis = encoder.timeOf(fields);
-            if (rules.options.window.contains(millis)) {
-              keys.add(encoder.keyOf(fields, millis));
-            }
-          } catch (BadRecordException unreadable) {
-            // The build reports it.
-          }
-        });
-    return keys;
   }
 }

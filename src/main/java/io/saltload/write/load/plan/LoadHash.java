@@ -41,6 +41,10 @@ final class LoadHash {
     LoadHash hash = new LoadHash();
     hash.add(Arrays.asList(layout.tableId(), layout.keys().buckets()));
     hash.add(layout.keys().idColumns());
+    layout
+        .keys()
+        .template()
+        .ifPresent(template -> hash.add(List.of("template", template, template.zone())));
     hash.add(fingerprints);
     // Release 0.1 hashed these in this order, also at their defaults.
     hash.add(take(left, "format", "delimiter", "quotes", "encoding", "skip-lines", "null", "zone"));

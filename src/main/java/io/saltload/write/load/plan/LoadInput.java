@@ -9,6 +9,7 @@ import io.saltload.build.BuildResult;
 import io.saltload.build.FileFindings;
 import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.Blame;
 import io.saltload.input.record.ColumnChoice;
 import io.saltload.input.record.Names;
@@ -72,6 +73,10 @@ public final class LoadInput {
     if (!options.onlyNew) {
       earlierLoads.requireKnown(rules.plannedColumns);
     }
+    if (target.exists && target.layout.isOfAnothers() && !options.allows(Allow.OTHER_KEYS)) {
+      new OwnersRows(cluster.table(options.table.name), new SampledRecords(sample, rules), rules)
+          .requireFit();
+    }
     regions = target.regions(sample, rules);
   }
 
@@ -79,6 +84,12 @@ public final class LoadInput {
   public static InputSample sample(
       Configuration conf, LoadOptions options, Delivery delivery, TableLayout layout)
       throws IOException {
+    if (options.input.timeColumns.isEmpty() && layout.keys().usesTime()) {
+      throw badOptions(
+          "load needs --time COL[,COL], as the keys of table %s have a time; see --help",
+          options.table.name);
+    }
+    options.input.keyColumns = layout.keys().idColumns();
     List<String> named =
         Stream.of(
                 options.input.timeColumns.stream(),
@@ -88,7 +99,7 @@ public final class LoadInput {
             .flatMap(names -> names)
             .collect(toList());
     // Without id columns, every column goes into the key's hash.
-    boolean needsAll = options.rows.picks.isEmpty() || layout.keys().idColumns().isEmpty();
+    boolean needsAll = options.rows.picks.isEmpty() || layout.keys().hashesContent();
     return new InputSample(
         new SourceOpener(
             conf,
@@ -99,6 +110,11 @@ public final class LoadInput {
                 options.rows.window)),
         delivery.taken(),
         layout.keys().idColumns());
+  }
+
+  /** Returns the first few records, each with its key. */
+  public List<SampledRecords.Shown> firstRecords(int most) throws IOException {
+    return new SampledRecords(sample, rules).shown.stream().limit(most).collect(toList());
   }
 
   /** Returns how the files differ from what the loads before a write took of them. */

@@ -81,6 +81,9 @@ public final class LoadOptions {
   /** Whether the files belong to other windows too, and so need not have a record for this one. */
   public boolean sharesFiles;
 
+  /** Where the HFiles are to stay, for a load that commits none. */
+  public @Nullable String hfilesTo;
+
   public boolean force;
   public @Nullable String loadId;
   public @Nullable String workDir;
@@ -116,6 +119,9 @@ public final class LoadOptions {
 
   /** Returns where the load clears older cells, if it is a replace. */
   public @Nullable RowScope clears(TableLayout layout) {
+    if (replace) {
+      layout.keys().format().salted("--replace");
+    }
     if (!rows.idValues.isEmpty() && layout.keys().idColumns().isEmpty()) {
       throw badOptions(
           "Table %s has no id columns, so --replace cannot keep to --id-value; replace a window of"

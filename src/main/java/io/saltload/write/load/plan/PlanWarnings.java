@@ -41,13 +41,18 @@ final class PlanWarnings {
     steps.progress.note(
         String.format(
             Locale.ROOT,
-            "%,d file(s); times read as %s, in %s unless they carry an offset; %s; %d regions",
+            "%,d file(s); %s%s; %d regions",
             files,
-            String.join(" or ", rules.timeFormats),
-            options.input.zone.equals("Z") ? "UTC" : options.input.zone,
+            rules.timeFormats.isEmpty()
+                ? ""
+                : "times read as "
+                    + String.join(" or ", rules.timeFormats)
+                    + ", in "
+                    + (options.input.zone.equals("Z") ? "UTC" : options.input.zone)
+                    + " unless they carry an offset; ",
             rules.keys,
             reading.regions.plan().regions()));
-    if (rules.keys.idColumns().isEmpty()) {
+    if (rules.keys.hashesContent()) {
       steps.progress.note("Without --id, a corrected record is a new row beside the old one");
     }
     inFiles();
@@ -104,7 +109,8 @@ final class PlanWarnings {
 
   private void inTable(TargetTable target, SplitPlan regions, int buckets) throws IOException {
     // Inside its buckets, an id-first table is rightly cut where its ids are.
-    if (!target.layout.keys().format().groupsIds() || regions.regions() <= buckets) {
+    if (target.layout.keys().template().isEmpty()
+        && (!target.layout.keys().format().groupsIds() || regions.regions() <= buckets)) {
       Imbalance.of(regions.salts(buckets), buckets).ifPresent(steps::warn);
     }
     target
@@ -113,7 +119,8 @@ final class PlanWarnings {
     if (!target.exists
         && options.table.regions != null
         && regions.regions() < options.table.regions) {
-      steps.warn("The input has too few distinct times for " + options.table.regions + " regions");
+      steps.warn(
+          "The input has too few distinct times or keys for " + options.table.regions + " regions");
     }
   }
 

@@ -40,6 +40,7 @@ final class ShapingOptions {
     named.put("replace", options.replace);
     named.put("id-value", Json.write(rows.idValues));
     named.put("where", Json.write(rows.where));
+    named.put("importtsv", input.isImportTsv);
     named.put("dialect", input.dialect);
     named.put("comment", input.comment);
     named.put("trim", input.trim);

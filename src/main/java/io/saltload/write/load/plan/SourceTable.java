@@ -9,6 +9,7 @@ import io.saltload.input.record.InputOptions;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.FamilySettings;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
@@ -30,7 +31,12 @@ public final class SourceTable {
 
   private final TableDescriptor descriptor;
   private final Optional<TableLayout> layout;
+
+  /** Present if they show each row's time and id. */
+  private final Optional<KeyLayout> keys;
+
   private final boolean targetHasItsIds;
+  private final boolean targetHasTemplate;
 
   public SourceTable(Cluster cluster, TableName source, TableName target) throws IOException {
     if (source.equals(target)) {
@@ -44,7 +50,9 @@ public final class SourceTable {
             .orElseThrow(() -> badOptions("Table %s does not exist; check --source-table", source));
     family = FamilySettings.defaultIn(descriptor);
     layout = TableLayout.storedIn(descriptor);
+    keys = layout.map(TableLayout::keys).filter(own -> own.template().isEmpty());
     Optional<TableLayout> existing = cluster.table(target).find().flatMap(TableLayout::storedIn);
+    targetHasTemplate = existing.flatMap(own -> own.keys().template()).isPresent();
     targetHasItsIds =
         existing.isPresent()
             && (!existing.get().keys().idColumns().isEmpty()
@@ -56,7 +64,7 @@ public final class SourceTable {
   }
 
   public LoadOptions complete(LoadOptions options) {
-    if (layout.isPresent() && options.input.keyPattern != null) {
+    if (keys.isPresent() && options.input.keyPattern != null) {
       throw badOptions(
           "Table %s has a layout, which says how to read its keys; leave out --key-pattern",
           descriptor.getTableName());
@@ -101,12 +109,13 @@ public final class SourceTable {
   }
 
   private void completeKey(InputOptions input, TableOptions table) {
-    if (input.timeColumns.isEmpty()) {
-      if (layout.isEmpty()) {
+    boolean isTemplated = targetHasTemplate || table.keyTemplate != null;
+    if (input.timeColumns.isEmpty() && !(keys.isEmpty() && isTemplated)) {
+      if (keys.isEmpty()) {
         throw badOptions(
-            "Table %s has no Saltload layout, so pass --time with a cell or a group of"
-                + " --key-pattern, as in --key-pattern '(?<time>\\d+)-(?<id>.*)' --time time --id"
-                + " id",
+            "Table %s has no Saltload layout with a time in its keys, so pass --time with a cell or"
+                + " a group of --key-pattern, as in --key-pattern '(?<time>\\d+)-(?<id>.*)' --time"
+                + " time --id id",
             descriptor.getTableName());
       }
       input.timeColumns = List.of(OwnColumns.TIME);
@@ -115,8 +124,8 @@ public final class SourceTable {
     input.timeColumns = input.timeColumns.stream().map(this::bare).collect(toList());
     if (table.idColumns != null) {
       table.idColumns = table.idColumns.stream().map(this::bare).collect(toList());
-    } else if (layout.isPresent() && !targetHasItsIds) {
-      table.idColumns = new RowRecords(family, layout.get().keys().idColumns()).idNames();
+    } else if (keys.isPresent() && !targetHasItsIds && !isTemplated) {
+      table.idColumns = new RowRecords(family, keys.get().idColumns()).idNames();
     }
   }
 

@@ -61,6 +61,7 @@ final class Suspicions {
     for (RowOptions.Pick pick : options.rows.picks) {
       if (TYPE_SUFFIX.matcher(pick.column.toString()).matches()
           && !TYPE_SUFFIX.matcher("d:" + pick.name).matches()
+          && !options.input.isImportTsv
           && !options.allows(Allow.COLON_NAMES)) {
         throw badOptions(
             "--columns would store %s in the column %s, as all after the family is a name. Give"

@@ -16,9 +16,6 @@ import io.saltload.input.source.RecordSource;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.ByteText;
-import io.saltload.internal.key.KeyFormat;
-import io.saltload.internal.key.KeyLayout;
-import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.ColumnTypes;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.Regions;
@@ -43,7 +40,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.hbase.HConstants;
@@ -68,7 +64,7 @@ public final class TargetTable {
   /** The families that the command may write to. */
   final Set<String> families;
 
-  private final boolean restatesIds;
+  private final boolean restatesKeys;
 
   /** The layout without the command's own types, which the table gets only with their cells. */
   private final TableLayout untyped;
@@ -87,31 +83,27 @@ public final class TargetTable {
     this.options = options;
     this.families = families;
     exists = found.isPresent();
-    List<String> ids = options.idColumns == null ? List.of() : options.idColumns;
+
     if (found.isEmpty()) {
       types = stated;
       if (options.noCreate) {
         throw badOptions(
-            "Table %s does not exist; check --table, or leave out --no-create", options.name);
+            options.ignoresLayout
+                ? "Table %s does not exist; check its name, or create it"
+                : "Table %s does not exist; check --table, or leave out --no-create",
+            options.name);
       }
-      untyped =
-          TableLayout.create(
-                  new KeyLayout(
-                      Objects.requireNonNullElse(options.keyOrder, KeyFormat.TIME_FIRST),
-                      options.buckets == null ? KeyLayout.MAX_BUCKETS : options.buckets,
-                      ids),
-                  Objects.requireNonNullElse(options.cells, CellFormat.COLUMNS))
-              .withTypes(options.inheritedTypes);
+      untyped = StatedKeys.ofNew(options);
       layout = untyped.withTypes(types);
       requireIdsIfFirst();
       descriptor = untyped.storeIn(describe(Codecs.usual(cluster.conf())));
-      restatesIds = false;
+      restatesKeys = false;
 
       return;
     }
     descriptor = found.get();
     requireFamilies();
-    TableLayout current = TableLayout.of(descriptor, options.buckets, ids);
+    TableLayout current = StatedKeys.ofExisting(descriptor, options);
     requireAsCreated(
         "--cells", options.cells == null ? null : options.cells.name(), current.cells().name());
     requireAsCreated(
@@ -119,16 +111,18 @@ public final class TargetTable {
         options.keyOrder == null ? null : options.keyOrder.name(),
         current.keys().format().name());
     current.requireOwnSalts(store, options.name);
-    restatesIds = options.idColumns != null && !current.hasIdColumns(ids);
-    if (restatesIds && !RangeProbe.findsNoRow(store, List.of(KeyRange.ALL))) {
+    untyped = StatedKeys.restated(current, options);
+    Optional<String> contradiction = StatedKeys.contradiction(current, options);
+    restatesKeys = contradiction.isPresent();
+    if (restatesKeys && !RangeProbe.findsNoRow(store, List.of(KeyRange.ALL))) {
       throw badOptions(
-          "Table %s holds rows keyed by %s, which --id %s contradicts; leave out --id, or use"
-              + " another table",
-          options.name, current.keys(), String.join(",", ids));
+          "Table %s holds rows keyed by %s, which %s contradicts; leave that out, or use another"
+              + " table",
+          options.name, current.keys(), contradiction.orElseThrow());
     }
     types = StoredTypes.withoutTextIds(store, current, stated);
     StoredTypes.requireUnused(store, current, types);
-    untyped = options.idColumns == null ? current : current.withIdColumns(ids);
+
     layout = untyped.withTypes(types);
     requireIdsIfFirst();
   }
@@ -242,13 +236,14 @@ public final class TargetTable {
       return;
     }
     Optional<byte[]> foreign =
-        layout.isStored() || load.allows(Allow.OTHER_KEYS)
+        layout.isStored() || options.ignoresLayout || load.allows(Allow.OTHER_KEYS)
             ? Optional.empty()
             : layout.foreignKeyIn(store);
     if (foreign.isPresent()) {
       throw badOptions(
           "Table %s holds another program's keys, such as %s, and a load would put its own among"
-              + " them. Load into a new table, or pass %s if that is meant",
+              + " them. Give its keys with --key-template, load into a new table, or pass %s if"
+              + " that is meant",
           options.name, Printable.quote(ByteText.print(foreign.get())), Allow.OTHER_KEYS.option());
     }
     for (String text : options.families.isEmpty() ? families : options.families) {
@@ -311,8 +306,8 @@ public final class TargetTable {
     return new TableWork(cluster, descriptor, layout, ledgerIn(ledgers), folders, steps);
   }
 
-  public boolean restatesIds() {
-    return restatesIds;
+  public boolean restatesKeys() {
+    return restatesKeys;
   }
 
   /** Returns the table's regions, or those that it would get with no input to go by. */
@@ -320,15 +315,8 @@ public final class TargetTable {
     if (exists) {
       return store.regions();
     }
-    int buckets = layout.keys().buckets();
     return Regions.planned(
-        options.splits != null
-            ? options.splits
-            : SplitPlan.bySalts(
-                buckets,
-                options.regions != null
-                    ? options.regions
-                    : Math.min(buckets, TableOptions.DEFAULT_REGIONS)));
+        options.splits != null ? options.splits : InputSplits.plan(layout.keys(), options.regions));
   }
 
   /** Returns the table's regions, or those that it would get for this input. */
@@ -351,8 +339,8 @@ public final class TargetTable {
     if (!exists) {
       return createWith(untyped, splits).establish(splits);
     }
-    if (restatesIds) {
-      store.alter(untyped.storeIn(descriptor));
+    if (restatesKeys) {
+      store.storeLayout(untyped.storeIn(descriptor));
     }
     return this;
   }
@@ -375,7 +363,11 @@ public final class TargetTable {
     return new TargetTable(cluster, options, families, types, Optional.of(created));
   }
 
+  /** Stores the types that the load brings, and the keys that it gives another program's table. */
   public void storeTypes() throws IOException {
+    if (layout.isOfAnothers()) {
+      StoredTypes.storeKeys(store, untyped);
+    }
     StoredTypes.store(store, types);
   }
 
@@ -384,9 +376,11 @@ public final class TargetTable {
    * that the cells were built for. Returns its stored types.
    */
   public ColumnTypes requireUnchanged() throws IOException {
-    TableLayout now = TableLayout.of(store.require(), options.buckets, layout.keys().idColumns());
+    TableLayout now = StatedKeys.ofExisting(store.require(), options);
     if (!now.tableId().equals(layout.tableId())
-        || !now.hasIdColumns(layout.keys().idColumns())
+        || !(layout.isOfAnothers()
+            || (now.hasIdColumns(layout.keys().idColumns())
+                && now.keys().template().equals(layout.keys().template())))
         || !now.cells().types().with(types).equals(layout.cells().types())) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,

@@ -1,0 +1,98 @@
+package io.saltload.setups;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.testing.Clusters;
+import io.saltload.testing.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.StartMiniClusterOption;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.regionserver.HRegionServer;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Three hosts on loopback addresses, each a rack with a data node and a region server. A block has
+ * one copy.
+ */
+@Tag("platform")
+@Tag("own-jvm")
+class LocalityIT {
+  private static final String[] HOSTS = {"127.0.0.2", "127.0.0.3", "127.0.0.4"};
+
+  @Test
+  void eachFileLiesOnItsRegionsHost(@TempDir Path folder) throws Exception {
+    HBaseTestingUtility hbase = Clusters.onLoopback();
+    hbase.startMiniDFSCluster(HOSTS.length, new String[] {"/a", "/b", "/c"}, HOSTS);
+    hbase.startMiniCluster(StartMiniClusterOption.builder().numRegionServers(1).build());
+    try {
+      List<ServerName> servers = new ArrayList<>();
+      for (String host : HOSTS) {
+        Configuration own = new Configuration(hbase.getConfiguration());
+        own.set("hbase.unsafe.regionserver.hostname", host);
+        own.set("hbase.regionserver.ipc.address", host);
+        HRegionServer server = new HRegionServer(own);
+        server.start();
+        server.waitForServerOnline();
+        servers.add(server.getServerName());
+      }
+      Configuration conf = new Configuration(hbase.getConfiguration());
+      conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+      conf.setInt("dfs.replication", 1);
+      hbase.getAdmin().balancerSwitch(false, true);
+      Run.inProcess(conf, null, Run.words("create --table t --key-template {id|md5} --regions 12"))
+          .ok();
+      List<RegionInfo> regions = hbase.getAdmin().getRegions(TableName.valueOf("t"));
+      for (int i = 0; i < regions.size(); i++) {
+        hbase
+            .getAdmin()
+            .move(regions.get(i).getEncodedNameAsBytes(), servers.get(i % servers.size()));
+      }
+      String load =
+          "load --json --force --table t --input "
+              + Files.writeString(
+                      folder.resolve("a.csv"),
+                      IntStream.range(0, 1000)
+                          .mapToObj(i -> i + "\n")
+                          .collect(joining("", "id\n", "")))
+                  .toUri();
+
+      assertThat(Run.inProcess(conf, null, Run.words(load)).ok().text("locality")).isEqualTo("1.0");
+      for (int i = 0; i < regions.size(); i++) {
+        assertThat(
+                HRegion.computeHDFSBlocksDistribution(
+                        conf,
+                        hbase.getAdmin().getDescriptor(TableName.valueOf("t")),
+                        regions.get(i))
+                    .getBlockLocalityIndex(HOSTS[i % HOSTS.length]))
+            .isEqualTo(1);
+      }
+      assertThat(
+              Run.inProcess(conf, null, Run.words(load + " --writer hbase")).ok().text("locality"))
+          .isEqualTo("1.0");
+      assertThat(
+              Double.parseDouble(
+                  Run.inProcess(
+                          conf,
+                          null,
+                          Run.words(load + " -Dhbase.bulkload.locality.sensitive.enabled=false"))
+                      .ok()
+                      .text("locality")))
+          .isLessThan(1);
+    } finally {
+      hbase.shutdownMiniCluster();
+    }
+  }
+}
