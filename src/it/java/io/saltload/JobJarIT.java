@@ -137,6 +137,37 @@ class JobJarIT {
     assertThat(Mini.contents(table)).isEqualTo(Sample.minutes(0, 10 * files, "").rows);
   }
 
+  /** Its jobs run in the driver, which is many times as quick. */
+  @Test
+  @Tag("slow")
+  void loadsProvesBothWaysUndoesAndExports() throws Exception {
+    String local = " -Dmapreduce.framework.name=local --json --table " + table;
+    String load = "load --input % --verify % " + Sample.OPTIONS + local;
+    Run first = Run.of(yarn.command(load, sample.writeTo(folder, "a.csv"), "full")).ok();
+    Run second =
+        Run.of(yarn.command(load, Sample.minutes(60, 180, "w").writeTo(folder, "b.csv"), "files"))
+            .ok();
+    assertThat(
+            List.of(
+                first.text("writer"),
+                first.text("proof"),
+                second.text("proof"),
+                second.text("overwritten")))
+        .containsExactly("rows", "full", "files", "60");
+
+    Run.of(yarn.command("undo --load-id %" + local, second.text("loadId"))).ok();
+    assertThat(Mini.contents(table)).isEqualTo(sample.rows);
+
+    String copy = Mini.newTable();
+    Run.of(yarn.command("export --out %" + local, "/exports/" + table)).ok();
+    Run.of(
+            yarn.command(
+                "load --input % --time saltload_time --id id" + local.replace(table, copy),
+                "/exports/" + table))
+        .ok();
+    assertThat(Mini.contents(copy)).isEqualTo(sample.rows);
+  }
+
   @Test
   @Tag("slow")
   void sigtermKillsTheJob() throws Exception {

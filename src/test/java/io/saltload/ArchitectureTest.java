@@ -117,7 +117,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void keysNeedOnlyTheJdkAndAHash() {
+  void keysNeedOnlyTheJdkHashesAndBytes() {
     classes()
         .that()
         .resideInAPackage("io.saltload.internal.key")
@@ -127,7 +127,9 @@ class ArchitectureTest {
             "io.saltload.internal.key",
             "io.saltload.internal..",
             "java..",
+            "io.saltload",
             "org.apache.commons.codec..",
+            "org.apache.hadoop.hbase.util",
             "org.jspecify..")
         .check(MAIN);
   }

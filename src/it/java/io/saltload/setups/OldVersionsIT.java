@@ -33,7 +33,7 @@ class OldVersionsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2.4.17", "3.0.0-beta-1"})
+  @ValueSource(strings = {"2.3.7", "3.0.0-beta-1"})
   void anotherHBaseIsNamed(String version) throws Exception {
     ProcessBuilder status = status();
     int classPath = status.command().indexOf("-cp") + 1;
@@ -45,6 +45,6 @@ class OldVersionsIT {
                 + "/*:"
                 + status.command().get(classPath));
     assertThat(Run.of(status).exits(2).text("error"))
-        .contains("HBase 2.5 or 2.6", "has HBase " + version);
+        .contains("HBase 2.4 to 2.6", "has HBase " + version);
   }
 }

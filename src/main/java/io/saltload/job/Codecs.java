@@ -54,7 +54,7 @@ public final class Codecs {
     for (Compression.Algorithm algorithm : Compression.Algorithm.values()) {
       String name = conf.getTrimmed(settingOf(algorithm));
       if (name != null && conf.getClassByNameOrNull(name) != null && ACTIVE.add(algorithm + name)) {
-        algorithm.reload(conf);
+        Versions.reloadCodec(algorithm, conf);
       }
     }
   }

@@ -18,7 +18,7 @@ public final class HFileCells implements Closeable {
 
   public HFileCells(Configuration conf, Path file) throws IOException {
     reader = HFile.createReader(file.getFileSystem(conf), file, CacheConfig.DISABLED, true, conf);
-    scanner = reader.getScanner(conf, false, false);
+    scanner = Versions.scannerOf(reader, conf, false);
   }
 
   /** Moves to the next cell, and returns whether there is one. */

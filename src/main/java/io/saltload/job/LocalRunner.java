@@ -32,9 +32,7 @@ public final class LocalRunner {
 
   /** Returns about how much heap one task of a job has. */
   public static long taskHeap(Configuration conf, TaskType type) {
-    return isLocal(conf)
-        ? heapOfLoad(conf) / count(conf)
-        : new org.apache.hadoop.mapred.JobConf(conf).getMemoryRequired(type) * (MIB * 8L / 10);
+    return isLocal(conf) ? heapOfLoad(conf) / count(conf) : Versions.heapOf(conf, type);
   }
 
   /**

@@ -12,10 +12,8 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 
@@ -103,9 +101,7 @@ public final class MapReduceRunner implements Runner {
   private static void commitTo(Job job, Path output) throws IOException {
     Configuration conf = job.getConfiguration();
     // A store's own committer may never rename, and a task's files need a real work folder.
-    conf.set(
-        PathOutputCommitterFactory.COMMITTER_FACTORY_CLASS,
-        FileOutputCommitterFactory.class.getName());
+    conf.set(Versions.COMMITTER_FACTORY_KEY, Versions.FILE_COMMITTER_FACTORY);
     // Version 2 lets a task that dies while committing leave part of its files.
     conf.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
     conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * it can name the versions that the rest needs.
  */
 public final class Main {
-  private static final String NEEDS = "Saltload needs Java 11 or later, and HBase 2.5 or 2.6, but ";
+  private static final String NEEDS = "Saltload needs Java 11 or later, and HBase 2.4 to 2.6, but ";
   private static final int BAD_OPTIONS = 2;
 
   private Main() {}
@@ -21,7 +21,7 @@ public final class Main {
       refuse(
           args,
           "HBase is not on the class path; set HADOOP_CLASSPATH to what hbase mapredcp prints");
-    } else if (!hbase.matches("2\\.[56]\\..*")) {
+    } else if (!hbase.matches("2\\.[456]\\..*")) {
       refuse(args, "the class path has HBase " + hbase + "; put the jars of such a client there");
     } else {
       Program.runOnCluster(args);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.job.TableStore;
 import io.saltload.job.Task;
+import io.saltload.job.Versions;
 import io.saltload.job.hfile.FamilyFormat;
 import io.saltload.job.hfile.HFileProbe;
 import io.saltload.job.hfile.RowCells;
@@ -210,7 +211,7 @@ class WritersAgreeTest {
   private List<String> answers(HFile.Reader file, int seed) throws IOException {
     List<String> answers = new ArrayList<>();
     Random random = new Random(seed);
-    try (HFileScanner cells = file.getScanner(conf, false, random.nextBoolean())) {
+    try (HFileScanner cells = Versions.scannerOf(file, conf, random.nextBoolean())) {
       List<Cell> keys = new ArrayList<>();
       for (boolean more = cells.seekTo(); more; more = cells.next()) {
         answers.add(shown(cells.getCell()));

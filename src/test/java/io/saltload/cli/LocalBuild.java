@@ -17,6 +17,7 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Json;
 import io.saltload.job.Progress;
+import io.saltload.job.Versions;
 import io.saltload.ledger.Counts;
 import io.saltload.local.DiskFileSystem;
 import io.saltload.testing.Run;
@@ -132,7 +133,7 @@ public final class LocalBuild {
   private void read(Configuration conf, FileSystem fs, Path file) throws IOException {
     Set<String> keys = new LinkedHashSet<>();
     try (HFile.Reader reader = HFile.createReader(fs, file, CacheConfig.DISABLED, true, conf);
-        HFileScanner cells = reader.getScanner(conf, false, false)) {
+        HFileScanner cells = Versions.scannerOf(reader, conf, false)) {
       for (boolean more = cells.seekTo(); more; more = cells.next()) {
         Sample.addCell(rows, cells.getCell());
         keys.add(Bytes.toString(CellUtil.cloneRow(cells.getCell())));

@@ -165,7 +165,7 @@ public final class TableLayout {
       if (buckets == null) {
         throw badOptions(
             "Table %s has no Saltload layout; pass %s to state how many salts its keys have. If"
-                + " they are another program's, load it with --key-template",
+                + " they are another program's, load it with a key template",
             table.getTableName(), Argument.BUCKETS);
       }
       return new TableLayout(

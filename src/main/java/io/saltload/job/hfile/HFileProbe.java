@@ -2,6 +2,7 @@ package io.saltload.job.hfile;
 
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.job.Versions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ public final class HFileProbe {
   public void require(Configuration conf, Path file, long cells) throws IOException {
     try (HFile.Reader reader =
             HFile.createReader(file.getFileSystem(conf), file, CacheConfig.DISABLED, true, conf);
-        HFileScanner scanner = reader.getScanner(conf, false, true)) {
+        HFileScanner scanner = Versions.scannerOf(reader, conf, true)) {
       boolean hasBloom =
           BloomType.ROW
               .name()
