@@ -35,6 +35,8 @@ class LocalityIT {
   @Test
   void eachFileLiesOnItsRegionsHost(@TempDir Path folder) throws Exception {
     HBaseTestingUtility hbase = Clusters.onLoopback();
+    // Among three nodes, any that has an open file counts as too busy to be chosen.
+    hbase.getConfiguration().setBoolean("dfs.namenode.redundancy.considerLoad", false);
     hbase.startMiniDFSCluster(HOSTS.length, new String[] {"/a", "/b", "/c"}, HOSTS);
     hbase.startMiniCluster(StartMiniClusterOption.builder().numRegionServers(1).build());
     try {

@@ -17,7 +17,6 @@ import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.parquet.schema.MessageType;
@@ -41,12 +40,10 @@ final class ParquetContainer implements Container {
     length = source.length;
     file =
         ParquetFileReader.open(
-            HadoopInputFile.fromPath(source.path(), conf),
+            new ParquetInput(conf, source),
             ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .withCodecFactory(new ParquetCodecs())
                 .usePageChecksumVerification(true)
-                // Not every Hadoop 3.3 has them.
-                .withUseHadoopVectoredIo(false)
                 .build());
     schema = file.getFileMetaData().getSchema();
     projection = schema;
