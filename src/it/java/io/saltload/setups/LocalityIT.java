@@ -35,8 +35,7 @@ class LocalityIT {
   @Test
   void eachFileLiesOnItsRegionsHost(@TempDir Path folder) throws Exception {
     HBaseTestingUtility hbase = Clusters.onLoopback();
-    // Among three nodes, any that has an open file counts as too busy to be chosen.
-    hbase.getConfiguration().setBoolean("dfs.namenode.redundancy.considerLoad", false);
+    hbase.getConfiguration().setInt("dfs.replication", 1);
     hbase.startMiniDFSCluster(HOSTS.length, new String[] {"/a", "/b", "/c"}, HOSTS);
     hbase.startMiniCluster(StartMiniClusterOption.builder().numRegionServers(1).build());
     try {
@@ -52,7 +51,7 @@ class LocalityIT {
       }
       Configuration conf = new Configuration(hbase.getConfiguration());
       conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
-      conf.setInt("dfs.replication", 1);
+
       hbase.getAdmin().balancerSwitch(false, true);
       Run.inProcess(conf, null, Run.words("create --table t --key-template {id|md5} --regions 12"))
           .ok();

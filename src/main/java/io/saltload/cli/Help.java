@@ -78,7 +78,14 @@ final class Help {
   static String of(Command command, String program) {
     StringBuilder text =
         new StringBuilder(
-            command.summary + ".\n\nUsage: " + program + " " + command.word() + " [OPTIONS]\n\n");
+            command.summary
+                + ".\n\nUsage: "
+                + program
+                + " "
+                + command.word()
+                + " [OPTIONS]"
+                + (command == Command.IMPORTTSV ? " TABLE INPUT" : "")
+                + "\n\n");
     if (command.takes(Flag.TIME)) {
       Set<Flag> rest = EnumSet.copyOf(command.flags());
       text.append("Common options:\n");

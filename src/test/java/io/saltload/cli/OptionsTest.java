@@ -69,13 +69,18 @@ class OptionsTest {
   @ParameterizedTest
   @EnumSource(Command.class)
   void helpShowsExamplesThatParse(Command command) {
-    assertThat(run(command.word() + " --help").ok().out).contains("--table", "Examples:");
+    assertThat(run(command.word() + " --help").ok().out).contains("Usage:", "Examples:");
     for (String example : command.examples) {
-      List<String> words = Run.words(example.replace("'", ""));
-      assertThat(
-              new Arguments(command, words.subList(1, words.size()), LocalBuild.conf())
-                  .has(Flag.TABLE))
-          .isTrue();
+      List<String> words =
+          GenericOptions.apply(
+              Pattern.compile("'[^']*'|\\S+")
+                  .matcher(example)
+                  .results()
+                  .map(word -> word.group().replace("'", ""))
+                  .collect(toList()),
+              LocalBuild.conf());
+      Arguments args = new Arguments(command, words.subList(1, words.size()), LocalBuild.conf());
+      assertThat(args.has(Flag.TABLE) || args.operands.size() == 2).isTrue();
     }
   }
 
@@ -85,7 +90,7 @@ class OptionsTest {
       value = {
         "lod;did you mean load?",
         "load --table t --input a --tme t;did you mean --time?",
-        "load --table t --input a;needs --time",
+        "load --table t --input a --id x;needs --time",
         "load --table t --input a --time t --replace;--from and --to",
         "load --table t --input a --time t --buckets 101;1 to 100",
         "scan --table t --zone Mars;--zone",

@@ -21,7 +21,7 @@ class LedgerFormatTest {
            + "'range':{'from':0,'to':9},'lateFiles':'l','types':'v=int','typesBefore':'',"
            + "'counts':{'read':1,'loaded':2,'duplicates':3,'rejected':4,'outsideWindow':5,'otherWindows':6,'known':9,'recounted':10,'recountedRejects':11,'conflicts':7,'ambiguousTimes':8,'rejectReasons':{'time':4}},"
            + "'rejects':'/r','removed':8,'restored':9,'commits':['mem:/c'],"
-           + "'savings':{'at':10,'overwritten':11,'uri':'mem:/s','cells':12,'indexChecksum':13},'settledAt':14,'fromFirstRelease':true}")
+           + "'savings':{'at':10,'overwritten':11,'uri':'mem:/s','cells':12,'indexChecksum':13},'settledAt':14,'fromFirstRelease':true,'hashedNoFile':true}")
           .replace('\'', '"');
 
   private final MemoryCluster cluster = new MemoryCluster();

@@ -1,6 +1,5 @@
 package io.saltload.internal.key;
 
-import static io.saltload.stored.Fixture.FIRST;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
