@@ -249,7 +249,8 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minikdc</artifactId>
-      <version>${hadoop.version}</version>
+      <!-- Also beside Hadoop 2, as its own needs jars from outside Maven Central. -->
+      <version>3.4.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
