@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseTestingUtility;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.StartMiniClusterOption;
 import org.apache.hadoop.hbase.TableName;
@@ -98,8 +99,8 @@ class LocalityIT {
   void eachFileLiesOnItsRegionsHost(@TempDir Path folder) throws Exception {
     HBaseTestingUtility hbase = Clusters.onLoopback();
     hbase.getConfiguration().setInt("dfs.replication", 1);
-// Among three nodes, any that has an open file counts as too busy to be chosen.
- hbase.getConfiguration().setBoolean("dfs.namenode.redundancy.considerLoad", false);
+    // Among three nodes, any that has an open file counts as too busy to be chosen.
+    hbase.getConfiguration().setBoolean("dfs.namenode.redundancy.considerLoad", false);
     hbase.getConfiguration().set("dfs.datanode.http.address", "127.0.0.1:0");
     hbase.getConfiguration().set("dfs.datanode.ipc.address", "127.0.0.1:0");
     hbase.setDFSCluster(startHdfs(hbase));
@@ -110,6 +111,7 @@ class LocalityIT {
         Configuration own = new Configuration(hbase.getConfiguration());
         own.set("hbase.unsafe.regionserver.hostname", host);
         own.set("hbase.regionserver.ipc.address", host);
+        own.setInt(HConstants.REGIONSERVER_PORT, 0);
         HRegionServer server = new HRegionServer(own);
         server.start();
         server.waitForServerOnline();

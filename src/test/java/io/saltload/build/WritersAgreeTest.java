@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.saltload.job.Codecs;
 import io.saltload.job.TableStore;
 import io.saltload.job.Task;
 import io.saltload.job.Versions;
@@ -45,6 +46,7 @@ import org.apache.hadoop.hbase.regionserver.StoreFileScanner;
 import org.apache.hadoop.hbase.util.BloomFilter;
 import org.apache.hadoop.hbase.util.BloomFilterFactory;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.util.VersionInfo;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -183,7 +185,7 @@ class WritersAgreeTest {
             .setCompressionType(
                 List.of(
                         Compression.Algorithm.NONE,
-                        Compression.Algorithm.SNAPPY,
+                        Compression.getCompressionAlgorithmByName(Codecs.usual(conf)),
                         Compression.Algorithm.GZ)
                     .get(random.nextInt(3)))
             .build();
@@ -199,7 +201,8 @@ class WritersAgreeTest {
           .contains(HStoreFile.BULKLOAD_TIME_KEY, HStoreFile.BULKLOAD_TASK_KEY);
       byte[] middle = CellUtil.cloneRow(own.midKey().orElseThrow());
       assertThat(rows).containsKey(middle);
-      if (isTiny) {
+      // HBase 2.4.17 overlooks the middle that any file states, and takes that of the root index.
+      if (isTiny && !VersionInfo.getVersion().startsWith("2.4.")) {
         assertThat(rows.headMap(middle).size()).isBetween(count / 3, count * 2 / 3);
       }
       if (family.getBloomFilterType() == BloomType.ROW) {
