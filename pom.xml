@@ -15,6 +15,7 @@
     <maven.compiler.release>11</maven.compiler.release>
     <hbase.version>2.5.13-hadoop3</hbase.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <guava.version>32.0.1-jre</guava.version>
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>slow,chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
     <classpath.file>${project.build.directory}/platform.classpath</classpath.file>
@@ -41,7 +42,7 @@
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
-        <version>32.0.1-jre</version>
+        <version>${guava.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -56,7 +56,7 @@ class ImportTsvIT {
   }
 
   private static Path write(String name, String text) throws IOException {
-    Path file = new Path("/tsv/" + Mini.newTable(), name);
+    Path file = new Path("/tsv/day=" + Mini.newTable(), name);
     try (OutputStream out = Mini.HBASE.getTestFileSystem().create(file);
         OutputStream packed = name.endsWith(".gz") ? new GZIPOutputStream(out) : out) {
       packed.write(text.getBytes(ISO_8859_1));

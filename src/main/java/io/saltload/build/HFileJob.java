@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
@@ -120,7 +121,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
             task,
             TableName.valueOf(tableName),
             timestamp,
-            births == null ? null : births.in(task.conf(), range));
+            births == null ? null : births.in(task.conf(), range),
+            comparison == null ? Set.of() : comparison.loads);
     ReduceReport report = new ReduceReport();
     RecordTracker tracker = null;
     if (comparison != null) {

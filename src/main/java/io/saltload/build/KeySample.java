@@ -33,7 +33,7 @@ public final class KeySample {
         heads,
         places,
         rules.keyColumns(),
-        fields -> encoder.keyInWindow(fields).ifPresent(keys::add));
+        fields -> encoder.keyIn(rules.options.window, fields).ifPresent(keys::add));
     keys.sort(Arrays::compareUnsigned);
     return keys;
   }

@@ -13,6 +13,7 @@ import io.saltload.internal.Printable;
 import io.saltload.internal.key.TimeWindow;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -296,12 +297,16 @@ final class Arguments {
     }
   }
 
+  Optional<Instant> time(Flag flag) {
+    return Optional.ofNullable(text(flag))
+        .map(
+            text ->
+                TimeInference.readOption(
+                    flag.toString(), text, all(Flag.TIME_FORMAT), zone, centuryStart()));
+  }
+
   long millis(Flag flag, long otherwise) {
-    String text = text(flag);
-    return text == null
-        ? otherwise
-        : TimeInference.readOption(
-            flag.toString(), text, all(Flag.TIME_FORMAT), zone, centuryStart());
+    return time(flag).map(Instant::toEpochMilli).orElse(otherwise);
   }
 
   @Nullable Integer centuryStart() {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.HFileWriter;
 import io.saltload.build.rows.RowOptions;
+import io.saltload.input.record.Allow;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.Printable;
@@ -78,6 +79,7 @@ final class OptionReader {
     table.splits = splits(args, table.regions);
     table.families = args.all(Flag.FAMILY);
     table.noCreate = args.has(Flag.NO_CREATE);
+    table.allowsOtherKeys = args.allowed().contains(Allow.OTHER_KEYS);
     Map<String, String> settings = new HashMap<>();
     for (String setting : FamilySettings.SETTINGS) {
       Optional.ofNullable(args.text(Flag.named(setting).orElseThrow()))

@@ -35,7 +35,7 @@ final class ReadCommands {
   private final RowPrinter printer;
   private final String[] columns;
   private final QueryReader reader;
-  private final long at;
+  private final Instant at;
 
   ReadCommands(Arguments args, Writer out) {
     this.args = args;
@@ -46,7 +46,7 @@ final class ReadCommands {
         args.choice(Flag.OUTPUT, RowPrinter.class)
             .orElse(args.has(Flag.JSON) ? RowPrinter.JSONL : RowPrinter.TABLE);
     columns = args.names(Flag.COLUMNS).toArray(String[]::new);
-    at = args.millis(Flag.AT, 0);
+    at = args.time(Flag.AT).orElse(Instant.EPOCH);
     reader = new QueryReader(args, options);
   }
 
@@ -107,7 +107,7 @@ final class ReadCommands {
       }
       String[] id = (args.has(Flag.WHERE) ? wholeId(table) : idValues()).toArray(String[]::new);
       try {
-        return table.key(Instant.ofEpochMilli(at), id);
+        return table.key(at, id);
       } catch (IllegalArgumentException unfit) {
         throw badOptions("Cannot make a key of that: %s", unfit.getMessage());
       }

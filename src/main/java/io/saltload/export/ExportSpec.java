@@ -35,7 +35,7 @@ final class ExportSpec {
     TableLayout layout = TableLayout.of(descriptor, options.table.buckets, List.of());
     query = new ExportQuery(options);
     family = FamilySettings.defaultIn(descriptor);
-    layout.keys().format().salted("export");
+    layout.keys().requireSalted("export");
     idColumns = layout.keys().idColumns();
     types = layout.cells().types();
     allColumns = options.allColumns;

@@ -54,7 +54,7 @@ public final class PeriodCount extends Outcome {
       Cluster cluster, UpkeepOptions options, Periods periods, Steps steps) throws IOException {
     TableWork work = TableWork.open(cluster, options.table, options.workDir, steps);
     TableLayout layout = TableLayout.of(work.descriptor, options.table.buckets, List.of());
-    layout.keys().format().salted("count");
+    layout.keys().requireSalted("count");
     RowScope scope =
         new RowScope(
             options.window,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileContent {
   public long records;
 
-  /** The sum of their hashes, and the hash of the first. */
+  /** The sum of their hashes, and that of the first with its time, which a key need not have. */
   public long sum;
 
   public long head;
@@ -15,7 +15,7 @@ public final class FileContent {
 
   /** Takes the next record. */
   public void add(long hash, long millis) {
-    head = records++ == 0 ? hash : head;
+    head = records++ == 0 ? hash + millis : head;
     sum += hash;
     span = span.contains(millis) ? span : span.hull(new TimeWindow(millis, millis + 1));
   }
@@ -28,7 +28,11 @@ public final class FileContent {
     span = span.hull(later.span);
   }
 
+  /** The sums of an earlier release's load come without times. */
   public boolean matches(@Nullable FileContent other) {
-    return other != null && records == other.records && sum == other.sum;
+    return other != null
+        && records == other.records
+        && sum == other.sum
+        && (other.span.isEmpty() || span.equals(other.span));
   }
 }

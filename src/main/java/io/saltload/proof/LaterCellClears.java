@@ -53,7 +53,7 @@ final class LaterCellClears {
 
   /** Returns whether a row may have gone whole. Only the driver can ask. */
   boolean mayHaveWithdrawn(KeyFormat format, byte[] key) {
-    return withdrawals.stream().anyMatch(span -> format.mayLieIn(span, key));
+    return withdrawals.stream().anyMatch(span -> span.mayHold(format, key));
   }
 
   Finder in(TableTask task, KeyRange range) {
@@ -74,7 +74,7 @@ final class LaterCellClears {
     boolean has(byte[] key, long column) throws IOException {
 
       for (Map.Entry<Long, RowFiles> list : lists.entrySet()) {
-        if (task.format.mayLieIn(requireNonNull(spans.get(list.getKey())), key)) {
+        if (requireNonNull(spans.get(list.getKey())).mayHold(task.format, key)) {
           RowCursor listed = open.get(list.getKey());
           if (listed == null) {
             listed = list.getValue().openClears(task.conf, range);

@@ -7,7 +7,10 @@ public enum Status {
   DRY_RUN("dry-run"),
   EMPTY("empty"),
   BUILT("built"),
-  /** A window that was not tried, since the replace that it belongs to was refused. */
+  /**
+   * A window that was not tried, since the replace that it belongs to was refused, or it must
+   * follow one that failed.
+   */
   SKIPPED("skipped"),
   COUNTED("counted"),
   VERIFIED("verified"),

@@ -142,8 +142,8 @@ public final class StoredTypes {
   }
 
   /**
-   * Takes back the types that undone loads brought, unless a load that stands, or any row, has the
-   * column.
+   * Takes back the types that undone loads brought, unless a load that stands has the column, or
+   * any row of a table of Saltload's own.
    */
   public static void dropOrphans(TableWork table) throws IOException {
     List<WriteRecord> latestFirst =
@@ -164,7 +164,8 @@ public final class StoredTypes {
     for (String column : orphans) {
       ValueType type = withoutUndone(table.ledger, latestFirst, column, cells.types().of(column));
       if (type != cells.types().of(column)
-          && firstInUse(table.store, cells, List.of(column)).isEmpty()) {
+          && (table.layout.isOfAnothers()
+              || firstInUse(table.store, cells, List.of(column)).isEmpty())) {
         earlier.put(column, type);
       }
     }

@@ -44,6 +44,7 @@ public final class TableOptions {
 
   public Map<String, String> familySettings = Map.of();
   public boolean noCreate;
+  public boolean allowsOtherKeys;
 
   /**
    * What a new table takes over from the one that it is loaded from, unless other options say

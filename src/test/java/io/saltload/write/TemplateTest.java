@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Put;
@@ -285,5 +287,111 @@ class TemplateTest {
     feed.run("undo --load-id " + load.text("loadId")).ok();
 
     assertThat(cells()).isEqualTo(before);
+  }
+
+  @Test
+  void aBackfillWhoseWindowsShareKeysKeepsTheirOrder() throws IOException {
+    String line =
+        "backfill --input /in/{HH}/*.csv --time t --key-template {id} --columns v --every 1h --from"
+            + " 2024-01-01T00:00 --to 2024-01-01T02:00";
+    feed.file("/in/00/a.csv", "00:10 a old", "00:99 b 1");
+    feed.file("/in/01/a.csv", "01:10 a new");
+    assertThat(feed.run(line).exits(3).each("windows", "status"))
+        .containsExactly("failed", "skipped");
+    feed.file("/in/00/a.csv", "00:10 a old");
+    feed.run(line).ok();
+    assertThat(feed.run(line).ok().text("status")).isEqualTo("already-loaded");
+
+    feed.file("/in/00/a.csv", "00:10 a mended", "00:20 b 1");
+    assertThat(feed.run(line).exits(2).text("error")).contains("--force");
+    feed.run(line + " --force").ok();
+
+    assertThat(cells()).containsExactly("a d:v=new", "b d:v=1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --time t"})
+  void aValueThatReturnsInASnapshotIsWritten(String time) throws IOException {
+    List<String> states = List.of("on", "off", "on");
+    for (int i = 0; i < states.size(); i++) {
+      feed.file("/in/" + i + ".csv", "0" + i + ":00 a " + states.get(i), "0" + i + ":00 b " + i);
+      feed.run("load --only-new --input /in --key-template {id} --columns v" + time).ok();
+      assertThat(cells()).containsExactly("a d:v=" + states.get(i), "b d:v=" + i);
+    }
+  }
+
+  @Test
+  void aFileWithoutTimesIsKnownRenamedAndHeldWhereACopyMayBeNew() throws IOException {
+    String line = "load --only-new --input /in --key-template {id} --columns v";
+    Path first = feed.cluster.write("/in/1.csv", "id,v\na,on\n");
+    feed.run(line).ok();
+    feed.cluster.write("/in/2.csv", "id,v\na,off\n");
+    feed.run(line).ok();
+    feed.cluster.fs().rename(first, new Path("/in/renamed.csv"));
+    feed.run(line).ok();
+    feed.cluster.write("/in/3.csv", "id,v\na,on\n");
+
+    assertThat(feed.run(line).exits(3).text("error")).contains("3.csv", "--force");
+    assertThat(cells()).containsExactly("a d:v=off");
+  }
+
+  @Test
+  void aWithdrawalLeavesTheOwnersCells() throws IOException {
+    createAnothers();
+    String line = "load --only-new --input /in --key-template {id} --columns v --on-change replace";
+    for (String records : List.of("a,1\nb,1\n", "a,22\nb,1\n", "b,1\n")) {
+      feed.cluster.write("/in/a.csv", "id,v\n" + records);
+      feed.run(line).ok();
+      if (records.startsWith("a,1")) {
+        put("a", "app", Bytes.toBytes("theirs"));
+      }
+    }
+
+    assertThat(cells()).containsExactly("a d:app=theirs", "b d:v=1");
+  }
+
+  @Test
+  void anUndoTakesBackATypeThatWasNotTheOwners() throws IOException {
+    createAnothers();
+    put("old", "n", Bytes.toBytes(1.5));
+    feed.run(
+            "undo --load-id "
+                + load("id,n\na,1\n", "--key-template {id} --columns n --types n=long")
+                    .ok()
+                    .text("loadId"))
+        .ok();
+
+    load("id,n\na,1\n", "--columns n").exits(2);
+    load("id,n\na,1\n", "--columns n --types n=double").ok();
+  }
+
+  @Test
+  void anothersZoneChangesOnlyWhenThatIsAllowed() throws IOException {
+    createAnothers();
+    String keys = "--time t --key-template % --zone ";
+    load("id,t\na,2024-01-01T00:00Z\n", keys + "Asia/Tokyo", "{id}:{@time|format ddHH}").ok();
+
+    assertThat(
+            load("id,t\nb,2024-01-01T00:00Z\n", keys + "UTC", "{id}:{@time|format ddHH}")
+                .exits(2)
+                .text("error"))
+        .contains("--allow other-keys");
+    load("id,t\nb,2024-01-01T00:00Z\n", keys + "UTC --allow other-keys", "{id}:{@time|format ddHH}")
+        .ok();
+  }
+
+  @Test
+  void theFitGoesByRecordsOutsideTheWindowToo() throws IOException {
+    createAnothers();
+    put("00user0:1704067200000", "v", Bytes.toBytes("1"));
+    String early =
+        IntStream.range(0, 300)
+            .mapToObj(i -> "user" + i + ",2024-01-01T00:00Z\n")
+            .collect(joining());
+
+    load(
+            "id,t\n" + early + "user7,2024-01-01T01:00Z\n",
+            "--time t --key-template {id}:{@time} --from 2024-01-01T01:00")
+        .exits(2);
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.Path;
@@ -52,10 +53,13 @@ public final class ClearWriter implements Closeable {
 
   private final long timestamp;
   private final Births.@Nullable Finder births;
+  private final Set<Long> loads;
   private final List<Waiting> waiting = new ArrayList<>();
   private Clears.@Nullable Writer file;
 
-  public ClearWriter(Task task, TableName table, long timestamp, Births.@Nullable Finder births) {
+  public ClearWriter(
+      Task task, TableName table, long timestamp, Births.@Nullable Finder births, Set<Long> loads) {
+    this.loads = loads;
     this.task = task;
     this.table = table;
 
@@ -101,7 +105,7 @@ public final class ClearWriter implements Closeable {
 
   /**
    * Returns none if a later write has touched the row. Cells from before the record came are not
-   * its own.
+   * its own, nor are other clients'.
    */
   private long[] cellsOf(RecordList.Entry record, Result row) throws IOException {
     LongStream.Builder columns = LongStream.builder();
@@ -110,7 +114,7 @@ public final class ClearWriter implements Closeable {
       if (born > record.last) {
         return new long[0];
       }
-      if (born >= record.first) {
+      if (born >= record.first && loads.contains(born)) {
         columns.add(Digests.column(cell));
       }
     }

@@ -62,6 +62,9 @@ public final class Comparison {
 
   public @Nullable Births births;
 
+  /** With those: the timestamps of the loads that may have put a withdrawn record's cells. */
+  public Set<Long> loads = Set.of();
+
   public Comparison(Set<Long> undone) {
     this.undone = undone;
   }

@@ -165,7 +165,9 @@ public final class RecordTracker implements Closeable {
     long last =
         before == null
             ? takenBy(file, RowBytes.millis(row))
-            : before.hash == hash ? before.last : timestamp;
+            : before.hash == hash && before.millis == RowBytes.millis(row)
+                ? before.last
+                : timestamp;
     last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
         key,

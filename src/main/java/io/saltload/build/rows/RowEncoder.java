@@ -11,6 +11,7 @@ import io.saltload.input.time.TimeReader;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.KeyTemplate;
 import io.saltload.internal.key.RowId;
+import io.saltload.internal.key.TimeWindow;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -85,13 +86,13 @@ public final class RowEncoder {
   }
 
   /**
-   * Returns a sampled record's key, unless it lies outside the window, or is bad, which the build
+   * Returns a sampled record's key, unless it lies outside a window, or is bad, which the build
    * reports.
    */
-  public Optional<byte[]> keyInWindow(Fields fields) {
+  public Optional<byte[]> keyIn(TimeWindow window, Fields fields) {
     try {
       long millis = timeOf(fields);
-      return rules.options.window.contains(millis)
+      return window.contains(millis)
           ? Optional.of(key(shapeOf(fields.names()), fields, millis))
           : Optional.empty();
     } catch (BadRecordException unreadable) {

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.InputOptions;
 import io.saltload.internal.Printable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -197,7 +198,7 @@ public final class TimeInference {
   }
 
   /** Reads the value of an option such as --from, in any sure spelling or the given formats. */
-  public static long readOption(
+  public static Instant readOption(
       String option,
       String value,
       List<String> formats,
@@ -210,10 +211,11 @@ public final class TimeInference {
       readings.add(sure.equals("iso") ? 0 : readings.size(), sure);
     }
     if (text.equals("0")) {
-      return 0;
+      return Instant.EPOCH;
     }
     try {
-      return new TimeReader(readings, false, zone, centuryStart).read(text);
+      TimeReader reader = new TimeReader(readings, false, zone, centuryStart);
+      return Instant.ofEpochMilli(reader.read(text)).plusNanos(reader.nanosPastMillis());
     } catch (BadRecordException e) {
       throw badOptions(
           "Cannot read %s %s; write a time in the years 0001 to 2286 such as 2024-01-31 or"

@@ -30,7 +30,7 @@ final class TableView {
 
   byte[] key(Instant time, List<String> idValues) {
     requireWholeId(idValues);
-    return layout.keys().key(time.toEpochMilli(), idValues);
+    return layout.keys().key(time, idValues);
   }
 
   /** Tells whether the query's rows can be found only by reading every key of its window. */
@@ -40,7 +40,7 @@ final class TableView {
 
   List<KeyRange> rangesOf(ScanQuery query) {
     if (query.latest || !query.ids.isEmpty() || !query.window.equals(TimeWindow.ALL)) {
-      layout.keys().format().salted("A read by time or id");
+      layout.keys().requireSalted("A read by time or id");
     }
     if (layout.keys().template().isPresent()) {
       return List.of(

@@ -1,8 +1,6 @@
 package io.saltload.internal.key;
 
-import static io.saltload.SaltloadException.badOptions;
 
-import io.saltload.internal.Printable;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
@@ -28,29 +26,5 @@ public interface KeyFormat extends Serializable {
   List<String> idOf(byte[] key);
 
   /** Returns whether each id's rows lie together, in time order. */
-  default boolean groupsIds() {
-    return false;
-  }
-
-  /**
-   * Returns whether a row may be of these times. One whose key shows no time is of all times
-   * together.
-   */
-  default boolean mayLieIn(TimeWindow window, byte[] key) {
-    return window.covers(TimeWindow.ALL) || window.contains(timeOf(key).orElse(Long.MIN_VALUE));
-  }
-
-  /**
-   * Returns this format to a command that reads the time or the id out of keys, or else refuses
-   * that.
-   */
-  default SaltedFormat salted(String command) {
-    if (!(this instanceof SaltedFormat)) {
-      throw badOptions(
-          "%s needs the time or the id in each key, which cannot be read back out of the key"
-              + " template %s. Get rows by their keys, scan them in key order, or undo their load",
-          command, Printable.forShell(toString()));
-    }
-    return (SaltedFormat) this;
-  }
+  boolean groupsIds();
 }

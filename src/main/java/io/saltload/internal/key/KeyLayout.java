@@ -1,5 +1,8 @@
 package io.saltload.internal.key;
 
+import static io.saltload.SaltloadException.badOptions;
+
+import io.saltload.internal.Printable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -76,12 +79,15 @@ public final class KeyLayout {
 
   /** Returns the key of the row with this time and these id values. */
   public byte[] key(long millis, List<String> idValues) {
+    return key(Instant.ofEpochMilli(millis), idValues);
+  }
+
+  /** The same. Only a template can keep a part of a millisecond. */
+  public byte[] key(Instant time, List<String> idValues) {
     return format instanceof KeyTemplate
         ? ((KeyTemplate) format)
-            .key(
-                Instant.ofEpochMilli(millis),
-                idValues.stream().map(Bytes::toBytes).toArray(byte[][]::new))
-        : key(millis, RowId.of(idValues));
+            .key(time, idValues.stream().map(Bytes::toBytes).toArray(byte[][]::new))
+        : key(time.toEpochMilli(), RowId.of(idValues));
   }
 
   /** Returns the salted key of the row with this time and id. */
@@ -175,5 +181,15 @@ public final class KeyLayout {
                 ? "ids from each record's content"
                 : "id " + String.join(",", idColumns))
             + (format.groupsIds() ? ", " + format.name() : "");
+  }
+
+  /** Refuses a command that reads the time or the id out of keys, if they are a template's. */
+  public void requireSalted(String command) {
+    if (format instanceof KeyTemplate) {
+      throw badOptions(
+          "%s needs the time or the id in each key, which cannot be read back out of the key"
+              + " template %s. Get rows by their keys, scan them in key order, or undo their load",
+          command, Printable.forShell(format.toString()));
+    }
   }
 }

@@ -6,6 +6,7 @@ import io.saltload.internal.Printable;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -66,16 +67,24 @@ public final class KeyTemplate implements KeyFormat {
     return parts().stream().anyMatch(part -> part.isTime);
   }
 
+  /** Returns whether records of different milliseconds never share a key. */
+  public boolean tellsTimesApart() {
+    Set<TemplateStep.Op> losing =
+        EnumSet.of(
+            TemplateStep.Op.SECONDS,
+            TemplateStep.Op.FORMAT,
+            TemplateStep.Op.MASK,
+            TemplateStep.Op.FIRST,
+            TemplateStep.Op.LAST);
+    return parts().stream()
+        .anyMatch(part -> part.isTime && !part.has(losing) && !part.has(TemplateStep.SCATTERING));
+  }
+
   /**
    * Returns whether its keys have the time to the millisecond and no finer, as Saltload's own do.
    */
   public boolean endsAtMillis() {
-    return parts().stream()
-            .anyMatch(
-                part ->
-                    part.isTime
-                        && !part.has(TemplateStep.OF_TIME)
-                        && !part.has(TemplateStep.SCATTERING))
+    return tellsTimesApart()
         && parts().stream()
             .noneMatch(part -> part.has(Set.of(TemplateStep.Op.MICROS, TemplateStep.Op.NANOS)));
   }
@@ -146,6 +155,11 @@ public final class KeyTemplate implements KeyFormat {
   @Override
   public String name() {
     return "template";
+  }
+
+  @Override
+  public boolean groupsIds() {
+    return false;
   }
 
   @Override

@@ -48,6 +48,7 @@ public final class TemplateFit {
 
   private final List<TemplatePart> parts;
   private final long earliest;
+  private final boolean ownAreText;
 
   /** The literals that none of the load's own values has, and which thus set parts apart. */
   private final List<byte[]> separators;
@@ -59,6 +60,7 @@ public final class TemplateFit {
   /** Takes a sample of the load's own values, and its earliest time. */
   public TemplateFit(KeyTemplate template, List<byte[]> ownValues, long earliestMillis) {
     parts = template.parts();
+    ownAreText = !ownValues.isEmpty() && ownValues.stream().allMatch(TemplateFit::isText);
     earliest = earliestMillis < EARLIEST_USUAL_MILLIS ? KeyTime.MIN_MILLIS : EARLIEST_USUAL_MILLIS;
     separators =
         parts.stream()
@@ -67,6 +69,7 @@ public final class TemplateFit {
             .filter(
                 literal ->
                     new String(literal, ISO_8859_1).matches("[^a-zA-Z0-9]+")
+                        && !ownValues.isEmpty()
                         && ownValues.stream().noneMatch(value -> Bytes.contains(value, literal)))
             .collect(toList());
     pieces = new byte[parts.size()][];
@@ -195,10 +198,7 @@ public final class TemplateFit {
     if (passed == 0) {
       return part.isTime
           ? isWithin(value, earliest, KeyTime.MAX_MILLIS)
-          : part.column < 0
-              || !part.steps.isEmpty()
-              || separators.stream()
-                  .noneMatch(separator -> Bytes.contains((byte[]) value, separator));
+          : (part.column < 0 || !part.steps.isEmpty() || isLikeOwn((byte[]) value));
     }
     TemplateStep step = part.steps.get(passed - 1);
     String text = new String(TemplateStep.bytes(value), step.givesBytes() ? ISO_8859_1 : UTF_8);
@@ -235,6 +235,17 @@ public final class TemplateFit {
             ? text.matches("[0-9a-f]{" + step.number + "}")
             : text.codePoints().count() <= step.number;
     }
+  }
+
+  private boolean isLikeOwn(byte[] value) {
+    return (!ownAreText || isText(value))
+        && separators.stream().noneMatch(separator -> Bytes.contains(value, separator));
+  }
+
+  private static boolean isText(byte[] value) {
+    return new String(value, UTF_8)
+        .chars()
+        .noneMatch(c -> Character.isISOControl(c) || c == 0xFFFD);
   }
 
   private static boolean isWithin(Object value, long least, long most) {

@@ -49,7 +49,7 @@ final class TemplateParser {
       last = at;
       parts.add(
           token.group(1) != null
-              ? new TemplatePart("", -1, ByteText.parse(token.group(1)), List.of())
+              ? new TemplatePart(token.group(1), "", -1, List.of())
               : part(token.group(2), at + 1));
     }
     if (parts.stream().noneMatch(part -> part.column >= 0 || part.isTime)) {
@@ -92,7 +92,7 @@ final class TemplateParser {
     if (isColumn && !columns.contains(name)) {
       columns.add(name);
     }
-    return new TemplatePart(name, columns.indexOf(name), new byte[0], steps);
+    return new TemplatePart(source, name, columns.indexOf(name), steps);
   }
 
   private TemplateStep step(String written, int at, boolean takesTime, boolean takesBytes) {

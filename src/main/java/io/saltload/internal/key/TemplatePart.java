@@ -1,6 +1,5 @@
 package io.saltload.internal.key;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -22,10 +21,14 @@ final class TemplatePart {
   final byte[] literal;
   final List<TemplateStep> steps;
 
-  TemplatePart(String source, int column, byte[] literal, List<TemplateStep> steps) {
+  /** The literal or the source, with its escapes. */
+  private final String written;
+
+  TemplatePart(String written, String source, int column, List<TemplateStep> steps) {
+    this.written = written;
     this.source = source;
     this.column = column;
-    this.literal = literal;
+    literal = isLiteral() ? ByteText.parse(written) : new byte[0];
     this.steps = steps;
     isTime = source.equals(TIME);
   }
@@ -50,14 +53,8 @@ final class TemplatePart {
   @Override
   public String toString() {
     return isLiteral()
-        ? ByteText.print(literal).replace("{", "\\x7B").replace("}", "\\x7D")
-        : Stream.concat(
-                Stream.of(
-                    ByteText.print(source.getBytes(UTF_8))
-                        .replace("{", "\\x7B")
-                        .replace("}", "\\x7D")
-                        .replace("|", "\\x7C")),
-                steps.stream().map(TemplateStep::toString))
+        ? written
+        : Stream.concat(Stream.of(written), steps.stream().map(TemplateStep::toString))
             .collect(joining("|", "{", "}"));
   }
 }

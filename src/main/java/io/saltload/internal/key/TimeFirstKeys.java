@@ -71,4 +71,9 @@ final class TimeFirstKeys implements SaltedFormat {
     KeyTime.write(millis, bound, KeyLayout.SALT_LENGTH);
     return bound;
   }
+
+  @Override
+  public boolean groupsIds() {
+    return false;
+  }
 }

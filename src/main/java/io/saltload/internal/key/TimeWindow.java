@@ -36,6 +36,14 @@ public final class TimeWindow {
     return millis >= from && millis < to;
   }
 
+  /**
+   * Returns whether a row may be of these times. One whose key shows no time is of all times
+   * together.
+   */
+  public boolean mayHold(KeyFormat format, byte[] key) {
+    return covers(ALL) || contains(format.timeOf(key).orElse(Long.MIN_VALUE));
+  }
+
   /** Returns whether some time lies in both windows. */
   public boolean overlaps(TimeWindow other) {
     return Math.max(from, other.from) < Math.min(to, other.to);

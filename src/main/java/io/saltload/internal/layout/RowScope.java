@@ -196,7 +196,7 @@ public final class RowScope {
 
   /** Returns whether a key has such a time and id. */
   public boolean contains(KeyFormat format, byte[] key) {
-    return format.mayLieIn(window, key) && hasIdOf(format, key);
+    return window.mayHold(format, key) && hasIdOf(format, key);
   }
 
   /** Returns whether a row could lie in both scopes. */

@@ -89,12 +89,19 @@ public final class Backfill {
                     ledgers,
                     window.options,
                     steps.progress.ofWindow(),
-                    table -> records.of(window, table))));
+                    table ->
+                        plan.isInOrder
+                            ? records.inOrder(window, table)
+                            : records.of(window, table))));
     loads.forEach(Load::finishEarlierRuns);
-    inParallel(
-        "backfill",
-        i -> deliver(plan, plan.windows.get(i), loads.get(i)),
-        i -> note(spans.get(i), loads.get(i)));
+    if (plan.isInOrder) {
+      steps.run("backfill", () -> oneByOne(plan));
+    } else {
+      inParallel(
+          "backfill",
+          i -> deliver(plan, plan.windows.get(i), loads.get(i)),
+          i -> note(spans.get(i), loads.get(i)));
+    }
     if (plan.clearsTogether && !plan.refused && !options.get().dryRun) {
       if (loads.stream().allMatch(load -> load.result(Set.of()).failure == null)) {
         inParallel("clear", i -> loads.get(i).finish(), i -> {});
@@ -167,6 +174,19 @@ public final class Backfill {
     } else if (!plan.refused) {
       load.deliver(
           () -> window.delivery, plan.clearsTogether ? WriteState.VERIFIED : WriteState.DONE);
+    }
+  }
+
+  /** A failed window stops the rest, unless they are a feed's. */
+  private void oneByOne(BackfillPlan plan) {
+    for (int i = 0; i < loads.size(); i++) {
+      WindowPlan window = plan.windows.get(i);
+      deliver(plan, window, loads.get(i));
+      note(window.span, loads.get(i));
+      steps.progress.advanced((i + 1.0) / loads.size());
+      if (!window.options.onlyNew && loads.get(i).result(Set.of()).failure != null) {
+        return;
+      }
     }
   }
 

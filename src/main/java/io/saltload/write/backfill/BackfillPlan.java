@@ -46,6 +46,9 @@ final class BackfillPlan {
   /** Whether the windows make one replace, which clears nothing until all are verified. */
   final boolean clearsTogether;
 
+  /** Whether windows may share keys, and so must load one by one for the latest to win. */
+  final boolean isInOrder;
+
   /** Whether that replace lacks part of its delivery, so that no window may change a row. */
   final boolean refused;
 
@@ -71,6 +74,7 @@ final class BackfillPlan {
     // Refuses once what would fail every window.
     TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
     whole.clears(target.layout);
+    isInOrder = target.layout.keys().template().filter(keys -> !keys.tellsTimesApart()).isPresent();
     WorkDir work = new WorkDir(cluster.conf(), whole.workDir, whole.table.name);
     files = new PatternFiles(cluster, whole, spans);
     clearsTogether = whole.replace && hasPattern;

@@ -1,5 +1,7 @@
 package io.saltload.write.backfill;
 
+import static io.saltload.SaltloadException.badOptions;
+
 import io.saltload.SaltloadException;
 import io.saltload.input.InputSample;
 import io.saltload.internal.layout.TableLayout;
@@ -13,6 +15,7 @@ import io.saltload.write.load.plan.LoadInput;
 import io.saltload.write.load.plan.LoadName;
 import io.saltload.write.load.plan.TargetTable;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +79,30 @@ final class WindowRecords {
     InputSample sample = LoadInput.sample(conf, window.options, window.delivery, layout);
     return sample.hasRecords()
         || (window.options.mayEmptyWindow() && !sample.heads.inputs().isEmpty());
+  }
+
+  /**
+   * Reserves nothing, and refuses a new write that would come after a later window's. A feed goes
+   * by arrival.
+   */
+  Optional<WriteRecord> inOrder(WindowPlan window, TargetTable table) throws IOException {
+    if (!window.options.onlyNew && !window.options.force && !hasBegun(window, table)) {
+      for (WindowPlan later : windows.subList(windows.indexOf(window) + 1, windows.size())) {
+        if (later.refusal == null && hasBegun(later, table)) {
+          throw badOptions(
+              "The later window from %s is loaded, and under this key template may have the same"
+                  + " keys; no row was changed. Pass --force to load all windows again, in their"
+                  + " order",
+              Instant.ofEpochMilli(later.span.from()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean hasBegun(WindowPlan window, TargetTable table) throws IOException {
+    return new LoadName(table.layout, window.delivery, window.options)
+        .isIn(table.ledgerIn(ledgers));
   }
 
   /**

@@ -36,8 +36,7 @@ public final class Deletion {
               // are stated.
               TableLayout.of(table.descriptor, options.table.buckets, List.of())
                   .keys()
-                  .format()
-                  .salted("delete");
+                  .requireSalted("delete");
               return options.dryRun
                   ? rehearse(table, options, figures)
                   : delete(table, options, figures);

@@ -156,7 +156,7 @@ public final class Load {
       return Status.EMPTY;
     }
     if (options.sourceTable != null) {
-      TableCopy.requireFaithful(cluster, options.sourceTable, options);
+      TableCopy.requireFaithful(cluster, options.sourceTable, plan.target.layout.keys(), options);
     }
     if (options.dryRun) {
       DryRun.run(plan, found, figures);

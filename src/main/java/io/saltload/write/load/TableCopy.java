@@ -8,6 +8,7 @@ import io.saltload.build.BuildResult;
 import io.saltload.input.record.Allow;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.FamilySettings;
+import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
@@ -71,7 +72,7 @@ final class TableCopy {
    * Refuses a copy that would lose what the source keeps beside its latest values, and names all of
    * that at once.
    */
-  static void requireFaithful(Cluster cluster, TableName name, LoadOptions options)
+  static void requireFaithful(Cluster cluster, TableName name, KeyLayout keys, LoadOptions options)
       throws IOException {
     TableDescriptor source = cluster.table(name).require();
     Set<String> read =
@@ -79,7 +80,9 @@ final class TableCopy {
             .map(pick -> OwnColumns.columnOf(pick.name, FamilySettings.defaultIn(source)).family())
             .collect(toSet());
     Map<Allow, String> losses = new EnumMap<>(Allow.class);
-    if (options.input.keyPattern == null && TableLayout.storedIn(source).isEmpty()) {
+    if (options.input.keyPattern == null
+        && !keys.idColumns().contains(OwnColumns.KEY)
+        && TableLayout.storedIn(source).filter(own -> own.keys().template().isEmpty()).isEmpty()) {
       losses.put(Allow.NO_KEYS, "its keys would be lost, unless --key-pattern names their parts");
     }
     for (ColumnFamilyDescriptor family : source.getColumnFamilies()) {

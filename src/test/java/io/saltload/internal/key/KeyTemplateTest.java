@@ -39,6 +39,7 @@ class KeyTemplateTest {
         "{@rest|crc32|mod 100|pad 2}{@time}; customer-42; 031700000000000",
         "{c}{@time|seconds|int}; customer-42; customer-42eS\\xF1\\x00",
         "{c|murmur3}; hello; 613153351",
+        "{\\x40c}\\x5C{\\x40c}; a; a\\a",
         "{c|sha256|last 4|upper}; abc; 15AD",
         "{c|hashcode|abs}; polygenelubricants; 2147483648",
         "{c|mod 7}; -1; 6",
@@ -194,6 +195,8 @@ class KeyTemplateTest {
         "{c}:{@time}; {c|crc32|mod 9}:{c}:{@time}",
         "{c|pad 10}; {c|pad 12}",
         "{c|int}; {c|long}",
+        "{c}; {c|long}",
+        "{c}#{@time|long}; {c|crc32|mod 8|byte}{c}#{@time|long}",
         "{c|murmur3|mod 8|byte}{c|long}; {c|crc32|mod 8|byte}{c|long}",
         "{@rest|crc32|mod 10}{@time}; {@rest|murmur3|mod 10}{@time}",
       })

@@ -16,6 +16,7 @@ import io.saltload.proof.receipt.RowFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ final class FileChange {
   final List<FileHistory.Part> parts;
   boolean withdraws;
 
+  private final long timestamp;
   private final TimeWindow window;
   private final EarlierLists lists;
 
@@ -41,9 +43,7 @@ final class FileChange {
 
   private boolean equalsOriginal;
 
-  /**
-   * A load of an earlier release that may have taken its records, which have been corrected since.
-   */
+  /** A load that may have taken its records, which have been corrected since. */
   private @Nullable WriteRecord suspect;
 
   /**
@@ -53,12 +53,14 @@ final class FileChange {
   private boolean isExact = true;
 
   FileChange(
+      long timestamp,
       int number,
       FileHistory history,
       TimeWindow window,
       List<FileHistory.Part> parts,
       EarlierLists lists) {
     this.number = number;
+    this.timestamp = timestamp;
     this.history = history;
     this.window = window;
     this.parts = parts;
@@ -186,9 +188,7 @@ final class FileChange {
           suspect = null;
           return takeForCopyOf(List.of(guess), now);
         }
-        if (history
-            .writes
-            .correctionsAfter(old.timestamp, RowScope.of(guess.span().intersect(now.span)))
+        if (correctionsAfter(old.timestamp, guess.span().intersect(now.span))
             .findAny()
             .isPresent()) {
           suspect = old;
@@ -218,7 +218,29 @@ final class FileChange {
   }
 
   private Stream<WriteRecord> correctionsOf(FileIndex.Sighting earlier) {
-    return history.writes.correctionsAfter(earlier.version.oldest, RowScope.of(earlier.span()));
+    return correctionsAfter(earlier.version.oldest, earlier.span());
+  }
+
+  /** A load that is resumed is no correction to itself. */
+  private Stream<WriteRecord> correctionsAfter(long earlier, TimeWindow times) {
+    return history
+        .writes
+        .correctionsAfter(earlier, RowScope.of(times))
+        .filter(later -> later.timestamp != timestamp);
+  }
+
+  /**
+   * Records without a time may well come again, as in a series of snapshots. So this file is
+   * another's copy only if nothing speaks against that. It is held where that decides a row.
+   */
+  boolean mayBeTimelessCopyOf(FileIndex.Sighting other, FileContent now, @Nullable String feed) {
+    boolean isSame = now.matches(other.version.content);
+    if (!(isSame && other.version.fits(history.file))
+        && correctionsOf(other).anyMatch(later -> isSame || !Objects.equals(later.feed, feed))) {
+      suspect = other.write;
+      return false;
+    }
+    return isSame;
   }
 
   /**
@@ -261,7 +283,7 @@ final class FileChange {
             && !history.isShaken(parts.get(0).sighting));
   }
 
-  FileVersion versionOf(FileFindings found, long timestamp, boolean isListed) {
+  FileVersion versionOf(FileFindings found, boolean isListed) {
     long oldest =
         Stream.concat(parts.stream(), original.stream())
             .map(part -> part.sighting)

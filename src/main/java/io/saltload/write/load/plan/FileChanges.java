@@ -18,6 +18,7 @@ import io.saltload.input.record.Blame;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.RowScope;
+import io.saltload.ledger.FileContent;
 import io.saltload.ledger.FileIndex;
 import io.saltload.ledger.FileVersion;
 import io.saltload.ledger.History;
@@ -89,6 +90,7 @@ public final class FileChanges {
       TimeWindow window = options.rows.windowOf(file.file.uri);
       files.add(
           new FileChange(
+              load.timestamp,
               files.size(),
               file,
               window,
@@ -124,6 +126,11 @@ public final class FileChanges {
               .min()
               .orElseThrow();
       comparison.births = new Births(table.ledger, undo -> undo.timestamp > oldest);
+      comparison.loads =
+          history.writes.stream()
+              .map(write -> write.timestamp)
+              .filter(timestamp -> timestamp >= oldest)
+              .collect(toSet());
       keepThoseOfOtherFiles(comparison);
     }
     return new Extras(
@@ -188,17 +195,19 @@ public final class FileChanges {
     boolean again = false;
     for (int i = 0; i < strangers.size(); i++) {
       FileChange file = strangers.get(i);
-      List<FileVersion> alike =
-          found.get(i).stream()
-              .filter(this::isEarlier)
-              .map(sighting -> sighting.version)
-              .collect(toList());
+      FileContent now = built.files.get(file.number).content;
+      List<FileIndex.Sighting> alike =
+          found.get(i).stream().filter(this::isEarlier).collect(toList());
       alike.stream()
-          .filter(version -> built.files.get(file.number).content.matches(version.content))
+          .filter(other -> now.matches(other.version.content))
           .findFirst()
           .or(() -> alike.stream().findFirst())
-          .ifPresent(version -> originals.put(file, version));
-      again |= alike.isEmpty() && file.lookAmongOldLoads(built.files.get(file.number).content);
+          .filter(
+              other ->
+                  !options.input.timeColumns.isEmpty()
+                      || file.mayBeTimelessCopyOf(other, now, load.feed))
+          .ifPresent(other -> originals.put(file, other.version));
+      again |= alike.isEmpty() && file.lookAmongOldLoads(now);
     }
     Iterator<List<FileIndex.Sighting>> ofPaths =
         table.ledger.files().sightingsBeside(List.copyOf(originals.values()), history).iterator();
@@ -278,11 +287,10 @@ public final class FileChanges {
     Optional<WriteRecord> untold = file.untoldSince(found.content);
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
-          "Which records of %s load %s has taken cannot be told without that load's list of"
-              + " records, which clean removes and version 0.1 and large loads did not keep. To"
-              + " load all of it again, which reverts any later corrections and deletes of its"
-              + " rows, run load with the same options but --only-new=false --force --input %s. To"
-              + " leave the table as it is, take the file out of the input",
+          "Which records of %s load %s has taken cannot be told, as where its list of records is"
+              + " gone after clean. To load all of it again, which reverts any later corrections"
+              + " and deletes of its rows, run load with the same options but --only-new=false"
+              + " --force --input %s. To leave the table as it is, take the file out of the input",
           name, untold.get().id, Printable.forShell(name));
     }
     if (!file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD || hasBegun()) {
@@ -353,9 +361,7 @@ public final class FileChanges {
   public void record(BuildResult built) throws IOException {
     Map<SourceFile, FileVersion> versions = new LinkedHashMap<>();
     for (FileChange file : files) {
-      versions.put(
-          file.history.file,
-          file.versionOf(built.files.get(file.number), load.timestamp, listsRecords));
+      versions.put(file.history.file, file.versionOf(built.files.get(file.number), listsRecords));
     }
     table.ledger.files().noteTaken(load, versions);
   }

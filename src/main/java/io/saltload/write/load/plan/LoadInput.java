@@ -14,6 +14,7 @@ import io.saltload.input.record.Blame;
 import io.saltload.input.record.ColumnChoice;
 import io.saltload.input.record.Names;
 import io.saltload.input.source.SourceOpener;
+import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
@@ -74,7 +75,10 @@ public final class LoadInput {
       earlierLoads.requireKnown(rules.plannedColumns);
     }
     if (target.exists && target.layout.isOfAnothers() && !options.allows(Allow.OTHER_KEYS)) {
-      new OwnersRows(cluster.table(options.table.name), new SampledRecords(sample, rules), rules)
+      new OwnersRows(
+              cluster.table(options.table.name),
+              new SampledRecords(sample, rules, TimeWindow.ALL),
+              rules)
           .requireFit();
     }
     regions = target.regions(sample, rules);
@@ -84,9 +88,10 @@ public final class LoadInput {
   public static InputSample sample(
       Configuration conf, LoadOptions options, Delivery delivery, TableLayout layout)
       throws IOException {
-    if (options.input.timeColumns.isEmpty() && layout.keys().usesTime()) {
+    if (options.input.timeColumns.isEmpty()
+        && (layout.keys().usesTime() || !options.rows.window.equals(TimeWindow.ALL))) {
       throw badOptions(
-          "load needs --time COL[,COL], as the keys of table %s have a time; see --help",
+          "load needs --time COL[,COL], for a window or for the keys of table %s; see --help",
           options.table.name);
     }
     options.input.keyColumns = layout.keys().idColumns();
@@ -114,7 +119,8 @@ public final class LoadInput {
 
   /** Returns the first few records, each with its key. */
   public List<SampledRecords.Shown> firstRecords(int most) throws IOException {
-    return new SampledRecords(sample, rules).shown.stream().limit(most).collect(toList());
+    return new SampledRecords(sample, rules, rules.options.window)
+        .shown.stream().limit(most).collect(toList());
   }
 
   /** Returns how the files differ from what the loads before a write took of them. */

@@ -120,7 +120,7 @@ public final class LoadOptions {
   /** Returns where the load clears older cells, if it is a replace. */
   public @Nullable RowScope clears(TableLayout layout) {
     if (replace) {
-      layout.keys().format().salted("--replace");
+      layout.keys().requireSalted("--replace");
     }
     if (!rows.idValues.isEmpty() && layout.keys().idColumns().isEmpty()) {
       throw badOptions(

@@ -5,6 +5,7 @@ import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputSample;
 import io.saltload.input.record.Names;
 import io.saltload.internal.key.ByteText;
+import io.saltload.internal.key.TimeWindow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,13 +39,13 @@ public final class SampledRecords {
 
   long earliestMillis = Long.MAX_VALUE;
 
-  SampledRecords(InputSample sample, RowRules rules) throws IOException {
+  SampledRecords(InputSample sample, RowRules rules, TimeWindow window) throws IOException {
     RowEncoder encoder = new RowEncoder(rules);
     sample.firstRecords(
         RECORDS,
         (fields, place) ->
             encoder
-                .keyInWindow(fields)
+                .keyIn(window, fields)
                 .ifPresent(
                     key -> {
                       Shown record = new Shown(ByteText.print(key), place);

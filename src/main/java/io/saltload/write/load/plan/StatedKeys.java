@@ -2,6 +2,7 @@ package io.saltload.write.load.plan;
 
 import static io.saltload.SaltloadException.badOptions;
 
+import io.saltload.input.record.Allow;
 import io.saltload.internal.Printable;
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.KeyLayout;
@@ -65,13 +66,20 @@ final class StatedKeys {
           .filter(option -> options.idColumns != null && !current.hasIdColumns(idsIn(options)));
     }
     KeyTemplate wanted = wanted(own, options);
-    // Another program's table may have keys of several kinds, and its rows show whether one fits.
-    if (wanted.equals(own) || (current.isOfAnothers() && options.keyTemplate != null)) {
+    boolean isOtherZone = wanted.toString().equals(own.toString());
+    // Another program's rows show whether a template fits, but not its zone.
+    if (wanted.equals(own)
+        || (current.isOfAnothers() && (!isOtherZone || options.allowsOtherKeys))) {
       return Optional.empty();
     }
     return Optional.of(
-        wanted.toString().equals(own.toString())
-            ? "--zone " + wanted.zone() + ", instead of " + own.zone() + ","
+        isOtherZone
+            ? "--zone "
+                + wanted.zone()
+                + ", instead of "
+                + own.zone()
+                + (current.isOfAnothers() ? " and without " + Allow.OTHER_KEYS.option() : "")
+                + ","
             : "--key-template " + Printable.forShell(wanted.toString()));
   }
 

@@ -129,6 +129,7 @@ final class Suspicions {
   static List<String> foldersLeftOut(InputSample sample) {
     InputHeads heads = sample.heads;
     return heads.files().stream()
+        .filter(file -> !heads.opener.options.isImportTsv)
         .flatMap(
             file ->
                 Folders.of(file).keySet().stream()
