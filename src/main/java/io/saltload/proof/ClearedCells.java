@@ -79,7 +79,7 @@ final class ClearedCells implements Scope {
     if (RangeProbe.findsNoRow(scan -> jobs.table.open(scan.setTimeRange(oldest, before)), ranges)) {
       return 0;
     }
-    Found found =
+    ListedFindings found =
         jobs.run(name, new Search(this, deletes), jobs.byParts(lists.get(0).parts, ranges));
     if (oldest == 0) {
       lists.get(0).requireCount(found.listed);
@@ -87,18 +87,7 @@ final class ClearedCells implements Scope {
     return found.rows;
   }
 
-  private static final class Found extends TableJob.Report<Found> {
-    long rows;
-    long listed;
-
-    @Override
-    protected void add(Found other) {
-      rows += other.rows;
-      listed += other.listed;
-    }
-  }
-
-  private static final class Search extends TableJob<Found> {
+  private static final class Search extends TableJob<ListedFindings> {
     private final ClearedCells cells;
     private final boolean deletes;
 
@@ -113,8 +102,8 @@ final class ClearedCells implements Scope {
     }
 
     @Override
-    protected Found newReport() {
-      return new Found();
+    protected ListedFindings newReport() {
+      return new ListedFindings();
     }
 
     /**
@@ -122,7 +111,8 @@ final class ClearedCells implements Scope {
      * marker sees past it.
      */
     @Override
-    protected void process(TablePart part, TableTask task, Found found) throws IOException {
+    protected void process(TablePart part, TableTask task, ListedFindings found)
+        throws IOException {
       for (RowFiles list : cells.lists) {
         ListedRows.Opener opener = () -> list.openClears(task.conf, part.bounds);
         try (RowCursor listed = opener.open();
@@ -143,7 +133,7 @@ final class ClearedCells implements Scope {
       }
     }
 
-    private void meet(Result row, RowCursor listed, TableTask task, Found found)
+    private void meet(Result row, RowCursor listed, TableTask task, ListedFindings found)
         throws IOException {
       Delete delete = new Delete(row.getRow());
       for (Cell cell : row.rawCells()) {

@@ -93,25 +93,14 @@ public final class UndoneCells implements Scope {
   }
 
   private long search(TableJobs jobs, String name, boolean deletes) throws IOException {
-    Found found =
+    ListedFindings found =
         jobs.run(
             name, new Search(this, deletes), jobs.byParts(receipts.parts, List.of(KeyRange.ALL)));
-    receipts.requireCount(found.cellsInReceipts);
+    receipts.requireCount(found.listed);
     return found.rows;
   }
 
-  private static final class Found extends TableJob.Report<Found> {
-    long rows;
-    long cellsInReceipts;
-
-    @Override
-    protected void add(Found other) {
-      rows += other.rows;
-      cellsInReceipts += other.cellsInReceipts;
-    }
-  }
-
-  private static final class Search extends TableJob<Found> {
+  private static final class Search extends TableJob<ListedFindings> {
     private final UndoneCells cells;
     private final boolean deletes;
 
@@ -126,12 +115,13 @@ public final class UndoneCells implements Scope {
     }
 
     @Override
-    protected Found newReport() {
-      return new Found();
+    protected ListedFindings newReport() {
+      return new ListedFindings();
     }
 
     @Override
-    protected void process(TablePart part, TableTask task, Found found) throws IOException {
+    protected void process(TablePart part, TableTask task, ListedFindings found)
+        throws IOException {
       if (deletes && cells.mayStillArrive) {
         mask(part, task);
       }
@@ -147,7 +137,7 @@ public final class UndoneCells implements Scope {
         for (; !written.ended(); written.advance()) {
           task.heartbeat();
         }
-        found.cellsInReceipts += written.cellsPassed();
+        found.listed += written.cellsPassed();
       }
     }
 
@@ -161,7 +151,7 @@ public final class UndoneCells implements Scope {
           : scan.setTimeRange(cells.timestamp, Long.MAX_VALUE);
     }
 
-    private void meet(Result row, RowCursor written, TableTask task, Found found)
+    private void meet(Result row, RowCursor written, TableTask task, ListedFindings found)
         throws IOException {
       found.rows +=
           row.listCells().stream().anyMatch(cell -> cells.contains(written, cell)) ? 1 : 0;

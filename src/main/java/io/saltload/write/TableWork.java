@@ -94,9 +94,13 @@ public final class TableWork {
    */
   public boolean hidesPlainText(Safeguards safeguards) throws IOException {
     return !safeguards.allows(Allow.PLAIN_TEXT)
-        && Arrays.stream(descriptor.getColumnFamilies())
-            .anyMatch(family -> family.getEncryptionType() != null)
+        && isEncrypted(descriptor)
         && !folders.isEncrypted();
+  }
+
+  public static boolean isEncrypted(TableDescriptor table) {
+    return Arrays.stream(table.getColumnFamilies())
+        .anyMatch(family -> family.getEncryptionType() != null);
   }
 
   /**

@@ -102,7 +102,7 @@ final class WindowRecords {
 
   private boolean hasBegun(WindowPlan window, TargetTable table) throws IOException {
     return new LoadName(table.layout, window.delivery, window.options)
-        .isIn(table.ledgerIn(ledgers));
+        .isInForceIn(table.ledgerIn(ledgers));
   }
 
   /**

@@ -13,9 +13,9 @@ import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.write.Refusals;
+import io.saltload.write.TableWork;
 import io.saltload.write.load.plan.LoadOptions;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -43,14 +43,12 @@ final class RefusedLoad {
       Optional<TableDescriptor> table =
           options.dryRun ? Optional.empty() : cluster.table(options.table.name).find();
       if (table.isPresent() && TableLayout.storedIn(table.get()).isPresent()) {
-        boolean isEncrypted =
-            Arrays.stream(table.get().getColumnFamilies())
-                .anyMatch(family -> family.getEncryptionType() != null);
+
         record(
             ledgers.of(options.table.name, TableLayout.idOf(table.get())),
             options,
             files,
-            isEncrypted
+            TableWork.isEncrypted(table.get())
                 ? Refusals.UNQUOTED
                 : reasons.stream().distinct().limit(MOST_REASONS).collect(joining("\n")));
       }

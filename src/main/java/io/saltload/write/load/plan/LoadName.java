@@ -74,6 +74,11 @@ public final class LoadName {
     return ledger.generations(name);
   }
 
+  public boolean isInForceIn(Ledger ledger) throws IOException {
+    return ledger.generations(name).stream()
+        .anyMatch(write -> write.isInForce() && write.hash.equals(hash));
+  }
+
   /** Returns whether the ledger holds this very load, whatever else has had its name. */
   public boolean isIn(Ledger ledger) throws IOException {
     List<WriteRecord> generations = ledger.generations(name);
