@@ -32,11 +32,10 @@ public interface TableStore extends Scans {
   /** The same, with any layout that the ledger remembers for it. */
   default Optional<TableDescriptor> find() throws IOException {
     Optional<TableDescriptor> found = findAsStored();
-    Optional<Get> layout = found.flatMap(RememberedLayout::lookUp);
-    return layout.isEmpty() || ledger().findAsStored().isEmpty()
+    return found.isEmpty()
         ? found
         : Optional.of(
-            RememberedLayout.addTo(found.get(), ledger().get(List.of(layout.get())).get(0)));
+            RememberedLayout.addTo(found.get(), row -> ledger().get(List.of(row)).get(0)));
   }
 
   /** Returns the table of its namespace's ledgers, which need not exist. */

@@ -3,7 +3,6 @@ package io.saltload.internal.layout;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
-import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.Connection;
@@ -38,16 +37,26 @@ public final class RememberedLayout {
     return table.getValue(MARK) != null;
   }
 
-  /** Returns the read that finds a table's layout, unless it has its own. */
-  public static Optional<Get> lookUp(TableDescriptor table) {
-    return TableLayout.hasLayout(table)
-            || table.getTableName().equals(ledgerOf(table.getTableName()))
-        ? Optional.empty()
-        : Optional.of(new Get(rowOf(table)).addColumn(FAMILY, COLUMN));
+  /** Reads a row of the ledger. */
+  public interface Reader {
+    Result get(Get row) throws IOException;
   }
 
-  /** Adds what that read has found. */
-  public static TableDescriptor addTo(TableDescriptor table, Result found) {
+  /**
+   * Returns a table with the layout that is remembered for it, unless it has its own, or the reader
+   * may not see the ledger.
+   */
+  public static TableDescriptor addTo(TableDescriptor table, Reader ledger) throws IOException {
+    if (TableLayout.hasLayout(table)
+        || table.getTableName().equals(ledgerOf(table.getTableName()))) {
+      return table;
+    }
+    Result found;
+    try {
+      found = ledger.get(new Get(rowOf(table)).addColumn(FAMILY, COLUMN));
+    } catch (TableNotFoundException | AccessDeniedException none) {
+      return table;
+    }
     TableDescriptorBuilder known = TableDescriptorBuilder.newBuilder(table);
     if (!found.isEmpty()) {
       JsonParser.parseString(Bytes.toString(found.value()))
@@ -55,17 +64,13 @@ public final class RememberedLayout {
           .asMap()
           .forEach((key, value) -> known.setValue(key, value.getAsString()));
     }
-    return found.isEmpty() ? table : known.build();
+    return known.build();
   }
 
-  /** Returns a table with its layout, as far as a reader may see the ledger. */
   public static TableDescriptor addTo(TableDescriptor table, Connection connection)
       throws IOException {
-    Optional<Get> get = lookUp(table);
     try (Table ledger = connection.getTable(ledgerOf(table.getTableName()))) {
-      return get.isEmpty() ? table : addTo(table, ledger.get(get.get()));
-    } catch (TableNotFoundException | AccessDeniedException none) {
-      return table;
+      return addTo(table, (Get row) -> ledger.get(row));
     }
   }
 
