@@ -36,6 +36,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.AfterAll;
@@ -112,6 +113,10 @@ class JobJarIT {
     for (String kind :
         "parquet:snappy parquet:gzip parquet:zstd parquet:lz4 orc:snappy orc:gzip orc:zstd orc:lz4 avro:snappy avro:gzip avro:zstd avro:xz"
             .split(" ", -1)) {
+      // Hadoop 2 cannot write that one without native code.
+      if (kind.equals("parquet:lz4") && VersionInfo.getVersion().startsWith("2.")) {
+        continue;
+      }
       Columnar.minutes(
           new File(folder, "in/" + files),
           kind.split(":", 2)[0],

@@ -198,6 +198,8 @@ class OwnKeysIT {
                 .ok()
                 .text("key"))
         .isEqualTo(key);
+    Mini.run("verify --table % --report %", name, folder.resolve("a.html").toUri()).ok();
+    assertThat(folder.resolve("a.html")).content().contains(name);
     for (String read :
         List.of(
             "scan --latest",
