@@ -211,7 +211,7 @@ final class FileChange {
   /** What these have withdrawn is new again, though the original had it. */
   private List<WriteRecord> withdrawalsSinceOriginal() {
     return original.stream()
-        .flatMap(part -> correctionsOf(part.sighting))
+        .flatMap(part -> correctionsAfter(part.sighting.write.timestamp, part.sighting.span()))
         .filter(later -> later.withdraws)
         .distinct()
         .collect(toList());
