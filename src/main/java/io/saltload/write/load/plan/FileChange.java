@@ -15,9 +15,11 @@ import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.RowFiles;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,12 @@ final class FileChange {
   private List<FileHistory.Part> original = List.of();
 
   private boolean equalsOriginal;
+
+  /**
+   * The timestamps of the loads that took a file which starts as this one, or has its original's
+   * name.
+   */
+  final Set<Long> kin = new HashSet<>();
 
   /** A load that may have taken its records, which have been corrected since. */
   private @Nullable WriteRecord suspect;
@@ -254,7 +262,8 @@ final class FileChange {
       }
     }
     for (WriteRecord later : withdrawalsSinceOriginal()) {
-      if (lists.clearsOf(later).isEmpty()) {
+      // Another file's withdrawal has spared what the original had.
+      if (kin.contains(later.timestamp) && lists.clearsOf(later).isEmpty()) {
         return Optional.of(original.get(0).sighting.write);
       }
     }

@@ -198,6 +198,7 @@ public final class FileChanges {
       FileContent now = built.files.get(file.number).content;
       List<FileIndex.Sighting> alike =
           found.get(i).stream().filter(this::isEarlier).collect(toList());
+      alike.forEach(other -> file.kin.add(other.write.timestamp));
       alike.stream()
           .filter(other -> now.matches(other.version.content))
           .findFirst()
@@ -212,10 +213,12 @@ public final class FileChanges {
     Iterator<List<FileIndex.Sighting>> ofPaths =
         table.ledger.files().sightingsBeside(List.copyOf(originals.values()), history).iterator();
     for (Map.Entry<FileChange, FileVersion> copy : originals.entrySet()) {
+      List<FileIndex.Sighting> ofPath = ofPaths.next();
+      ofPath.forEach(other -> copy.getKey().kin.add(other.write.timestamp));
       again |=
           copy.getKey()
               .takeForCopyOf(
-                  ofPaths.next().stream()
+                  ofPath.stream()
                       .filter(
                           sighting ->
                               isEarlier(sighting) && sighting.version.hasStampOf(copy.getValue()))
