@@ -231,7 +231,7 @@ public final class TemplateFit {
       case UPPER:
         return text.equals(text.toUpperCase(Locale.ROOT));
       default:
-        return isOfDigest && step.number <= 32
+        return (isOfDigest && step.number <= 32)
             ? text.matches("[0-9a-f]{" + step.number + "}")
             : text.codePoints().count() <= step.number;
     }
