@@ -1,6 +1,5 @@
 package io.saltload.internal.key;
 
-
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;
