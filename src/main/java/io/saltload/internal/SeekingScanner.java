@@ -1,6 +1,5 @@
 package io.saltload.internal;
 
-import io.saltload.internal.layout.KeyRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,8 +37,11 @@ public final class SeekingScanner implements ResultScanner {
 
   /** Tells the keys of the wanted rows ahead, and fetches those. */
   public interface Fetcher {
-    /** Returns the first wanted keys in a range, which lies beyond those that it has returned. */
-    List<byte[]> keysIn(KeyRange range, int most) throws IOException;
+    /**
+     * Returns the first wanted keys from one on, which lies beyond those that it has returned, and
+     * before any end.
+     */
+    List<byte[]> keysIn(byte[] start, byte[] end, int most) throws IOException;
 
     List<Result> get(List<Get> gets) throws IOException;
   }
@@ -116,7 +118,8 @@ public final class SeekingScanner implements ResultScanner {
     List<Get> gets = new ArrayList<>();
     for (byte[] key :
         from.keysIn(
-            new KeyRange(inclusive ? bound : KeyRange.after(bound), whole.getStopRow()),
+            inclusive ? bound : Arrays.copyOf(bound, bound.length + 1),
+            whole.getStopRow(),
             FETCHED_ROWS)) {
       gets.add(
           new Get(key)

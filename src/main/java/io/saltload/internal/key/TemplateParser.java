@@ -84,10 +84,7 @@ final class TemplateParser {
         && !source.equals(name)
         && List.of(TemplatePart.TIME, TemplatePart.REST).contains(name)) {
       throw mistake(
-          start,
-          "a column named "
-              + name
-              + " cannot be told from the template's own; name it in --time, or rename it");
+          start, "a column named " + name + " cannot be told from the template's own; rename it");
     }
     if (isColumn && !columns.contains(name)) {
       columns.add(name);

@@ -38,12 +38,12 @@ public final class ListedRows implements SeekingScanner.Fetcher, Closeable {
   }
 
   @Override
-  public List<byte[]> keysIn(KeyRange range, int most) throws IOException {
+  public List<byte[]> keysIn(byte[] start, byte[] end, int most) throws IOException {
     while (ahead.size() < lists.size()) {
       ahead.add(lists.get(ahead.size()).open());
     }
     List<byte[]> keys = new ArrayList<>();
-    for (byte[] from = range.start();
+    for (byte[] from = start;
         keys.size() < most;
         from = KeyRange.after(keys.get(keys.size() - 1))) {
       byte[] next = null;
@@ -51,7 +51,7 @@ public final class ListedRows implements SeekingScanner.Fetcher, Closeable {
         list.leapFrom(from);
         next = !list.ended() && (next == null || list.compareTo(next) < 0) ? list.key() : next;
       }
-      if (next == null || new KeyRange(next, range.end()).isEmpty()) {
+      if (next == null || new KeyRange(next, end).isEmpty()) {
         break;
       }
       keys.add(next);
