@@ -16,6 +16,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -23,14 +24,28 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DelimitedInputTest {
   private static final String CLEAN = "t,name,v\n2024-01-01,Åre,1\n2024-01-02,Bö,2\n";
 
-  @TempDir File folder;
+  /** The tasks of a stopped build may still be writing when its test ends. */
+  @TempDir(factory = InTarget.class, cleanup = CleanupMode.NEVER)
+  File folder;
+
+  static final class InTarget implements TempDirFactory {
+    @Override
+    public java.nio.file.Path createTempDirectory(
+        AnnotatedElementContext element, ExtensionContext test) throws IOException {
+      return Files.createTempDirectory(Paths.get("target").toAbsolutePath(), "input");
+    }
+  }
 
   private LocalBuild build(String name, String text, String options, Object... values)
       throws IOException {

@@ -68,7 +68,7 @@ class TimeTest {
       ZoneId shanghai = ZoneId.of("Asia/Shanghai");
       assertThat(new TimeReader(List.of(choose(text)), true, shanghai, null).read(text))
           .isEqualTo(1_704_067_200_000L);
-      assertThat(TimeInference.readOption("--from", text, List.of(), shanghai, null))
+      assertThat(TimeInference.readOption("--from", text, List.of(), shanghai, null).toEpochMilli())
           .isEqualTo(1_704_067_200_000L);
     } finally {
       TimeZone.setDefault(zone);
