@@ -1,6 +1,7 @@
 package io.saltload.testing;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -8,7 +9,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** HDFS, with a hook at the moment when a driver next opens one of its HFiles. */
+/** HDFS, with a hook at the moment when HBase's loader next opens one of a driver's HFiles. */
 public final class Meddling extends DistributedFileSystem {
   public interface Action {
     void run(Path file) throws Exception;
@@ -29,7 +30,11 @@ public final class Meddling extends DistributedFileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
-    Action action = path.toString().contains("/hfiles/d/") ? NEXT.getAndSet(null) : null;
+    boolean inLoader =
+        Arrays.stream(new Throwable().getStackTrace())
+            .anyMatch(frame -> frame.getClassName().startsWith("org.apache.hadoop.hbase.tool."));
+    Action action =
+        inLoader && path.toString().contains("/hfiles/d/") ? NEXT.getAndSet(null) : null;
     if (action != null) {
       try {
         action.run(path);
