@@ -164,7 +164,9 @@ class ImportTsvIT {
 
     assertThat(run.text("error")).contains("a.tsv:2", "importtsv.skip.bad.lines=true");
     try (InputStream kept =
-        Mini.HBASE.getTestFileSystem().open(new Path(run.text("rejects"), "a.tsv"))) {
+        Mini.HBASE
+            .getTestFileSystem()
+            .open(new Path(run.text("rejects"), input.getParent().getName() + "/a.tsv"))) {
       assertThat(new String(kept.readAllBytes(), ISO_8859_1)).isEqualTo("no separator \u00ff\n");
     }
     assertThat(Mini.cells(table)).isEmpty();
