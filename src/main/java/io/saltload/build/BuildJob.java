@@ -7,7 +7,6 @@ import io.saltload.build.shuffle.ShuffleMemory;
 import io.saltload.input.InputHeads;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
-import io.saltload.job.LocalRunner;
 import io.saltload.job.Progress;
 import io.saltload.job.hfile.FamilyFormat;
 import java.io.IOException;
@@ -52,7 +51,7 @@ public final class BuildJob {
   /** Builds in a folder that no other attempt uses. */
   public BuildResult run(Path attempt, Progress progress) throws IOException {
     Configuration conf = cluster.conf();
-    SplitPlan shares = shareOut(RangePartitioner.reducersFor(conf, heads.textBytes()));
+    SplitPlan shares = shareOut(RangePartitioner.reducersFor(cluster, heads.textBytes()));
     SplitPlan partitions = rules.keepsRepeats() ? Repeats.keptTogether(shares) : shares;
     String name = "build " + table.getTableName();
     InputPass.Round<ReduceReport> round =
@@ -76,8 +75,8 @@ public final class BuildJob {
   private HFileJob job(InputPlan plan, SplitPlan partitions) {
     ShuffleMemory memory =
         new ShuffleMemory(
-            LocalRunner.taskHeap(cluster.conf(), TaskType.MAP),
-            LocalRunner.taskHeap(cluster.conf(), TaskType.REDUCE),
+            cluster.runner().taskHeap(TaskType.MAP),
+            cluster.runner().taskHeap(TaskType.REDUCE),
             plan.tasks(),
             plan.largestSplitBytes());
     return new HFileJob(

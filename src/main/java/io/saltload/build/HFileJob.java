@@ -82,11 +82,24 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   }
 
   @Override
-  public MapReport map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) throws IOException {
-    try (RowSalter salter =
-        new RowSalter(input, task, new RowSorter(input.rules.keys, partitions, memory, shuffle))) {
-      return salter.run(slices);
-    }
+  public Mapping<MapReport> map(InputSlice[] slices, Task task, Sink<Chunk> shuffle) {
+    return new RowSalter(
+        input, slices, task, new RowSorter(input.rules.keys, partitions, memory, shuffle));
+  }
+
+  @Override
+  public long contentOf(MapReport report) {
+    return report.sent + report.counts.read;
+  }
+
+  @Override
+  public Chunk newValue() {
+    return new Chunk();
+  }
+
+  @Override
+  public byte[] headOf(Chunk chunk) {
+    return chunk.head().getBytes();
   }
 
   @Override
@@ -95,13 +108,13 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   }
 
   @Override
-  public int partitionOf(Chunk chunk) {
-    return partitions.regionOf(RowBytes.key(chunk.head().getBytes()));
+  public int partitionOf(byte[] head) {
+    return partitions.regionOf(RowBytes.key(head));
   }
 
   @Override
-  public int compare(Chunk a, Chunk b) {
-    return RowBytes.compare(a.head().getBytes(), b.head().getBytes());
+  public int compare(byte[] head, byte[] other) {
+    return RowBytes.compare(head, other);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.InputHeads;
+import io.saltload.input.frame.ListedFrame;
 import io.saltload.input.record.Input;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
@@ -73,6 +74,10 @@ final class InputPlan {
     for (Input input : heads.inputs()) {
       InputHead head = heads.of(input);
       int source = requireNonNull(sources.get(head.source));
+      if (input instanceof ListedFrame) {
+        addPartitions(input, source, head.textBytes);
+        continue;
+      }
       boolean splittable = heads.isSplittable(input) && !unsplit.contains(input);
       long start = head.bytes;
       double expansion = Math.max(1, head.textBytes / (double) Math.max(1, input.extent()));
@@ -91,6 +96,21 @@ final class InputPlan {
           new InputSlice(slices.size(), input, source, start, Long.MAX_VALUE, start == head.bytes),
           Math.max(0, head.textBytes - (long) (expansion * start)),
           splitBytes);
+    }
+  }
+
+  /** A DataFrame comes cut: the runner gives each task the partition of its own number. */
+  private void addPartitions(Input frame, int source, long textBytes) {
+    long count = frame.extent();
+    for (int part = 0; part < count; part++) {
+      InputSlice slice =
+          new InputSlice(
+              part, frame, source, part, part + 1L < count ? part + 1L : Long.MAX_VALUE, part == 0);
+      Split split = new Split(new String[0]);
+      split.slices.add(slice);
+      split.weight = textBytes / count;
+      splits.add(split);
+      slices.add(slice);
     }
   }
 

@@ -3,7 +3,6 @@ package io.saltload.build;
 import io.saltload.build.changes.RecordHasher;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowEncoder;
-import io.saltload.build.rows.RowOptions;
 import io.saltload.build.shuffle.RowSorter;
 import io.saltload.input.RejectedRecord;
 import io.saltload.input.record.BadRecordException;
@@ -12,10 +11,10 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.time.RepeatedHours;
 import io.saltload.internal.key.TimeWindow;
+import io.saltload.job.ShuffleJob;
 import io.saltload.job.Task;
 import io.saltload.ledger.Counts;
 import java.io.BufferedOutputStream;
-import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
@@ -25,13 +24,14 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The build's map task: puts each record under its salted key, and emits sorted chunks of rows. */
-final class RowSalter implements InputRecords.Visitor, Closeable {
+final class RowSalter implements SlicePass.Visitor, ShuffleJob.Mapping<MapReport> {
   /** No family's name starts with a dot, so this cannot meet a folder of HFiles. */
   private static final String REJECTS_FOLDER = ".rejects";
 
   private final MapReport report = new MapReport();
   private final InputRecords input;
   private final Task task;
+  private final SlicePass pass;
   private final RowSorter sorter;
   private final RowEncoder encoder;
   private final RecordHasher hasher;
@@ -39,7 +39,10 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
 
   private @Nullable DataOutputStream rejects;
 
-  RowSalter(InputRecords input, Task task, RowSorter sorter) {
+  RowSalter(InputRecords input, InputSlice[] slices, Task task, RowSorter sorter) {
+    pass =
+        new SlicePass(
+            input, slices, task, report, slice -> input.rules.options.windowOf(slice.input.uri()));
     hasher = new RecordHasher(input.rules.dictionary);
     this.input = input;
     this.task = task;
@@ -47,11 +50,17 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
     encoder = new RowEncoder(input.rules);
   }
 
-  MapReport run(InputSlice[] slices) throws IOException {
-    RowOptions options = input.rules.options;
-    input.read(slices, task, report, slice -> options.windowOf(slice.input.uri()), this);
+  @Override
+  public boolean advance() throws IOException {
+    if (pass.advance(this)) {
+      return true;
+    }
     sorter.flush();
+    return false;
+  }
 
+  @Override
+  public MapReport report() {
     return report;
   }
 
@@ -123,8 +132,10 @@ final class RowSalter implements InputRecords.Visitor, Closeable {
 
   @Override
   public void close() throws IOException {
-    if (rejects != null) {
-      rejects.close();
+    try (pass) {
+      if (rejects != null) {
+        rejects.close();
+      }
     }
   }
 }

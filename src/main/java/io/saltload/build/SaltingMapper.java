@@ -5,6 +5,7 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.internal.Futures;
 import io.saltload.job.Json;
 import io.saltload.job.MapReduceTask;
+import io.saltload.job.ShuffleJob;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
@@ -27,12 +28,16 @@ public class SaltingMapper extends Mapper<IntWritable, Text, BytesWritable, Chun
         context,
         folder(context),
         index.get(),
-        task ->
-            Json.stored(task.conf(), HFileJob.class)
-                .map(
-                    Json.read(slices.toString(), InputSlice[].class),
-                    task,
-                    chunk -> emit(chunk, context)));
+        task -> {
+          try (ShuffleJob.Mapping<MapReport> mapping =
+              Json.stored(task.conf(), HFileJob.class)
+                  .map(
+                      Json.read(slices.toString(), InputSlice[].class),
+                      task,
+                      chunk -> emit(chunk, context))) {
+            return mapping.finish();
+          }
+        });
   }
 
   private void emit(Chunk chunk, Context context) throws IOException {

@@ -93,12 +93,16 @@ public final class WindowCensus {
     public MapReport run(InputSlice[] slices, Task task) throws IOException {
       MapReport report = new MapReport();
       RowEncoder encoder = new RowEncoder(input.rules);
-      input.read(
-          slices,
-          task,
-          report,
-          slice -> new TimeWindow(bounds[0], bounds[bounds.length - 1]),
-          (reader, range, hours) -> count(reader, encoder, hours, report));
+      try (SlicePass pass =
+          new SlicePass(
+              input,
+              slices,
+              task,
+              report,
+              slice -> new TimeWindow(bounds[0], bounds[bounds.length - 1]))) {
+        SlicePass.Visitor counter = (reader, range, hours) -> count(reader, encoder, hours, report);
+        while (pass.advance(counter)) {}
+      }
       return report;
     }
 

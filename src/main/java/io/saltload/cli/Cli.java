@@ -52,8 +52,7 @@ public final class Cli {
       if (isClosedPipe(e)) {
         return Optional.empty();
       }
-      SaltloadException failure = Failures.explain(e);
-      reply = new Reply(JsonResults.failure(failure), "", failure);
+      reply = Reply.of(Failures.explain(e));
     }
     if (metrics.isPresent()) {
       metrics.get().write(reply, progress);
@@ -120,7 +119,7 @@ public final class Cli {
     try (login) {
       platform.start(conf);
       try (HBaseCluster cluster = HBaseCluster.connect(conf)) {
-        return runWatched(task, cluster, args);
+        return runWatched(task, cluster, args, progress);
       }
     } finally {
       platform.stop();
@@ -132,11 +131,14 @@ public final class Cli {
     return badOptions("There is no command %s; %s", Printable.quote(word), hint);
   }
 
-  private Reply runWatched(
-      Invocation<? super HBaseCluster> task, HBaseCluster cluster, Arguments args)
+  static Reply runWatched(
+      Invocation<? super HBaseCluster> task,
+      HBaseCluster cluster,
+      Arguments args,
+      Progress progress)
       throws IOException {
     boolean buildsReadHBase = args.command == Command.UNDO || args.has(Flag.SOURCE_TABLE);
-    try (HBaseWatch watch = new HBaseWatch(conf, cluster.connection)) {
+    try (HBaseWatch watch = new HBaseWatch(cluster.conf(), cluster.connection)) {
       Reply reply = watch.run(watched -> task.run(cluster, watched), progress, buildsReadHBase);
       return reply.failure == null
           ? reply

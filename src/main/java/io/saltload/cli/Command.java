@@ -75,7 +75,7 @@ enum Command {
       EnumSet.of(Flag.TIME_FORMAT, Flag.CENTURY_START, Flag.ZONE);
 
   /** Which rows of a table are meant. */
-  private static final Set<Flag> ROWS =
+  static final Set<Flag> ROWS =
       with(TIMES, Flag.TABLE, Flag.BUCKETS, Flag.FROM, Flag.TO, Flag.ID_VALUE, Flag.WHERE);
 
   /** Which of those rows and columns are read, and in what order. */

@@ -34,11 +34,7 @@ final class ExportCommands {
   }
 
   static Invocation<Cluster> count(Arguments args) {
-    UpkeepOptions options = new UpkeepOptions(OptionReader.table(args));
-    options.workDir = args.text(Flag.WORK_DIR);
-    options.window = args.window();
-    options.idValues = args.all(Flag.ID_VALUE);
-    options.where = args.all(Flag.WHERE);
+    UpkeepOptions options = OptionReader.chosenRows(args);
     Periods periods = new Periods(args.text(Flag.EVERY, "1d"), args.zone, options.window);
     if (args.has(Flag.FROM) && args.has(Flag.TO)) {
       // Refuses too many periods before any job runs.

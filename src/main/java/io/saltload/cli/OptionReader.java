@@ -23,6 +23,7 @@ import io.saltload.proof.Verdict;
 import io.saltload.write.Allowance;
 import io.saltload.write.Safeguards;
 import io.saltload.write.TableOptions;
+import io.saltload.write.UpkeepOptions;
 import io.saltload.write.load.plan.LoadOptions;
 import io.saltload.write.load.plan.SourceTable;
 import java.io.IOException;
@@ -154,6 +155,13 @@ final class OptionReader {
   }
 
   static LoadOptions load(Arguments args) {
+    if (!args.has(Flag.SOURCE_TABLE)) {
+      args.require(Flag.TABLE, Flag.INPUT);
+    }
+    return loadOfAnyInput(args);
+  }
+
+  static LoadOptions loadOfAnyInput(Arguments args) {
     return load(args, statedFamily(args).orElse(FamilySettings.DEFAULT));
   }
 
@@ -190,11 +198,8 @@ final class OptionReader {
               Flag.DUPLICATES)
           .forEach(other -> args.refuseTogether(Flag.SOURCE_TABLE, other));
       load.sourceTable = TableAdmin.name(args.text(Flag.SOURCE_TABLE, ""));
-    } else {
-      args.require(Flag.INPUT);
-      if (args.has(Flag.FROM) || args.has(Flag.TO) || args.has(Flag.ID)) {
-        args.require(Flag.TIME);
-      }
+    } else if (args.has(Flag.FROM) || args.has(Flag.TO) || args.has(Flag.ID)) {
+      args.require(Flag.TIME);
     }
     load.inputs = args.all(Flag.INPUT);
     InputOptionReader.fill(args, load.input);
@@ -260,6 +265,16 @@ final class OptionReader {
         throw badOptions("In a load, %s needs --replace; add that, or leave it out", flag);
       }
     }
+  }
+
+  /** Reads which rows of a table a job is to read. */
+  static UpkeepOptions chosenRows(Arguments args) {
+    UpkeepOptions options = new UpkeepOptions(table(args));
+    options.workDir = args.text(Flag.WORK_DIR);
+    options.window = args.window();
+    options.idValues = args.all(Flag.ID_VALUE);
+    options.where = args.all(Flag.WHERE);
+    return options;
   }
 
   static Safeguards safeguards(Arguments args) {

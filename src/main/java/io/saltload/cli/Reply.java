@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import com.google.gson.JsonObject;
 import io.saltload.SaltloadException;
+import io.saltload.cli.report.JsonResults;
 import org.jspecify.annotations.Nullable;
 
 /** A command's result in both forms, and its failure if it has one. */
@@ -14,6 +15,11 @@ final class Reply {
     this.json = json;
     this.text = text;
     this.failure = failure;
+  }
+
+  /** Returns the result of a command that has none but its failure. */
+  static Reply of(SaltloadException failure) {
+    return new Reply(JsonResults.failure(failure), "", failure);
   }
 
   /** Returns this failed result with another cause. */

@@ -6,6 +6,7 @@ import io.saltload.cli.report.JsonResults;
 import io.saltload.cli.report.TextResults;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.job.Cluster;
+import io.saltload.job.Progress;
 import io.saltload.write.TableOptions;
 import io.saltload.write.backfill.Backfill;
 import io.saltload.write.backfill.BackfillResult;
@@ -31,11 +32,14 @@ final class TableCommands {
     // Refuses bad options before anything connects.
     OptionReader.load(args);
     ReportFile report = new ReportFile(args);
-    return (cluster, progress) -> {
-      LoadResult result = Load.run(cluster, OptionReader.loadOn(cluster, args).get(), progress);
-      report.write(() -> HtmlReport.of(result), progress);
-      return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
-    };
+    return (cluster, progress) ->
+        load(cluster, OptionReader.loadOn(cluster, args).get(), report, progress);
+  }
+
+  static Reply load(Cluster cluster, LoadOptions options, ReportFile report, Progress progress) {
+    LoadResult result = Load.run(cluster, options, progress);
+    report.write(() -> HtmlReport.of(result), progress);
+    return new Reply(JsonResults.load(result), TextResults.load(result), result.failure);
   }
 
   static Invocation<Cluster> importTsv(Arguments args) {

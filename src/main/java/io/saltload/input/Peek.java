@@ -30,6 +30,15 @@ public final class Peek {
         heads.of(slice.input), opener, slice, records, slice.start + SAMPLED_BYTES, visitor);
   }
 
+  /** Visits all of a reader's good records, and closes it. */
+  static void atAll(SliceReader reader, Visitor visitor) throws IOException {
+    try (reader) {
+      while (reader.next()) {
+        visit(reader, 1 + reader.linesBefore(), visitor);
+      }
+    }
+  }
+
   /** Follows a file's records from its start to an offset. */
   public static void requireUndamaged(InputHeads heads, Input input, long end) throws IOException {
     InputHead head = heads.of(input);

@@ -3,8 +3,10 @@ package io.saltload.input;
 import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.input.columnar.ColumnarSource;
+import io.saltload.input.columnar.FrameSource;
 import io.saltload.input.files.Magic;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.frame.ListedFrame;
 import io.saltload.input.record.Format;
 import io.saltload.input.record.Input;
 import io.saltload.input.source.InputHead;
@@ -26,6 +28,9 @@ final class Sources {
 
   /** Returns the top of an input, or nothing if it holds nothing. */
   static Optional<InputHead> headOf(SourceOpener opener, Input input) throws IOException {
+    if (input instanceof ListedFrame) {
+      return Optional.of(FrameSource.headOf((ListedFrame) input));
+    }
     return input instanceof ListedTable
         ? Optional.of(TableSource.headOf(opener, (ListedTable) input))
         : headOfFile(opener, (SourceFile) input);

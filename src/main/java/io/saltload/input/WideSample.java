@@ -4,8 +4,10 @@ import io.saltload.input.record.Fields;
 import io.saltload.input.record.Input;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
+import io.saltload.input.source.SliceReader;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Records from all through the input, at which regions can be cut. */
@@ -26,6 +28,13 @@ public final class WideSample {
     long offset = 0;
     for (Input input : heads.inputs()) {
       InputHead head = heads.of(input);
+      Optional<SliceReader> picked =
+          head.source.sample(
+              heads.opener.needing(columns), InputSlice.whole(input, head), 2 * places);
+      if (picked.isPresent()) {
+        Peek.atAll(picked.get(), (fields, line) -> visitor.accept(fields));
+        continue;
+      }
       long stride =
           head.source.types().isPresent()
               ? Math.max(step, input.extent() / MOST_PLACES_IN_COLUMNAR_FILE)

@@ -24,21 +24,28 @@ public final class HBaseCluster implements Cluster, Closeable {
   static final int DEFAULT_PATIENCE_SECONDS = 20;
 
   private final Configuration conf;
+  private final Runner runner;
   public final Connection connection;
 
-  private HBaseCluster(Configuration conf, Connection connection) {
+  private HBaseCluster(Configuration conf, Runner runner, Connection connection) {
     this.conf = conf;
+    this.runner = runner;
     this.connection = connection;
   }
 
   /** Connects, or gives up within seconds. Left alone, HBase's client retries for many minutes. */
   public static HBaseCluster connect(Configuration conf) throws IOException {
+    return connect(conf, new MapReduceRunner(conf));
+  }
+
+  /** The same, for jobs that something other than MapReduce runs. */
+  public static HBaseCluster connect(Configuration conf, Runner runner) throws IOException {
     User user = UserProvider.instantiate(conf).getCurrent();
     FutureTask<Connection> attempt = new FutureTask<>(() -> open(conf, user));
     Futures.daemons("saltload-connect").newThread(attempt).start();
     int patience = conf.getInt(PATIENCE_KEY, DEFAULT_PATIENCE_SECONDS);
     try {
-      return new HBaseCluster(conf, attempt.get(patience, TimeUnit.SECONDS));
+      return new HBaseCluster(conf, runner, attempt.get(patience, TimeUnit.SECONDS));
     } catch (InterruptedException e) {
       throw Futures.interrupted(e);
     } catch (ExecutionException e) {
@@ -103,7 +110,7 @@ public final class HBaseCluster implements Cluster, Closeable {
 
   @Override
   public Runner runner() {
-    return new MapReduceRunner(conf);
+    return runner;
   }
 
   @Override

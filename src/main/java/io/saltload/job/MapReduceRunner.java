@@ -8,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.mapreduce.TableMapReduceUtil;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
@@ -31,6 +32,11 @@ public final class MapReduceRunner implements Runner {
   }
 
   @Override
+  public long taskHeap(TaskType type) {
+    return LocalRunner.taskHeap(base, type);
+  }
+
+  @Override
   public <S, R> List<R> run(
       String name,
       io.saltload.job.Job<S, R> work,
@@ -51,7 +57,7 @@ public final class MapReduceRunner implements Runner {
   }
 
   @Override
-  public <S, V, M, R> ShuffleJob.Reports<M, R> run(
+  public <S, V extends Writable, M, R> ShuffleJob.Reports<M, R> run(
       String name,
       ShuffleJob<S, V, M, R> work,
       List<Assignment<S>> tasks,

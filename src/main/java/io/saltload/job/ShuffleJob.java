@@ -3,6 +3,7 @@ package io.saltload.job;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.io.Writable;
 
 /**
  * Work in two stages: map tasks emit values, and each reduce task gets those of its partition in
@@ -13,7 +14,23 @@ import java.util.List;
  * @param <M> what a map task found
  * @param <R> what a reduce task found
  */
-public interface ShuffleJob<S, V, M, R> extends JobNeeds {
+public interface ShuffleJob<S, V extends Writable, M, R> extends JobNeeds {
+  /**
+   * One map task at work, which a runner may pause to take what it has emitted. It is closed
+   * whether or not it finishes.
+   */
+  interface Mapping<M> extends Closeable {
+    /** Does a little more, and returns false once all is emitted. */
+    boolean advance() throws IOException;
+
+    M report();
+
+    default M finish() throws IOException {
+      while (advance()) {}
+      return report();
+    }
+  }
+
   /** One reduce task at work. It is closed whether or not it finishes. */
   interface Reduction<V, R> extends Sink<V>, Closeable {
     R finish() throws IOException;
@@ -38,13 +55,25 @@ public interface ShuffleJob<S, V, M, R> extends JobNeeds {
 
   Class<R> reduceReportType();
 
-  M map(S spec, Task task, Sink<V> shuffle) throws IOException;
+  Mapping<M> map(S spec, Task task, Sink<V> shuffle) throws IOException;
+
+  /**
+   * Returns a number that two attempts at a map task share if they read the same records, in any
+   * order.
+   */
+  long contentOf(M report);
+
+  /** Returns a value to read one into. */
+  V newValue();
+
+  /** Returns the bytes by which a value is partitioned and ordered. */
+  byte[] headOf(V value);
 
   int partitions();
 
-  int partitionOf(V value);
+  int partitionOf(byte[] head);
 
-  int compare(V a, V b);
+  int compare(byte[] head, byte[] other);
 
   /** Starts the reduce task of the partition {@link Task#index}. */
   Reduction<V, R> reduce(Task task) throws IOException;

@@ -1,6 +1,7 @@
 package io.saltload.job;
 
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
@@ -26,4 +27,11 @@ public interface Task {
 
   /** Reports the share of this task's work that is done, from 0 to 1. */
   default void advanced(double fraction) throws IOException {}
+
+  /**
+   * Returns the partition of a DataFrame that the runner has given this task to read, if it has.
+   */
+  default Optional<FrameRows> frameRows() {
+    return Optional.empty();
+  }
 }

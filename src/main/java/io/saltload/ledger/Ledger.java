@@ -2,8 +2,11 @@ package io.saltload.ledger;
 
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.internal.Printable;
+import io.saltload.internal.layout.Column;
+import io.saltload.job.Json;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;
@@ -12,6 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -132,6 +138,22 @@ public final class Ledger {
     return write.row.length == 0
         ? Optional.empty()
         : store.cell(write.row, LedgerTable.SHAPE, LoadShape.class);
+  }
+
+  /** Returns the columns of all the loads that stand, as far as they have recorded theirs. */
+  public SortedSet<Column> columns() throws IOException {
+    Set<String> standing =
+        history().writes.stream()
+            .filter(write -> write.stands() && write.hasReached(WriteState.COMMITTING))
+            .map(write -> Bytes.toString(write.row))
+            .collect(toSet());
+    SortedSet<Column> columns = new TreeSet<>();
+    for (Result row : store.scan(LedgerTable.cellsUnder(tableId + "/", LedgerTable.SHAPE))) {
+      if (standing.contains(Bytes.toString(row.getRow()))) {
+        columns.addAll(Json.read(Bytes.toString(row.value()), LoadShape.class).parsedColumns());
+      }
+    }
+    return columns;
   }
 
   public void describe(WriteRecord write, LoadShape shape) throws IOException {

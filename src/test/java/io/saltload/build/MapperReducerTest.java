@@ -27,6 +27,7 @@ import io.saltload.job.Json;
 import io.saltload.job.MapReduceTask;
 import io.saltload.ledger.Counts;
 import io.saltload.testing.Sample;
+import io.saltload.testing.WithoutHBase;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -256,16 +257,20 @@ class MapperReducerTest {
         SplitPlan.bySaltsAndTimes(
             new KeyLayout(100, List.of()), 1000, LongStream.range(0, 100).toArray());
     assertThat(
-            RangePartitioner.plan(thousand, 100, RangePartitioner.reducersFor(yarn, 1 << 20))
+            RangePartitioner.plan(
+                    thousand, 100, RangePartitioner.reducersFor(new WithoutHBase(yarn), 1 << 20))
                 .regions())
         .isEqualTo(1);
     assertThat(
-            RangePartitioner.plan(thousand, 100, RangePartitioner.reducersFor(yarn, 1L << 42))
+            RangePartitioner.plan(
+                    thousand, 100, RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42))
                 .regions())
         .isEqualTo(1000);
     assertThat(
             RangePartitioner.plan(
-                    SplitPlan.bySalts(100, 1), 100, RangePartitioner.reducersFor(yarn, 1L << 42))
+                    SplitPlan.bySalts(100, 1),
+                    100,
+                    RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42))
                 .regions())
         .isEqualTo(100);
   }

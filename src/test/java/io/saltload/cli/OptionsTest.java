@@ -9,6 +9,7 @@ import io.saltload.build.shuffle.RangePartitioner;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.testing.WithoutHBase;
 import io.saltload.write.load.plan.LoadOptions;
 import java.io.File;
 import java.io.IOException;
@@ -240,7 +241,7 @@ class OptionsTest {
               RangePartitioner.plan(
                       SplitPlan.bySalts(100, 100),
                       100,
-                      RangePartitioner.reducersFor(conf, 1L << 40))
+                      RangePartitioner.reducersFor(new WithoutHBase(conf), 1L << 40))
                   .regions())
           .as(line.getKey())
           .isEqualTo(line.getValue());

@@ -13,6 +13,8 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapreduce.TaskType;
 
 /** Real MapReduce and file systems, for jobs that need no table. */
 public final class WithoutHBase implements Cluster {
@@ -43,6 +45,11 @@ public final class WithoutHBase implements Cluster {
       }
 
       @Override
+      public long taskHeap(TaskType type) {
+        return real.taskHeap(type);
+      }
+
+      @Override
       public <S, R> List<R> run(
           String name, Job<S, R> job, List<Assignment<S>> tasks, Path output, Progress progress)
           throws IOException {
@@ -50,7 +57,7 @@ public final class WithoutHBase implements Cluster {
       }
 
       @Override
-      public <S, V, M, R> ShuffleJob.Reports<M, R> run(
+      public <S, V extends Writable, M, R> ShuffleJob.Reports<M, R> run(
           String name,
           ShuffleJob<S, V, M, R> job,
           List<Assignment<S>> tasks,

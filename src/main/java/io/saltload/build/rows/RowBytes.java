@@ -67,9 +67,16 @@ public final class RowBytes {
         rows, offset + KEY_OFFSET, offset + KEY_OFFSET + keyLength(rows, offset));
   }
 
-  /** Returns a hash of all of a row, by whose sums the reducers are held to the mappers. */
+  /**
+   * Returns a hash by whose sums the reducers are held to the mappers. It leaves out the record's
+   * place, which may change when a DataFrame is computed again.
+   */
   public static long hash(byte[] row) {
-    return Digests.of(row, 0, row.length);
+    int origin = KEY_OFFSET + keyLength(row);
+    return Digests.cell(
+        Digests.of(row, 0, origin),
+        0,
+        Digests.of(row, origin + ORIGIN_BYTES, row.length - origin - ORIGIN_BYTES));
   }
 
   public static byte[] head(byte[] row) {

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Cluster;
 import io.saltload.job.Json;
-import io.saltload.job.LocalRunner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,12 +33,10 @@ public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
   private Configuration conf;
   private SplitPlan partitions;
 
-  public static int reducersFor(Configuration conf, long textBytes) {
-    return conf.get(STATED_REDUCERS) != null
-        ? Math.max(1, conf.getInt(STATED_REDUCERS, 1))
-        : LocalRunner.isLocal(conf)
-            ? LocalRunner.count(conf)
-            : (int) (1 + textBytes / TEXT_BYTES_PER_REDUCER);
+  public static int reducersFor(Cluster cluster, long textBytes) {
+    return cluster.conf().get(STATED_REDUCERS) != null
+        ? Math.max(1, cluster.conf().getInt(STATED_REDUCERS, 1))
+        : (int) cluster.runner().tasksFor(1 + textBytes / TEXT_BYTES_PER_REDUCER);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.saltload.input.columnar;
 
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.InputSlice;
 import java.io.IOException;
 import java.util.List;

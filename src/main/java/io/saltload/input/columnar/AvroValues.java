@@ -3,6 +3,7 @@ package io.saltload.input.columnar;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.record.Limits;
+import io.saltload.input.record.Shape;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;
 import java.math.BigDecimal;

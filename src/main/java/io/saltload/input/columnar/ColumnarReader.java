@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.Fields;
-import io.saltload.input.record.Format;
 import io.saltload.input.record.NamedValues;
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.CountingReader;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SourceOpener;
@@ -13,12 +13,18 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a slice of a columnar file. */
+/** Reads a slice of a columnar file or a DataFrame. */
 final class ColumnarReader extends CountingReader {
-  private final Format format;
+  interface Opening {
+    Container open() throws IOException;
+  }
+
+  private final Opening opening;
+  private final Function<Exception, IOException> blame;
   private final SourceOpener opener;
 
   private final NamedValues record;
@@ -28,9 +34,15 @@ final class ColumnarReader extends CountingReader {
   private @Nullable Object lastTime;
   private byte[] lastTimeText = {};
 
-  ColumnarReader(Format format, SourceOpener opener, InputSlice slice) {
+  /** {@code blame} says whose fault a failure to read is. */
+  ColumnarReader(
+      SourceOpener opener,
+      InputSlice slice,
+      Opening opening,
+      Function<Exception, IOException> blame) {
     super(opener, slice);
-    this.format = format;
+    this.opening = opening;
+    this.blame = blame;
     this.opener = opener;
 
     record = new NamedValues(opener.options.nullText);
@@ -50,7 +62,7 @@ final class ColumnarReader extends CountingReader {
       }
       return true;
     } catch (IOException | RuntimeException e) {
-      throw ColumnarSource.blame(format, e);
+      throw blame.apply(e);
     }
   }
 
@@ -80,7 +92,7 @@ final class ColumnarReader extends CountingReader {
   }
 
   private Container start() throws IOException {
-    container = ColumnarSource.open(format, opener.conf, slice().file());
+    container = opening.open();
     List<Shape> shapes = container.shapes();
     List<Integer> needed =
         IntStream.range(0, shapes.size())

@@ -8,6 +8,7 @@ import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Format;
 import io.saltload.input.record.Input;
 import io.saltload.input.record.Names;
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.InputHead;
 import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.RecordSource;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.text.WordUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -39,15 +39,12 @@ public final class ColumnarSource implements RecordSource {
 
   private final Format format;
   private final @Nullable List<String> flatNames;
-  private final Map<String, ValueType> types = new TreeMap<>();
+  private final Map<String, ValueType> types;
 
   private ColumnarSource(Format format, List<Shape> shapes) {
     this.format = format;
-    flatNames =
-        shapes.stream().allMatch(shape -> shape.type != null)
-            ? shapes.stream().map(shape -> shape.name).collect(toList())
-            : null;
-    shapes.forEach(shape -> shape.addTypes("", types));
+    flatNames = Shape.flatNamesOf(shapes);
+    types = Shape.typesOf(shapes);
   }
 
   public static InputHead headOf(SourceOpener opener, SourceFile file, Format format)
@@ -85,7 +82,8 @@ public final class ColumnarSource implements RecordSource {
     return head;
   }
 
-  static Container open(Format format, Configuration conf, SourceFile file) throws IOException {
+  private static Container open(Format format, Configuration conf, SourceFile file)
+      throws IOException {
     return format == Format.PARQUET
         ? new ParquetContainer(conf, file)
         : format == Format.ORC ? new OrcContainer(conf, file) : new AvroContainer(conf, file);
@@ -95,7 +93,7 @@ public final class ColumnarSource implements RecordSource {
    * The readers throw anything at a damaged file. Only what a file system threw may pass with a
    * retry.
    */
-  static IOException blame(Format format, Exception failure) {
+  private static IOException blame(Format format, Exception failure) {
     Throwable cause = ExceptionUtils.getRootCause(failure);
     boolean inStore =
         cause instanceof IOException
@@ -134,7 +132,11 @@ public final class ColumnarSource implements RecordSource {
 
   @Override
   public SliceReader open(SourceOpener opener, InputSlice slice) {
-    return new ColumnarReader(format, opener, slice);
+    return new ColumnarReader(
+        opener,
+        slice,
+        () -> open(format, opener.conf, slice.file()),
+        failure -> blame(format, failure));
   }
 
   @Override

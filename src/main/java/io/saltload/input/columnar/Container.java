@@ -1,13 +1,15 @@
 package io.saltload.input.columnar;
 
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.InputSlice;
+import io.saltload.job.FrameRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** An open file of one format. */
+/** An open file of one format, or some rows of a DataFrame. */
 interface Container extends Closeable {
   /** Returns the top-level columns. */
   List<Shape> shapes();
@@ -24,9 +26,7 @@ interface Container extends Closeable {
   void start(InputSlice slice, List<Integer> columns) throws IOException;
 
   /**
-   * Returns the next record's values, or null at the slice's end. Each is null, a byte array for
-   * text and bytes, a Map for a struct or map, a List, a Boolean, a Number, or a value of
-   * java.time.
+   * Returns the next record's values, as {@link FrameRows} has them, or null at the slice's end.
    */
   @Nullable Object @Nullable [] next() throws IOException;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.InputSlice;
 import io.saltload.internal.layout.ValueType;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.files.ParquetCodecs;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.record.Shape;
 import io.saltload.input.source.InputSlice;
 import java.io.IOException;
 import java.util.List;

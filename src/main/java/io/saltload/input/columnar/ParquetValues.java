@@ -3,6 +3,7 @@ package io.saltload.input.columnar;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import io.saltload.input.record.Shape;
 import io.saltload.internal.layout.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -109,8 +109,8 @@ public final class LakeTables {
   private static SaltloadException refusal(Path root, String kind) {
     return badOptions(
         "%s is %s, whose files may hold rows that were deleted, replaced or never committed. Read"
-            + " it with Spark or Hive, write its rows out as Parquet, and load that; or pass %s to"
-            + " load the files as they are",
+            + " it with Spark and write it with the format saltload, as docs/spark.md shows; or"
+            + " pass %s to load the files as they are",
         SourceFile.shown(root), kind, Allow.RAW_FILES.option());
   }
 }

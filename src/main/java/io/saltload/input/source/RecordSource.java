@@ -39,6 +39,19 @@ public interface RecordSource {
 
   SliceReader open(SourceOpener opener, InputSlice slice) throws IOException;
 
+  /** Opens about this many records from all through an input, if the source picks those itself. */
+  default Optional<SliceReader> sample(SourceOpener opener, InputSlice whole, int records) {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns whether its records stand in an order that means something, and is the same each time
+   * that they are read.
+   */
+  default boolean hasOrder() {
+    return true;
+  }
+
   /** Begins a file for rejected records that loads with the same options once it is mended. */
   RejectFile keepRejects(SourceOpener opener, Input input, InputHead head, RejectFile.Folder folder)
       throws IOException;

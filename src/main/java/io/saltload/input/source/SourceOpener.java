@@ -12,6 +12,7 @@ import io.saltload.input.record.ColumnChoice;
 import io.saltload.input.record.DamagedFileException;
 import io.saltload.input.record.Input;
 import io.saltload.input.record.InputOptions;
+import io.saltload.job.FrameRows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,6 +30,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Opens input files as bytes in which line breaks, quotes and delimiters can be found. */
 public final class SourceOpener {
@@ -40,11 +42,24 @@ public final class SourceOpener {
   public final Configuration conf;
   public final InputOptions options;
   public final ColumnChoice choice;
+
+  /** In a task that reads a DataFrame: its rows. */
+  public final @Nullable FrameRows frameRows;
+
   private final CompressionCodecFactory codecs;
   private final Charset encoding;
   private final boolean transcoded;
 
   public SourceOpener(Configuration conf, InputOptions options, ColumnChoice choice) {
+    this(conf, options, choice, null);
+  }
+
+  public SourceOpener(
+      Configuration conf,
+      InputOptions options,
+      ColumnChoice choice,
+      @Nullable FrameRows frameRows) {
+    this.frameRows = frameRows;
     this.choice = choice;
     this.conf = conf;
     this.options = options;

@@ -49,6 +49,7 @@ public final class RepeatedHours {
   private final transient @Nullable Dst dst;
   private final transient Map<String, StepBack> steps;
   private final transient TimeWindow window;
+  private final transient boolean hasOrder;
 
   /** The next repeated hour for the times in a span, which spares most records a search. */
   private transient @Nullable ZoneOffsetTransition next;
@@ -56,8 +57,13 @@ public final class RepeatedHours {
   private transient @Nullable ZoneRules nextIn;
   private transient TimeWindow nextFor = new TimeWindow(0, 0);
 
-  /** A time that lies outside the window either way needs no placing. */
-  public RepeatedHours(@Nullable Dst dst, Map<String, StepBack> steps, TimeWindow window) {
+  /**
+   * A time that lies outside the window either way needs no placing. Records that have no order
+   * show no step back.
+   */
+  public RepeatedHours(
+      @Nullable Dst dst, Map<String, StepBack> steps, TimeWindow window, boolean hasOrder) {
+    this.hasOrder = hasOrder;
     this.dst = dst;
     this.steps = steps;
     this.window = window;
@@ -75,8 +81,10 @@ public final class RepeatedHours {
       return dst == Dst.LATER ? later : millis;
     }
     boolean isInside = change != null && change.isOverlap();
-    file.add(millis, isInside, id.hash());
-    ZoneOffsetTransition hour = isInside ? change : hourNear(millis, rules);
+    if (hasOrder) {
+      file.add(millis, isInside, id.hash());
+    }
+    ZoneOffsetTransition hour = !hasOrder ? null : isInside ? change : hourNear(millis, rules);
     Boolean isLater = null;
     if (hour != null) {
       Boolean byAll = note(Long.toString(hour.toEpochSecond()), hour, millis, isInside);
@@ -95,7 +103,7 @@ public final class RepeatedHours {
     if (!window.contains(millis) && !window.contains(later)) {
       return millis;
     }
-    waits |= isInside;
+    waits |= isInside && hasOrder;
     throw reader.rejectLast(why(change));
   }
 
@@ -119,6 +127,11 @@ public final class RepeatedHours {
             + change.getOffsetAfter();
     if (change.isGap()) {
       return "the zone's clocks skip it; mend it, or pass " + offsets;
+    }
+    if (!hasOrder) {
+      return "the zone's clocks show it twice, and a DataFrame has no order that would tell which"
+          + " is meant; make it a timestamp, or pass "
+          + offsets;
     }
     return "the zone's clocks show it twice, and the file's order does not tell which is meant;"
         + " pass "

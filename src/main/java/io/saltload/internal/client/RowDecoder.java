@@ -13,16 +13,21 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.filter.BinaryComparator;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.QualifierFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,13 +53,28 @@ final class RowDecoder {
             .collect(Collectors.toList());
     picks = cells.namesCellsForColumns() ? List.of() : named;
     filter =
-        query.keysOnly
+        query.keysOnly || List.of().equals(query.needed)
             ? TableAdmin.keysOnly()
-            : named.isEmpty() || !cells.namesCellsForColumns()
-                ? null
-                : new FilterList(
-                    FilterList.Operator.MUST_PASS_ONE,
-                    named.stream().map(ColumnPick::filter).collect(Collectors.toList()));
+            : cells.namesCellsForColumns() ? filterOf(named, query.needed) : null;
+  }
+
+  private static @Nullable Filter filterOf(List<ColumnPick> named, @Nullable List<Column> needed) {
+    if (named.isEmpty() && needed == null) {
+      return null;
+    }
+    // A row that has none of the needed columns shows by its first cell.
+    Stream<Filter> any =
+        needed == null
+            ? named.stream().map(ColumnPick::filter)
+            : Stream.concat(
+                Stream.of(new FirstKeyOnlyFilter()),
+                needed.stream()
+                    .map(
+                        column ->
+                            new QualifierFilter(
+                                CompareOperator.EQUAL,
+                                new BinaryComparator(column.qualifierBytes()))));
+    return new FilterList(FilterList.Operator.MUST_PASS_ONE, any.collect(Collectors.toList()));
   }
 
   /** Opens the query's rows in a range, with the limits that the scan sets. */

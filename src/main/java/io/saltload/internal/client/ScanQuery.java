@@ -7,6 +7,7 @@ import com.google.gson.GsonBuilder;
 import io.saltload.internal.Argument;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.key.TimeWindow;
+import io.saltload.internal.layout.Column;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import java.time.Instant;
@@ -26,6 +27,7 @@ public final class ScanQuery {
   boolean latest;
   boolean cached = true;
   boolean keysOnly;
+  @Nullable List<Column> needed;
   KeyRange keys = KeyRange.ALL;
   byte @Nullable [] after;
   long limit = Long.MAX_VALUE;
@@ -60,6 +62,11 @@ public final class ScanQuery {
   /** Keeps these columns, in any letter case, and the rows that have one of them. */
   public ScanQuery columns(String... names) {
     return with(copy -> copy.columns = List.of(names));
+  }
+
+  /** Lets the servers leave out all other columns, and keeps every row. */
+  public ScanQuery needing(List<Column> only) {
+    return with(copy -> copy.needed = List.copyOf(only));
   }
 
   /** Keeps only the newest of each id's rows that the other conditions keep. */
@@ -143,6 +150,7 @@ public final class ScanQuery {
     copy.latest = latest;
     copy.cached = cached;
     copy.keysOnly = keysOnly;
+    copy.needed = needed;
     copy.keys = keys;
     copy.after = after;
     copy.limit = limit;

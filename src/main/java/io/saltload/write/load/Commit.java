@@ -1,15 +1,16 @@
 package io.saltload.write.load;
 
-import io.saltload.job.HFileCells;
+import static java.util.stream.Collectors.toList;
+
+import io.saltload.job.Assignment;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.write.TableWork;
+import io.saltload.write.load.plan.LoadOptions;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.client.Put;
 
 /**
  * Makes a build's rows visible. Neither way is atomic or trusted: only the proof says that it is
@@ -18,8 +19,6 @@ import org.apache.hadoop.hbase.client.Put;
 final class Commit {
   /** Enough to keep every region server busy, and few enough to show progress. */
   private static final int STORES_PER_CALL = 500;
-
-  private static final long BATCH_BYTES = 2 << 20;
 
   private Commit() {}
 
@@ -37,33 +36,28 @@ final class Commit {
     return taken;
   }
 
-  /** Returns no file, as the bulk loader takes none. */
-  static Set<Path> asPuts(TableWork table, List<Path> files) throws IOException {
+  /**
+   * Returns no file, as the bulk loader takes none. Spark's tasks end with their driver, so they
+   * may send the Puts; a MapReduce job would go on after its write was undone.
+   */
+  static Set<Path> asPuts(TableWork table, WriteRecord load, List<Path> files, LoadOptions options)
+      throws IOException {
+    if (options.frame != null) {
+      table
+          .jobs(load)
+          .reportsOf(
+              "put",
+              new ReplayJob(table.descriptor, files),
+              files.stream()
+                  .map(file -> new Assignment<>(file.toUri().toString()))
+                  .collect(toList()),
+              null);
+      return Set.of();
+    }
     for (int done = 0; done < files.size(); ) {
-      replay(table, files.get(done++));
+      ReplayJob.replay(table.cluster.conf(), files.get(done++), table.store::send);
       table.steps.progress.advanced(done / (double) files.size());
     }
     return Set.of();
-  }
-
-  private static void replay(TableWork table, Path file) throws IOException {
-    List<Put> batch = new ArrayList<>();
-    long bytes = 0;
-    try (HFileCells cells = new HFileCells(table.cluster.conf(), file)) {
-      for (boolean more = cells.next(); more; ) {
-        Put put = new Put(CellUtil.cloneRow(cells.cell()));
-        do {
-          put.add(cells.copy());
-          more = cells.next();
-        } while (more && CellUtil.matchingRows(cells.cell(), put.getRow()));
-        batch.add(put);
-        bytes += put.heapSize();
-        if (!more || bytes >= BATCH_BYTES) {
-          table.store.send(batch);
-          batch = new ArrayList<>();
-          bytes = 0;
-        }
-      }
-    }
   }
 }

@@ -1,7 +1,5 @@
 package io.saltload.write.load;
 
-import static io.saltload.SaltloadException.badOptions;
-
 import io.saltload.SaltloadException;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
@@ -149,7 +147,8 @@ public final class Load {
     figures.note(plan);
     TableWork found = plan.target.work(ledgers, plan.folders, steps);
     Optional<WriteRecord> finished = plan.finished;
-    if (finished.isPresent() && (options.sourceTable == null || TableCopy.isCurrent(plan, found))) {
+    if (finished.isPresent()
+        && (options.readsFiles() || new LiveSource(plan, found).isAsLoadedBy(finished.get()))) {
       return confirm(found, finished.get());
     }
     if (plan.input.isEmpty()) {
@@ -171,8 +170,7 @@ public final class Load {
       return Status.BUILT;
     }
     if (finished.isPresent()) {
-      requireNoLaterWrite(found, finished.get());
-      warnOfNewWrite(found, finished.get());
+      new LiveSource(plan, found).announceAfter(finished.get());
     }
     write(plan, target, finished.isPresent(), goal);
     return figures.counts.loaded == 0 && !figures.withdraws ? Status.EMPTY : Status.LOADED;
@@ -192,7 +190,7 @@ public final class Load {
   private void write(LoadPlan plan, TargetTable target, boolean anew, WriteState goal)
       throws IOException {
     TableWork table = target.work(ledgers, plan.folders, steps);
-    if (options.sourceTable != null) {
+    if (!options.readsFiles()) {
       // A run that was killed may have begun to take an outdated copy back.
       History history = table.ledger.history();
       for (WriteRecord earlier :
@@ -211,12 +209,15 @@ public final class Load {
       table.cancel(driver.record());
       return;
     } catch (LoadWrite.OutdatedException e) {
-      warnOfNewWrite(table, driver.record());
-      UnfinishedLoads.takeBack(table, driver.record(), options);
+      new LiveSource(plan, table).takeBack(driver.record());
       write(plan, target, true, goal);
       return;
     }
     WriteRecord record = driver.record();
+    if (options.frame != null && write.build().isEmpty()) {
+      // Another driver has finished it since it was planned, and may have had other rows.
+      new LiveSource(plan, table).isAsLoadedBy(record);
+    }
     if (options.sourceTable != null) {
       TableCopy.warnOfWritesSince(cluster.table(options.sourceTable), record, steps);
     }
@@ -248,27 +249,6 @@ public final class Load {
       figures.note(driver, build.get());
     }
     figures.laterWrites = table.ledger.history().laterWrites(driver.record());
-  }
-
-  private static void requireNoLaterWrite(TableWork table, WriteRecord copy) throws IOException {
-    List<String> later = table.ledger.history().laterWrites(copy);
-    if (!later.isEmpty()) {
-      throw badOptions(
-          "The source has changed since load %s, and copying it again would overwrite the later"
-              + " writes %s; no row was changed. Pass --force if that is meant",
-          copy.id, Advice.named(later));
-    }
-  }
-
-  private void warnOfNewWrite(TableWork table, WriteRecord earlier) throws IOException {
-    List<String> later = table.ledger.history().laterWrites(earlier);
-    steps.warn(
-        "The source has changed since load "
-            + earlier.id
-            + ", so this is a new write"
-            + (later.isEmpty()
-                ? ""
-                : ", which overwrites the later writes " + Advice.named(later)));
   }
 
   /** Clears what a verified load displaces, and marks it done. */

@@ -91,7 +91,7 @@ final class LoadWrite implements Write {
     // cells.
 
     if (record.hasReached(WriteState.COMMITTING)
-        && (record.types.equals(types) || options.sourceTable != null)
+        && (record.types.equals(types) || !options.readsFiles())
         && table
             .ledger
             .digestOf(record)
@@ -110,10 +110,14 @@ final class LoadWrite implements Write {
     return Optional.of(built.digest);
   }
 
-  /** A build that a larger budget let through is made again, to be refused with its rejects. */
+  /**
+   * A build that a larger budget let through is made again, to be refused with its rejects. So is a
+   * DataFrame's, which may have other rows now.
+   */
   @Override
   public boolean canReuse(WriteRecord record, WriteDigest staged) throws IOException {
-    return CheckedBuild.refusal(options, record.counts) == null
+    return options.frame == null
+        && CheckedBuild.refusal(options, record.counts) == null
         && record.counts.loaded > 0
         && record.types.equals(types)
         && intactFiles(staged).isPresent();
@@ -127,6 +131,7 @@ final class LoadWrite implements Write {
         record.clearsCells
             && !RowFiles.clearsOf(record, table.ledger).areThere(table.cluster.conf());
     return !lacksClears
+        && options.frame == null
         && record.types.equals(types)
         && !new Preflight(table.cluster.conf(), options, target).mustReplay();
   }
@@ -215,7 +220,10 @@ final class LoadWrite implements Write {
   @Override
   public Set<Path> put(WriteRecord record, WriteDigest staged) throws IOException {
     target.storeTypes();
-    Set<Path> taken = stores == null ? Commit.asPuts(table, hfiles) : Commit.inBulk(table, stores);
+    Set<Path> taken =
+        stores == null
+            ? Commit.asPuts(table, record, hfiles, options)
+            : Commit.inBulk(table, stores);
     if (stores != null) {
       figures.storeFiles = stores.fullest();
       figures.locality = stores.locality();

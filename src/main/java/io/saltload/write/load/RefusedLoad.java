@@ -59,10 +59,7 @@ final class RefusedLoad {
 
   private static void record(
       Ledger ledger, LoadOptions options, List<SourceFile> files, String error) throws IOException {
-    String input =
-        options.sourceTable != null
-            ? "table " + options.sourceTable
-            : String.join(" ", options.inputs);
+    String input = options.shownInput();
     WriteRecord refused = new WriteRecord();
     refused.id = "refused-" + DigestUtils.sha256Hex(input).substring(0, NAME_DIGITS);
     refused.hash =

@@ -19,9 +19,11 @@ import org.apache.hadoop.fs.Path;
 final class Remainder implements Write {
   private final TableWork table;
   private final WriteRecord load;
+  private final LoadOptions options;
   private final LoadOptions.Mode mode;
 
-  Remainder(TableWork table, WriteRecord load, LoadOptions.Mode mode) {
+  Remainder(TableWork table, WriteRecord load, LoadOptions options, LoadOptions.Mode mode) {
+    this.options = options;
     this.table = table;
     this.load = load;
     this.mode = mode;
@@ -42,7 +44,7 @@ final class Remainder implements Write {
     List<Path> left =
         Manifest.filesLeft(staged.hfiles().getFileSystem(table.cluster.conf()), staged.hfiles());
     return mode == LoadOptions.Mode.PUT
-        ? Commit.asPuts(table, left)
+        ? Commit.asPuts(table, record, left, options)
         : Commit.inBulk(table, new Stores(table, left));
   }
 }

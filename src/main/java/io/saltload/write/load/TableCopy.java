@@ -4,7 +4,6 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.saltload.build.BuildResult;
 import io.saltload.input.record.Allow;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.internal.FamilySettings;
@@ -15,12 +14,8 @@ import io.saltload.job.Cluster;
 import io.saltload.job.TableStore;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.scan.RangeProbe;
-import io.saltload.write.Saving;
 import io.saltload.write.Steps;
-import io.saltload.write.TableWork;
-import io.saltload.write.load.plan.LoadInput;
 import io.saltload.write.load.plan.LoadOptions;
-import io.saltload.write.load.plan.LoadPlan;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -31,42 +26,9 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 
-/**
- * What a load from a table needs beyond one from files, since a table has no size or date that
- * shows a change.
- */
+/** What a copy of a table may lose, and what it may miss. */
 final class TableCopy {
   private TableCopy() {}
-
-  /**
-   * Builds the source once more, as only its cells can tell whether the finished load still stands
-   * for it.
-   */
-  static boolean isCurrent(LoadPlan plan, TableWork table) throws IOException {
-    if (plan.input.isEmpty()) {
-      return false;
-    }
-    LoadInput input = plan.input.get();
-    WriteRecord finished = plan.finished.orElseThrow();
-    BuildResult now =
-        table.folders.withScratch(
-            scratch ->
-                table.steps.call(
-                    "compare",
-                    () ->
-                        input.build(
-                            table,
-                            input.regions.plan(),
-                            input.changesFor(table, Saving.unplanned(null)),
-                            scratch)));
-    return table
-            .ledger
-            .digestOf(finished)
-            .orElseThrow()
-            .differenceFrom(now.digest.buckets)
-            .isEmpty()
-        && now.counts.rejected == finished.counts.rejected;
-  }
 
   /**
    * Refuses a copy that would lose what the source keeps beside its latest values, and names all of

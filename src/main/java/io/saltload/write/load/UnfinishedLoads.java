@@ -1,5 +1,6 @@
 package io.saltload.write.load;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -90,7 +91,10 @@ final class UnfinishedLoads {
       new WriteDriver(
               table,
               new Remainder(
-                  table, load, new Preflight(table.cluster.conf(), options, target).mode()),
+                  table,
+                  load,
+                  options,
+                  new Preflight(table.cluster.conf(), options, target).mode()),
               options.safeguards)
           .run(WriteState.DONE);
       return true;
@@ -114,6 +118,13 @@ final class UnfinishedLoads {
     } catch (SaltloadException refusal) {
       if (refusal.kind() != SaltloadException.Kind.BAD_OPTIONS) {
         throw refusal;
+      }
+      if (options.frame != null) {
+        throw badOptions(
+            "Load %s began to commit other rows than the DataFrame has now, and those cannot be"
+                + " taken back; no row was changed. Pass --force to write over them, which leaves"
+                + " any that it no longer has. %s",
+            outdated.id, refusal.getMessage());
       }
       table.steps.warn(
           "Load "

@@ -13,6 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** Tables, a runner and a file system in memory, on a clock that moves only when they change. */
 public final class MemoryCluster implements Cluster {
@@ -20,6 +21,10 @@ public final class MemoryCluster implements Cluster {
   public static final long START = 1_735_689_600_000L;
 
   public boolean hasLabels;
+
+  /** The DataFrame whose partitions the runner gives to its tasks. */
+  public @Nullable MemoryFrame frame;
+
   final Effects effects = new Effects();
   final MemoryFiles files = new MemoryFiles(this);
   private final AtomicLong clock = new AtomicLong(START);

@@ -3,6 +3,7 @@ package io.saltload.testing.memory;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.job.Assignment;
+import io.saltload.job.FrameRows;
 import io.saltload.job.Job;
 import io.saltload.job.JobNeeds;
 import io.saltload.job.Json;
@@ -16,11 +17,15 @@ import io.saltload.job.TableStore;
 import io.saltload.job.Task;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapreduce.TaskType;
 
 /**
  * Runs tasks one after another in the calling thread. Jobs, specs and reports pass through JSON.
@@ -39,6 +44,11 @@ final class MemoryRunner implements Runner {
   @Override
   public long tasksFor(long onCluster) {
     return LocalRunner.count(cluster.conf());
+  }
+
+  @Override
+  public long taskHeap(TaskType type) {
+    return LocalRunner.taskHeap(cluster.conf(), type);
   }
 
   @Override
@@ -63,7 +73,7 @@ final class MemoryRunner implements Runner {
   }
 
   @Override
-  public <S, V, M, R> ShuffleJob.Reports<M, R> run(
+  public <S, V extends Writable, M, R> ShuffleJob.Reports<M, R> run(
       String name,
       ShuffleJob<S, V, M, R> job,
       List<Assignment<S>> tasks,
@@ -73,7 +83,7 @@ final class MemoryRunner implements Runner {
     begin(tasks, output);
     List<List<V>> partitions =
         Stream.<List<V>>generate(ArrayList::new).limit(job.partitions()).collect(toList());
-    Sink<V> shuffle = value -> partitions.get(job.partitionOf(value)).add(value);
+    Sink<V> shuffle = value -> partitions.get(job.partitionOf(job.headOf(value))).add(value);
     List<M> maps = new ArrayList<>();
     for (Assignment<S> assignment : tasks) {
       S spec = copy(assignment.spec, job.specType());
@@ -84,11 +94,15 @@ final class MemoryRunner implements Runner {
               maps.size(),
               output,
               job.mapReportType(),
-              task -> copy(job).map(spec, task, shuffle)));
+              task -> {
+                try (ShuffleJob.Mapping<M> mapping = copy(job).map(spec, task, shuffle)) {
+                  return mapping.finish();
+                }
+              }));
     }
     List<R> reduces = new ArrayList<>();
     for (List<V> values : partitions) {
-      values.sort(job::compare);
+      values.sort(Comparator.comparing(job::headOf, job::compare));
       reduces.add(
           perform(
               name,
@@ -102,8 +116,8 @@ final class MemoryRunner implements Runner {
     return new ShuffleJob.Reports<>(maps, reduces);
   }
 
-  private static <V, R> R reduce(ShuffleJob<?, V, ?, R> job, List<V> values, Task task)
-      throws IOException {
+  private static <V extends Writable, R> R reduce(
+      ShuffleJob<?, V, ?, R> job, List<V> values, Task task) throws IOException {
     try (ShuffleJob.Reduction<V, R> reduction = job.reduce(task)) {
       for (V value : values) {
         reduction.accept(value);
@@ -184,5 +198,12 @@ final class MemoryRunner implements Runner {
 
     @Override
     public void heartbeat() {}
+
+    @Override
+    public Optional<FrameRows> frameRows() {
+      return Optional.ofNullable(cluster.frame)
+          .filter(frame -> index < frame.partitions())
+          .map(frame -> frame.compute(index));
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.saltload.write.load.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -7,6 +8,7 @@ import io.saltload.SaltloadException;
 import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.OpenFiles;
 import io.saltload.input.files.SourceFile;
+import io.saltload.input.frame.ListedFrame;
 import io.saltload.input.record.Allow;
 import io.saltload.input.record.Input;
 import io.saltload.input.table.ListedTable;
@@ -29,8 +31,8 @@ public final class Delivery {
   public final List<String> inputs;
   private final InputFiles listed;
 
-  /** The table that is read instead of files. */
-  private final @Nullable ListedTable table;
+  /** The table or the DataFrame that is read instead of files. */
+  private final @Nullable Input source;
 
   /** The listed files that this load takes. */
   final List<SourceFile> own;
@@ -59,7 +61,7 @@ public final class Delivery {
   private Delivery(
       List<String> inputs,
       InputFiles listed,
-      @Nullable ListedTable table,
+      @Nullable Input source,
       @Nullable List<SourceFile> picked,
       List<SourceFile> late,
       List<SourceFile> others,
@@ -69,7 +71,7 @@ public final class Delivery {
     this.spent = spent;
     this.inputs = inputs;
     this.listed = listed;
-    this.table = table;
+    this.source = source;
     this.picked = picked != null;
     own = picked != null ? picked : listed.files();
     this.late = late;
@@ -81,16 +83,18 @@ public final class Delivery {
         inputs, new InputFiles(conf, inputs), null, null, List.of(), List.of(), null, 0);
   }
 
-  /** Lists the inputs, or the table that a load reads instead. */
+  /** Lists the inputs, or what a load reads instead. */
   public static Delivery list(Cluster cluster, LoadOptions options, List<String> inputs)
       throws IOException {
-    if (options.sourceTable == null) {
+    if (options.readsFiles()) {
       return list(cluster.conf(), inputs);
     }
     return new Delivery(
-        List.of("table " + options.sourceTable),
+        List.of(options.shownInput()),
         new InputFiles(cluster.conf(), List.of()),
-        new ListedTable(cluster.table(options.sourceTable)),
+        options.frame != null
+            ? new ListedFrame(options.frame)
+            : new ListedTable(cluster.table(requireNonNull(options.sourceTable))),
         null,
         List.of(),
         List.of(),
@@ -98,19 +102,19 @@ public final class Delivery {
         0);
   }
 
-  /** Returns what the load's id is made from: the table, or else its own files. */
+  /** Returns what the load's id is made from: that source, or else its own files. */
   List<Input> ownInputs() {
-    return table != null ? List.of(table) : List.copyOf(own);
+    return source != null ? List.of(source) : List.copyOf(own);
   }
 
-  /** Returns all that the load reads: the table, or else its own and its late files. */
+  /** Returns all that the load reads: that source, or else its own and its late files. */
   public List<Input> taken() {
-    return table != null ? List.of(table) : List.copyOf(files());
+    return source != null ? List.of(source) : List.copyOf(files());
   }
 
   public Delivery withLateFiles(List<SourceFile> ofWindows, List<SourceFile> ofPattern) {
     return new Delivery(
-        inputs, listed, table, null, byPath(ofWindows.stream()), ofPattern, null, 0);
+        inputs, listed, source, null, byPath(ofWindows.stream()), ofPattern, null, 0);
   }
 
   public Delivery withoutOtherFiles() {
@@ -118,7 +122,7 @@ public final class Delivery {
   }
 
   public Delivery only(List<SourceFile> files) {
-    return new Delivery(inputs, listed, table, files, List.of(), List.of(), null, 0);
+    return new Delivery(inputs, listed, source, files, List.of(), List.of(), null, 0);
   }
 
   /** Returns a part of these files as a load of its own. */
@@ -127,11 +131,12 @@ public final class Delivery {
   }
 
   Delivery after(long timestamp) {
-    return new Delivery(inputs, listed, table, own, List.of(), List.of(), null, timestamp);
+    return new Delivery(inputs, listed, source, own, List.of(), List.of(), null, timestamp);
   }
 
   public Delivery resuming(String loadId) {
-    return new Delivery(inputs, listed, table, own, List.of(), List.of(), Ledger.nameOf(loadId), 0);
+    return new Delivery(
+        inputs, listed, source, own, List.of(), List.of(), Ledger.nameOf(loadId), 0);
   }
 
   public boolean resumes() {
@@ -140,7 +145,7 @@ public final class Delivery {
 
   /** Returns how many files the input holds, taken or not. */
   public int listedFiles() {
-    return table != null ? 1 : listed.files().size() + late.size() + others.size();
+    return source != null ? 1 : listed.files().size() + late.size() + others.size();
   }
 
   public List<SourceFile> files() {
@@ -158,7 +163,7 @@ public final class Delivery {
    * the rows of the part that is missing.
    */
   public void requireWhole(LoadOptions options) {
-    if (table != null) {
+    if (source != null) {
       return;
     }
     if (options.replace || listed.files().isEmpty()) {
@@ -237,7 +242,7 @@ public final class Delivery {
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {
-    if (table != null) {
+    if (source != null) {
       return;
     }
     List<String> paths = new ArrayList<>(picked ? List.of() : inputs);

@@ -83,7 +83,7 @@ public final class FileChanges {
     history = table.ledger.history();
     lists = new EarlierLists(table);
     listsRecords =
-        options.sourceTable == null
+        options.readsFiles()
             && !options.input.isImportTsv
             && (load.feed != null || options.force || heads.textBytes() <= LISTED_TEXT_BYTES);
     for (FileHistory file : FileHistory.of(SourceFile.among(heads.given), table.ledger, history)) {

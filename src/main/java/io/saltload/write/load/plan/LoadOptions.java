@@ -5,6 +5,8 @@ import static io.saltload.SaltloadException.badOptions;
 import io.saltload.SaltloadException;
 import io.saltload.build.HFileWriter;
 import io.saltload.build.rows.RowOptions;
+import io.saltload.input.frame.Frame;
+import io.saltload.input.frame.ListedFrame;
 import io.saltload.input.record.Allow;
 import io.saltload.input.record.InputOptions;
 import io.saltload.internal.layout.RowScope;
@@ -50,6 +52,9 @@ public final class LoadOptions {
   /** The table that is read instead of any input. */
   public @Nullable TableName sourceTable;
 
+  /** The DataFrame that is read instead of any input. */
+  public @Nullable Frame frame;
+
   public Allowance budget = new Allowance("--max-rejects", "0");
   public Safeguards safeguards = Safeguards.DEFAULT;
   public boolean onlyNew;
@@ -94,6 +99,21 @@ public final class LoadOptions {
 
   public boolean allows(Allow risk) {
     return safeguards.allows(risk);
+  }
+
+  /**
+   * Returns whether its input is files, whose sizes and dates show a change. Of any other, only the
+   * rows do.
+   */
+  public boolean readsFiles() {
+    return sourceTable == null && frame == null;
+  }
+
+  /** Returns its input as a message names it. */
+  public String shownInput() {
+    return frame != null
+        ? ListedFrame.NAME
+        : sourceTable != null ? "table " + sourceTable : String.join(" ", inputs);
   }
 
   public boolean mayFindNothing() {

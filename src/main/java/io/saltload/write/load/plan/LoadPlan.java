@@ -27,7 +27,10 @@ public final class LoadPlan {
   /** The record of an earlier run that did it all. */
   public final Optional<WriteRecord> finished;
 
-  /** Present if there is something to load, or a source table to compare with the finished load. */
+  /**
+   * Present if there is something to load, or a table or a DataFrame to compare with the finished
+   * load.
+   */
   public final Optional<LoadInput> input;
 
   /** The unfinished loads of these files as they were before. No command can finish those. */
@@ -39,7 +42,7 @@ public final class LoadPlan {
     this.options = options;
     this.delivery = delivery;
     folders = new WorkDir(cluster.conf(), options.workDir, options.table.name);
-    folders.requireOutside(options.sourceTable == null ? delivery.inputs : List.of());
+    folders.requireOutside(options.readsFiles() ? delivery.inputs : List.of());
     TargetTable found = TargetTable.inspect(cluster, options.table, options.families());
     TableWork table = found.work(ledgers, folders, steps);
     clears = options.clears(found.layout);
@@ -61,7 +64,7 @@ public final class LoadPlan {
       found.requireFitFor(options);
     }
     input =
-        delivery.taken().isEmpty() || (finished.isPresent() && options.sourceTable == null)
+        delivery.taken().isEmpty() || (finished.isPresent() && options.readsFiles())
             ? Optional.empty()
             : read(found, table);
     target = input.map(read -> read.target).orElse(found);
@@ -80,7 +83,7 @@ public final class LoadPlan {
         .forEach(table.steps::warn);
     if (read.sample.hasRecords()) {
       new PlanWarnings(read, options, table.steps).announce(delivery.taken().size());
-      if (options.sourceTable == null) {
+      if (options.readsFiles()) {
         KnownFiles known = new KnownFiles(delivery, options, table);
         outdatedLoads.addAll(known.outdatedLoads());
         if (!options.replace && !options.force) {
