@@ -15,6 +15,9 @@
     <maven.compiler.release>11</maven.compiler.release>
     <hbase.version>2.5.13-hadoop3</hbase.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <spark.version>3.5.5</spark.version>
+    <!-- When the jar for Spark is made: never, but for the profile spark. -->
+    <spark.jar.phase>none</spark.jar.phase>
     <guava.version>32.0.1-jre</guava.version>
     <!-- Suites that have commands of their own; see docs/development.md. -->
     <excludedGroups>slow,chaos,airflow,fuzz,consumer,platform,spark</excludedGroups>
@@ -450,6 +453,7 @@
             </goals>
             <configuration>
               <includeScope>compile</includeScope>
+              <excludeGroupIds>org.apache.spark,org.scala-lang,com.esotericsoftware</excludeGroupIds>
               <outputFile>${classpath.file}</outputFile>
             </configuration>
           </execution>
@@ -600,7 +604,110 @@
               </transformers>
             </configuration>
           </execution>
-          <!-- After the job jar, which is made from the whole artifact. -->
+          <!-- Spark brings Hadoop, ZooKeeper and snappy. HBase keeps its names, as its servers are sent them. -->
+          <execution>
+            <id>spark-jar</id>
+            <phase>${spark.jar.phase}</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/saltload-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <extraJars>
+                <extraJar>${project.build.directory}/${project.build.finalName}-spark-classes.jar</extraJar>
+              </extraJars>
+              <artifactSet>
+                <includes>
+                  <include>org.apache.hbase:*</include>
+                  <include>org.apache.hbase.thirdparty:*</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                  <include>io.opentelemetry*:*</include>
+                  <include>io.dropwizard.metrics:metrics-core</include>
+                  <include>commons-cli:commons-cli</include>
+                  <include>commons-codec:commons-codec</include>
+                  <include>commons-io:commons-io</include>
+                  <include>org.apache.commons:commons-text</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>io.airlift:aircompressor</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>com.google.code.gson:gson</include>
+                </includes>
+                <excludes>
+                  <exclude>*:hbase-http</exclude>
+                  <exclude>*:hbase-shaded-jetty</exclude>
+                  <exclude>*:hbase-shaded-jersey</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>io/saltload/local/**</exclude>
+                    <exclude>hbase-webapps/**</exclude>
+                    <exclude>**/*.proto</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>io.saltload.shaded.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.opentelemetry</pattern>
+                  <shadedPattern>io.saltload.shaded.opentelemetry</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.codahale.metrics</pattern>
+                  <shadedPattern>io.saltload.shaded.metrics</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.cli</pattern>
+                  <shadedPattern>io.saltload.shaded.cli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.codec</pattern>
+                  <shadedPattern>io.saltload.shaded.codec</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>io.saltload.shaded.io</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>io.saltload.shaded.text</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>io.saltload.shaded.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.compress</pattern>
+                  <shadedPattern>io.saltload.shaded.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.core</pattern>
+                  <shadedPattern>io.saltload.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>io.saltload.shaded.gson</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+          <!-- After the other jars, which are made from the whole artifact. -->
           <execution>
             <id>library-jar</id>
             <phase>package</phase>
@@ -697,6 +804,210 @@
   </build>
 
   <profiles>
+    <!-- Makes target/saltload-spark.jar too. -->
+    <profile>
+      <id>spark</id>
+      <properties>
+        <spark.jar.phase>package</spark.jar.phase>
+      </properties>
+      <dependencies>
+        <!-- Bundled, as Spark has no HBase. -->
+        <dependency>
+          <groupId>org.apache.hbase</groupId>
+          <artifactId>hbase-mapreduce</artifactId>
+          <version>${hbase.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hbase</groupId>
+          <artifactId>hbase-server</artifactId>
+          <version>${hbase.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <!-- Only to compile against. What they depend on would change the versions in the job jar. -->
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-core_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-common-utils_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-unsafe_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql-api_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-catalyst_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.12</artifactId>
+          <version>${spark.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>scala-library</artifactId>
+          <version>2.12.18</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>scala-reflect</artifactId>
+          <version>2.12.18</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.esotericsoftware</groupId>
+          <artifactId>kryo-shaded</artifactId>
+          <version>4.0.2</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <compileSourceRoots>
+                    <compileSourceRoot>${project.basedir}/src/spark/java</compileSourceRoot>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/spark-classes</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark-bench</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <compileSourceRoots>
+                    <compileSourceRoot>${project.basedir}/src/bench/java-spark</compileSourceRoot>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/spark-bench-classes</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <resources>
+                    <resource>
+                      <directory>src/spark/resources</directory>
+                    </resource>
+                  </resources>
+                  <outputDirectory>${project.build.directory}/spark-classes</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${project.build.directory}/spark-classes</classesDirectory>
+                  <classifier>spark-classes</classifier>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick, which run.sh passes: users should not wait for linters. -->
     <profile>
       <id>checks</id>
@@ -751,6 +1062,30 @@
               </execution>
               <execution>
                 <id>bench</id>
+                <configuration>
+                  <compilerArgs>
+                    <arg>-Xlint:all,-path,-classfile</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.saltload -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.Reducer.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark</id>
+                <configuration>
+                  <compilerArgs>
+                    <arg>-Xlint:all,-path,-classfile</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.saltload -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.Reducer.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark-bench</id>
                 <configuration>
                   <compilerArgs>
                     <arg>-Xlint:all,-path,-classfile</arg>

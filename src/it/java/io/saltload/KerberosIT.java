@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.saltload.testing.Clusters;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.testing.Standalone;
 import io.saltload.write.Privacy;
 import java.io.File;
 import java.io.IOException;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -216,6 +218,25 @@ class KerberosIT {
               Hex.encodeHexString(token.getPassword()),
               Base64.getEncoder().encodeToString(token.getPassword()));
     }
+  }
+
+  /** A standalone Spark hands out no tokens, and its executors have no ticket. */
+  @Test
+  @Tag("spark")
+  @EnabledIfEnvironmentVariable(named = "SPARK_HOME", matches = ".+")
+  void sparksExecutorsWorkOnTheDriversTokens() throws Exception {
+    String kerberos = "-Djava.security.krb5.conf=" + kdc.getKrb5conf();
+    try (Standalone spark = new Standalone(site)) {
+      Run.of(
+              spark.submit(
+                  Run.words(
+                      "--principal loader --keytab % --driver-java-options % -c %",
+                      keytab("loader"), kerberos, "spark.executor.extraJavaOptions=" + kerberos),
+                  Standalone.program("named"),
+                  "feeds:s"))
+          .ok();
+    }
+    assertThat(Clusters.contents(hbase.getConnection(), "feeds:s")).hasSize(2000);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.saltload;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,10 +9,12 @@ import io.saltload.testing.Examples;
 import io.saltload.testing.Mini;
 import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
+import io.saltload.testing.Standalone;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,7 +35,10 @@ class SparkIT {
   @TempDir File folder;
 
   private static String classPath() throws IOException {
-    return Files.readString(Paths.get("target/spark.classpath"));
+    return Stream.concat(
+            Arrays.stream(new File(Standalone.home(), "jars").listFiles()).map(File::toString),
+            Stream.of(Files.readString(Paths.get("target/hbase-client.classpath"))))
+        .collect(joining(":"));
   }
 
   private List<String> spark(File jar, String line, Object... values) throws Exception {

@@ -17,8 +17,8 @@ public final class Bench {
   private static final int MOST_ROWS = 200_000_000;
   private static final String USAGE =
       "Usage: ./run.sh bench [--rows N] [--repeat N] [--suite"
-          + " load|shapes|keys|scale|feed|undo|regions|codecs|read|phoenix] [--heap SIZE] [--beside"
-          + " CHECKOUT] [--json]";
+          + " load|shapes|keys|scale|feed|undo|regions|codecs|read|phoenix|spark] [--heap SIZE]"
+          + " [--beside CHECKOUT] [--json]";
 
   private Bench() {}
 

@@ -1,5 +1,6 @@
 package io.saltload.bench;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
@@ -31,8 +32,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -175,6 +178,49 @@ final class Rig implements Closeable {
     return args;
   }
 
+  /** Runs a contestant of SparkTrial under spark-submit, with two local task slots. */
+  JsonObject spark(String kind, Dataset data, List<File> inputs, String table) throws IOException {
+    String sparkHome = System.getenv("SPARK_HOME");
+    if (sparkHome == null) {
+      throw badOptions("The suite spark needs Spark and the jar for it; run .ci/spark bench");
+    }
+    File target =
+        FileUtils.toFile(Rig.class.getProtectionDomain().getCodeSource().getLocation())
+            .getParentFile();
+    File work = new File(home.folder, "spark-" + made++);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                sparkHome + "/bin/spark-submit", "--master", "local[2]", "--driver-memory", heap));
+    Stream.of(
+            "spark.ui.enabled=false",
+            "spark.driver.host=127.0.0.1",
+            "spark.local.dir=" + home.folder)
+        .forEach(setting -> command.addAll(List.of("--conf", setting)));
+    String jar = target + "/saltload-spark.jar";
+    command.addAll(
+        List.of(
+            "--driver-class-path",
+            String.join(":", home.siteFile().getParent(), target + "/spark-bench-classes", jar),
+            "--class",
+            "io.saltload.bench.spark.SparkTrial",
+            jar,
+            kind,
+            table,
+            work.toString()));
+    inputs.forEach(input -> command.add(input.toString()));
+    JsonObject result = run(command);
+    result.add("build", result.getAsJsonObject("seconds").get("build"));
+    if (kind.equals("plain")) {
+      result.addProperty("cells", PeerTrial.cellsIn(cluster.conf(), new Path(work + "/d")));
+    }
+    if (kind.equals("whole")) {
+      requireValues(data, table);
+    }
+    FileUtils.deleteQuietly(work);
+    return checked("spark, " + kind, data, data.cells(), result);
+  }
+
   boolean hasOtherCheckout() {
     return otherCheckout != null;
   }
@@ -290,7 +336,7 @@ final class Rig implements Closeable {
       throw new IOException("A contestant failed: " + lastLine);
     }
     JsonObject result = Json.read(lastLine, JsonObject.class);
-    if (result.has("cells")) {
+    if (result.has("cells") || result.has("seconds")) {
       result.addProperty("whole", whole);
     }
     return result;

@@ -261,6 +261,25 @@ enum Suite {
     }
   },
 
+  /** A DataFrame of two Parquet files, beside a Spark job that sorts cells. */
+  SPARK {
+    @Override
+    Round prepare(Rig rig, int rows) throws IOException {
+      Dataset data = new Dataset(Dataset.Shape.PARQUET, rows, 0);
+      List<File> halves =
+          List.of(
+              rig.write(new Dataset(data.shape, rows / 2, 0), Dataset.Keys.NONE),
+              rig.write(new Dataset(data.shape, rows - rows / 2, rows / 2), Dataset.Keys.NONE));
+      return figures -> {
+        String table = rig.table();
+        figures.load("plain", rig.spark("plain", data, halves, table));
+        figures.load("saltload", rig.spark("build", data, halves, table));
+        figures.seconds("saltload.verified", rig.spark("whole", data, halves, table), "whole");
+        rig.drop(table);
+      };
+    }
+  },
+
   /**
    * An ordered scan and pages beside a plain scan; and queries and a small load in each key order.
    */

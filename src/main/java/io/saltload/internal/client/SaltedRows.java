@@ -4,6 +4,7 @@ import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.Argument;
+import io.saltload.internal.FamilySettings;
 import io.saltload.internal.TableAdmin;
 import io.saltload.internal.key.ByteText;
 import io.saltload.internal.layout.KeyRange;
@@ -58,6 +59,13 @@ public final class SaltedRows implements AutoCloseable {
   /** Returns the layout as it was last seen. */
   public TableLayout layout() throws IOException {
     return viewOf(table.known()).layout;
+  }
+
+  /** Returns the family whose columns go by bare names, unless the descriptor is not shown. */
+  public Optional<String> family() {
+    return Optional.of(table.known())
+        .filter(known -> !OpenTable.isHidden(known))
+        .map(FamilySettings::defaultIn);
   }
 
   private TableView viewOf(TableDescriptor descriptor) throws IOException {
