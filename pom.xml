@@ -604,7 +604,7 @@
               </transformers>
             </configuration>
           </execution>
-          <!-- Spark brings Hadoop, ZooKeeper and snappy. HBase keeps its names, as its servers are sent them. -->
+          <!-- Spark brings Hadoop, Netty and snappy. HBase keeps its names, as its servers are sent them. -->
           <execution>
             <id>spark-jar</id>
             <phase>${spark.jar.phase}</phase>
@@ -621,6 +621,7 @@
                 <includes>
                   <include>org.apache.hbase:*</include>
                   <include>org.apache.hbase.thirdparty:*</include>
+                  <include>org.apache.zookeeper:*</include>
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>io.opentelemetry*:*</include>
                   <include>io.dropwizard.metrics:metrics-core</include>
@@ -645,6 +646,7 @@
                   <excludes>
                     <exclude>io/saltload/local/**</exclude>
                     <exclude>hbase-webapps/**</exclude>
+                    <exclude>org/jspecify/**</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -653,6 +655,14 @@
                 </filter>
               </filters>
               <relocations>
+                <relocation>
+                  <pattern>org.apache.zookeeper</pattern>
+                  <shadedPattern>io.saltload.shaded.zookeeper</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.jute</pattern>
+                  <shadedPattern>io.saltload.shaded.jute</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>com.google.protobuf</pattern>
                   <shadedPattern>io.saltload.shaded.protobuf</shadedPattern>

@@ -30,7 +30,7 @@ def fails(action, *parts):
     try:
         action()
     except Exception as failure:
-        assert all(part in str(failure) for part in parts), str(failure)
+        assert all(part in str(failure) for part in parts), str(failure)[:1000]
     else:
         raise AssertionError(f"No failure with {parts}")
 

@@ -29,7 +29,7 @@ CASES = [
     ("Europe/Berlin", dict(time="t", id="id", types="schema", key_order="id-first")),
     ("America/Los_Angeles", dict(time="t")),
     ("Pacific/Chatham", dict(time="ntz", id="id", zone="Asia/Tokyo", types="schema", cells="packed")),
-    ("Pacific/Kiritimati", dict(time="day", id="id", columns="nest.in.b=b,x,members.plain")),
+    ("Pacific/Kiritimati", dict(time="day", id="id", columns="id,nest.in.b=b,x,members.plain")),
     ("Europe/Berlin", dict(time="t", key_template="{id|md5}/{@time|micros}", types="schema")),
 ]
 for number, (zone, options) in enumerate(CASES):

@@ -3,7 +3,8 @@ import os
 import random
 import signal
 import sys
-import time
+import threading
+from pathlib import Path
 
 from pyspark import TaskContext
 
@@ -14,30 +15,35 @@ table, marks = sys.argv[1:]
 os.mkdir(marks)
 
 
-def kill_executors():
-    """Those that this test's own worker has started, and no other."""
-    def parent(pid):
-        return int(open(f"/proc/{pid}/stat").read().rsplit(")", 1)[1].split()[1])
+def executor():
+    """Returns the process of the executor that started this Python worker."""
+    pid = os.getpid()
+    while b"CoarseGrainedExecutorBackend" not in Path(f"/proc/{pid}/cmdline").read_bytes():
+        pid = int(Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[1])
+    return pid
 
-    def children(pid):
-        return [int(child) for thread in os.listdir(f"/proc/{pid}/task") for child in open(f"/proc/{pid}/task/{thread}/children").read().split()]
 
-    own = os.getpid()
-    while b"CoarseGrainedExecutorBackend" not in open(f"/proc/{own}/cmdline", "rb").read():
-        own = parent(own)
-    for executor in sorted(children(parent(own)), key=lambda pid: pid == own):
-        os.kill(executor, signal.SIGKILL)
+def kill_executor():
+    os.kill(executor(), signal.SIGKILL)
     os._exit(1)
 
 
+def claim(mark):
+    try:
+        os.mkdir(f"{marks}/{mark}")
+        return True
+    except FileExistsError:
+        return False
+
+
 def frame(name, fault, value):
-    """Rows in another order each time. The last partition, which no sample reaches, meets the fault once, half way through."""
+    """Rows in another order each time. The fault comes once: half way through a partition that no sample reaches, in an executor that has done another."""
     def rows(part, _):
+        has_output = not claim(f"{TaskContext.get().stageId()}-{executor()}")
         numbers = list(range(500 * part, 500 * part + 500))
         random.SystemRandom().shuffle(numbers)
         for at, n in enumerate(numbers):
-            if (part, at) == (5, 250) and not os.path.exists(f"{marks}/{name}"):
-                open(f"{marks}/{name}", "w").close()
+            if part >= 2 and at == 250 and has_output and claim(name):
                 fault()
             yield 1704067200 + n, "s", value(n)
 
@@ -56,11 +62,10 @@ def attempt(n):
 
 expected = {n: str(n) for n in range(3000)}
 retried = load("retried", lambda: 1 / 0, attempt)
-assert len({retried[n] for n in range(2500, 3000)}) == 1, "all of a partition's rows are of one attempt"
-started = time.time()
-assert load("speculated", lambda: time.sleep(120), str) == expected
-assert time.time() - started < 120
-assert load("lost", kill_executors, str) == expected
-fails(lambda: load("unstable", kill_executors, attempt), "had other rows", "loaded no row")
+assert len(set(retried.values())) == 6, "all of a partition's rows are of one attempt"
+# The first attempt never ends, so only a speculative one can finish the write.
+assert load("speculated", lambda: threading.Event().wait(), str) == expected
+assert load("lost", kill_executor, str) == expected
+fails(lambda: load("unstable", kill_executor, attempt), "had other rows", "loaded no row")
 assert read(spark, table + "unstable").count() == 0
-assert load("unstable", kill_executors, str) == expected
+assert load("unstable", kill_executor, str) == expected

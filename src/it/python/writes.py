@@ -15,7 +15,7 @@ first = write(rows, table, "errorifexists", regions=4, **keys)
 assert (first["verified"], first["loaded"], len(first["regions"]), first["writer"]) == (True, 3000, 4, "rows"), first
 fails(lambda: write(rows, table, "errorifexists", **keys), "exists", "append")
 fails(lambda: write(rows, table, "overwrite", **keys), "needs --from and --to")
-fails(lambda: rows.write.format("saltload").options(table=table, **keys).saveAsTable("copy"), "needs --from and --to")
+fails(lambda: rows.write.format("saltload").options(table=table, **keys).saveAsTable("copy"), "save()")
 fails(lambda: write(rows.limit(0), table, **keys), "No record in the DataFrame")
 assert write(rows.where("n < 0"), table, allow_empty=True, **keys)["status"] == "empty"
 

@@ -143,7 +143,8 @@ class DataFrameIT {
   @Test
   void faultsOfTasksNeverGiveAWrongProof() throws Exception {
     run(
-        "-c spark.speculation=true -c spark.speculation.quantile=0.5 --executor-cores 1",
+        "-c spark.speculation=true -c spark.speculation.quantile=0.5 --executor-cores 1  -c"
+            + " spark.executor.memory=2g",
         "faults",
         table,
         new File(folder, table));

@@ -65,7 +65,7 @@ class SparkIT {
   }
 
   @Test
-  void theManualsExampleRuns() throws Exception {
+  void anRddReadsAQuery() throws Exception {
     Mini.run(
             "load --table % --input % --time t --id id --types celsius=double",
             table,
@@ -79,11 +79,7 @@ class SparkIT {
                     + "2024-03-02,s2,-3\n"
                     + "2024-03-03,s2,\n"))
         .ok();
-    assertThat(
-            spark(
-                Examples.fromManual("Warmest", classPath(), folder),
-                "Warmest % 2024-03-01T00:00:00Z",
-                table))
+    assertThat(spark(program("Warmest"), "Warmest % 2024-03-01T00:00:00Z", table))
         .containsExactlyInAnyOrder("(s1,21.5)", "(s2,-3.0)");
   }
 

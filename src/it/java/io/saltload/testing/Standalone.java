@@ -12,7 +12,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** A standalone Spark master and worker on loopback, from the installation that .ci/spark names. */
+/**
+ * A standalone Spark master and two workers on loopback, from the installation that .ci/spark
+ * names.
+ */
 public final class Standalone implements AutoCloseable {
   public static final File JAR = new File("target/saltload-spark.jar").getAbsoluteFile();
 
@@ -36,19 +39,22 @@ public final class Standalone implements AutoCloseable {
             + "appender.err.type=Console\n"
             + "appender.err.name=err\n"
             + "appender.err.target=SYSTEM_ERR\n");
-    start("org.apache.spark.deploy.master.Master --port %", port);
-    start(
-        "org.apache.spark.deploy.worker.Worker --cores 2 --memory 2g --work-dir %",
-        new File(folder, "executors"));
+    start("org.apache.spark.deploy.master.Master --host 127.0.0.1 --port % --webui-port 0", port);
+    // Spark speculates only on another host, so loopback goes by two names.
+    for (String host : List.of("127.0.0.1", "localhost")) {
+      start(
+          "org.apache.spark.deploy.worker.Worker --host % --cores 2 --memory 2g --work-dir %"
+              + " --webui-port 0 %",
+          host, new File(folder, "worker-" + host), url);
+    }
   }
 
   public static File home() {
     return new File(requireNonNull(System.getenv("SPARK_HOME"), "Run .ci/spark"));
   }
 
-  private void start(String line, Object value) throws IOException {
-    List<String> words = Run.words(line + " --host 127.0.0.1 --webui-port 0", value);
-    words.addAll(daemons.isEmpty() ? List.of() : List.of(url));
+  private void start(String line, Object... values) throws IOException {
+    List<String> words = Run.words(line, values);
     daemons.add(
         command("spark-class", words)
             .redirectErrorStream(true)
@@ -72,7 +78,9 @@ public final class Standalone implements AutoCloseable {
                 "JAVA_TOOL_OPTIONS",
                 "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
                 "PYTHONDONTWRITEBYTECODE",
-                "1"));
+                "1",
+                "SPARK_MASTER_OPTS",
+                "-Dspark.deploy.spreadOut=false -Dspark.deploy.defaultCores=2"));
     return command;
   }
 

@@ -89,6 +89,11 @@ public final class FrameOptions {
   }
 
   private static SaltloadException unknown(String name, String use, Predicate<Flag> takes) {
+    if (name.equals("path")) {
+      return badOptions(
+          "A DataFrame's write has no path, and makes no table in Spark's catalog; name HBase's"
+              + " table in the option table, and call save()");
+    }
     String hint = Help.nearest(name, Arrays.stream(Flag.values()).filter(takes).map(Flag::word));
     return badOptions(
         "A DataFrame's %s has no option %s; %s",

@@ -68,8 +68,8 @@ final class KeyBounds {
     if (filter instanceof Or) {
       return of(((Or) filter).left(), columns).or(of(((Or) filter).right(), columns));
     }
-    String[][] named = filter.v2references();
-    TableColumn column = named.length == 1 ? columns.apply(String.join(".", named[0])) : null;
+    String[] named = filter.references();
+    TableColumn column = named.length == 1 ? columns.apply(named[0]) : null;
     if (column != null && column.place == TableColumn.Place.TIME) {
       return new KeyBounds(timesOf(filter), Map.of());
     }
