@@ -13,7 +13,7 @@ def named(options):
 
 
 def result(frame):
-    return json.loads(frame.sparkSession.conf.get("saltload.result"))
+    return json.loads(frame.sparkSession.table("saltload_result").first().value)
 
 
 def write(frame, table, save="append", **options):

@@ -4,6 +4,7 @@ import random
 import signal
 import sys
 import threading
+import time
 from pathlib import Path
 
 from pyspark import TaskContext
@@ -69,3 +70,22 @@ assert load("lost", kill_executor, str) == expected
 fails(lambda: load("unstable", kill_executor, attempt), "had other rows", "loaded no row")
 assert read(spark, table + "unstable").count() == 0
 assert load("unstable", kill_executor, str) == expected
+
+
+def after_a_loss(part, rows):
+    """Takes the executor of partition 1 away once the other has done partition 0, and with it some of the shuffle that both read."""
+    if TaskContext.get().getLocalProperty("spark.job.description").startswith("saltload build") and claim(f"dealt-{part}") and part == 1:
+        while not os.path.exists(f"{marks}/dealt-2"):
+            time.sleep(0.05)
+        kill_executor()
+    return (row for _, row in rows)
+
+
+dealt = (
+    spark.sparkContext.parallelize(range(3000), 6)
+    .map(lambda n: (random.SystemRandom().randrange(6), (1704067200 + n, "s")))
+    .partitionBy(6, lambda part: part)
+    .mapPartitionsWithIndex(after_a_loss)
+    .toDF("t long, id string")
+)
+fails(lambda: write(dealt, table + "dealt", time="t", id="id", regions=2), "had other rows")

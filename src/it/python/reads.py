@@ -78,6 +78,7 @@ for seed, (order, cells) in enumerate(itertools.product(["time-first", "id-first
 
 assert read(spark, table, "N string, absent int").where("N = '299'").collect() == [("299", None)]
 fails(lambda: read(spark, table, "rare int").collect(), 'Cannot read "once" in the column "rare"')
+fails(lambda: read(spark, table, "raw string").collect(), "such as binary")
 fails(lambda: read(spark, table, "t timestamp"), "cast that")
 fails(lambda: read(spark, "nowhere"), "Table nowhere does not exist")
 fails(lambda: read(spark, table, latest=True), "has no option")

@@ -29,6 +29,8 @@ fails(lambda: write(twice, table, **keys), "conflict", "row 8 and the DataFrame,
 assert write(twice, table, on_conflict="last", mode="put", writer="hbase", **keys)["overwritten"] == 1
 fails(lambda: write(rows.withColumn("n", F.expr("if(n = 2999, raise_error('no such reading'), n)")), table, **keys), "Spark's job", "no such reading")
 
+fails(lambda: write(rows.selectExpr("*", "array(named_struct('x', 1, 'x', 2)) s"), table, **keys), 'two fields named "x"')
+
 hour = {"from": "2024-01-01T00:00:00Z", "to": "2024-01-01T01:00:00Z"}
 assert write(rows.where("n < 10"), table, "overwrite", **keys, **hour)["removed"] == 50
 assert read(spark, table).count() == 2950

@@ -49,7 +49,7 @@ class DataFrameIT {
   private final String table = Mini.newTable();
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() throws Exception {
     Configuration site = new Configuration(false);
     Stream.of(
             HConstants.ZOOKEEPER_QUORUM,
@@ -58,7 +58,7 @@ class DataFrameIT {
             "dfs.replication")
         .forEach(key -> site.set(key, Mini.conf().get(key)));
     Clusters.writeSiteFiles(site, folder);
-    spark = new Standalone(folder);
+    spark = new Standalone(folder, "");
   }
 
   @AfterAll

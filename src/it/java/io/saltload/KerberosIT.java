@@ -225,15 +225,11 @@ class KerberosIT {
   @Tag("spark")
   @EnabledIfEnvironmentVariable(named = "SPARK_HOME", matches = ".+")
   void sparksExecutorsWorkOnTheDriversTokens() throws Exception {
-    String kerberos = "-Djava.security.krb5.conf=" + kdc.getKrb5conf();
-    try (Standalone spark = new Standalone(site)) {
+    try (Standalone spark =
+        new Standalone(site, "-Djava.security.krb5.conf=" + kdc.getKrb5conf())) {
       Run.of(
               spark.submit(
-                  Run.words(
-                      "--principal loader --keytab % --driver-java-options % -c %",
-                      keytab("loader"), kerberos, "spark.executor.extraJavaOptions=" + kerberos),
-                  Standalone.program("named"),
-                  "feeds:s"))
+                  List.of(), Standalone.program("named"), "feeds:s", "loader", keytab("loader")))
           .ok();
     }
     assertThat(Clusters.contents(hbase.getConnection(), "feeds:s")).hasSize(2000);

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,12 +21,17 @@ public final class Standalone implements AutoCloseable {
   public static final File JAR = new File("target/saltload-spark.jar").getAbsoluteFile();
 
   private final File folder;
+  private final String jvmOptions;
   private final String url;
   private final List<Process> daemons = new ArrayList<>();
 
-  /** Drivers and executors read the site files that lie in the folder. */
-  public Standalone(File folder) throws IOException {
+  /**
+   * Drivers and executors read the site files that lie in the folder, and every JVM gets the
+   * options.
+   */
+  public Standalone(File folder, String jvmOptions) throws Exception {
     this.folder = folder;
+    this.jvmOptions = jvmOptions;
     int port;
     try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -40,12 +46,21 @@ public final class Standalone implements AutoCloseable {
             + "appender.err.name=err\n"
             + "appender.err.target=SYSTEM_ERR\n");
     start("org.apache.spark.deploy.master.Master --host 127.0.0.1 --port % --webui-port 0", port);
+    Clusters.await("the master listens", () -> !daemons.get(0).isAlive() || listens(port));
     // Spark speculates only on another host, so loopback goes by two names.
     for (String host : List.of("127.0.0.1", "localhost")) {
       start(
           "org.apache.spark.deploy.worker.Worker --host % --cores 2 --memory 2g --work-dir %"
               + " --webui-port 0 %",
           host, new File(folder, "worker-" + host), url);
+    }
+  }
+
+  private static boolean listens(int port) {
+    try (Socket socket = new Socket("127.0.0.1", port)) {
+      return socket.isConnected();
+    } catch (IOException notYet) {
+      return false;
     }
   }
 
@@ -76,7 +91,7 @@ public final class Standalone implements AutoCloseable {
                 "SPARK_LOCAL_DIRS",
                 folder.toString(),
                 "JAVA_TOOL_OPTIONS",
-                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + jvmOptions,
                 "PYTHONDONTWRITEBYTECODE",
                 "1",
                 "SPARK_MASTER_OPTS",

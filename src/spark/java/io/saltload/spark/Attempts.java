@@ -31,14 +31,21 @@ final class Attempts implements Serializable {
   static final class Outcome {
     final int index;
     final long attempt;
+
+    /**
+     * Spark tries a stage again once it has lost a shuffle's files, which it then computes anew.
+     */
+    final int stageAttempt;
+
     final String report;
 
     /** By their paths in its folder. */
     final List<String> files = new ArrayList<>();
 
-    Outcome(int index, long attempt, Object report) {
+    Outcome(int index, TaskContext task, Object report) {
       this.index = index;
-      this.attempt = attempt;
+      attempt = task.taskAttemptId();
+      stageAttempt = task.stageAttemptNumber();
       this.report = Json.write(report);
     }
   }

@@ -8,6 +8,7 @@ import io.saltload.cli.FrameOptions;
 import io.saltload.job.Failures;
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -17,6 +18,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
@@ -39,8 +41,11 @@ public final class SaltloadSource
         CreatableRelationProvider,
         RelationProvider,
         SchemaRelationProvider {
-  /** The session's setting that holds its last write's result. */
-  private static final String RESULT = "saltload.result";
+  /**
+   * The view that holds a session's last result. A setting would put the records that it quotes in
+   * the event log.
+   */
+  private static final String RESULT = "saltload_result";
 
   private static final Map<SaveMode, FrameLoad.Mode> MODES =
       Map.of(
@@ -68,7 +73,6 @@ public final class SaltloadSource
       scala.collection.immutable.Map<String, String> parameters,
       Dataset<Row> rows) {
     SparkSession spark = sql.sparkSession();
-    spark.conf().unset(RESULT);
     Configuration conf = settingsOf(spark);
     SparkFrame frame = new SparkFrame(rows);
     new FrameLoad(
@@ -76,7 +80,10 @@ public final class SaltloadSource
         .run(
             new SparkRunner(frame, conf),
             new LoggedProgress(),
-            json -> spark.conf().set(RESULT, json));
+            json ->
+                spark
+                    .createDataset(List.of(json), Encoders.STRING())
+                    .createOrReplaceTempView(RESULT));
     return new BaseRelation() {
       @Override
       public SQLContext sqlContext() {

@@ -40,16 +40,17 @@ final class Shuffle<S, V extends Writable, M, R> extends Partitioner implements 
   }
 
   /**
-   * Returns the outcomes of the reduce tasks. Each attempt at a map task that finishes adds its own
-   * to {@code maps}.
+   * Returns what the map tasks emit. Each attempt that finishes adds its outcome to {@code maps}.
    */
-  JavaRDD<String> of(
+  JavaRDD<Tuple2<byte[], byte[]>> map(
       JavaRDD<FrameRows> frame, List<String> specs, CollectionAccumulator<String> maps) {
-    JavaRDD<Tuple2<byte[], byte[]>> emitted =
-        frame.mapPartitionsWithIndex(
-            (index, rows) ->
-                new Emitted(attempts.begin(index, rows.next()), specs.get(index), maps),
-            false);
+    return frame.mapPartitionsWithIndex(
+        (index, rows) -> new Emitted(attempts.begin(index, rows.next()), specs.get(index), maps),
+        false);
+  }
+
+  /** Returns the outcomes of the reduce tasks. */
+  JavaRDD<String> reduce(JavaRDD<Tuple2<byte[], byte[]>> emitted) {
     // Told that they are bytes, Spark takes Kryo, whatever the session's serializer.
     ClassTag<byte[]> bytes = ClassTag.apply(byte[].class);
     return JavaPairRDD.fromRDD(emitted.rdd(), bytes, bytes)

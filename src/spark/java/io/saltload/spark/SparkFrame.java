@@ -72,6 +72,7 @@ final class SparkFrame implements Frame {
 
   @Override
   public List<Shape> shapes() {
+    SparkValues.requireDistinctNames(frame.schema());
     return SparkValues.shapesOf(frame.schema());
   }
 

@@ -21,6 +21,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.CollectionAccumulator;
+import scala.Tuple2;
 
 /**
  * Runs jobs on Spark's executors. The map tasks of a job with a shuffle read the DataFrame, a
@@ -98,9 +99,18 @@ final class SparkRunner implements Runner {
     Attempts attempts = new Attempts(spark, conf, job, output);
     CollectionAccumulator<String> maps = spark.sc().collectionAccumulator();
     try {
-      List<String> reduces =
-          SparkJobs.collect(
-              name, new Shuffle<>(job, attempts).of(frame.rows(), specsOf(tasks), maps), progress);
+      Shuffle<S, V, M, R> shuffle = new Shuffle<>(job, attempts);
+      JavaRDD<Tuple2<byte[], byte[]>> emitted = shuffle.map(frame.rows(), specsOf(tasks), maps);
+      List<String> reduces = SparkJobs.collect(name, shuffle.reduce(emitted), progress);
+      if (outcomesIn(maps.value()).stream()
+              .mapToInt(outcome -> outcome.stageAttempt)
+              .distinct()
+              .count()
+          > 1) {
+        // An earlier stage may have dealt its rows out anew since some tasks read theirs, so all
+        // read again.
+        SparkJobs.collect("check the DataFrame", emitted.filter(value -> false), progress);
+      }
       return new ShuffleJob.Reports<>(
           attempts.commit(conf, oneOfEach(job, outcomesIn(maps.value())), job.mapReportType()),
           attempts.commit(conf, outcomesIn(reduces), job.reduceReportType()));

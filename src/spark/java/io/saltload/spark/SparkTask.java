@@ -71,7 +71,7 @@ final class SparkTask implements Task, Closeable {
 
   /** Returns its outcome as JSON. Its files are closed by now. */
   String end(Object report) throws IOException {
-    Attempts.Outcome outcome = new Attempts.Outcome(index, context.taskAttemptId(), report);
+    Attempts.Outcome outcome = new Attempts.Outcome(index, context, report);
     addFiles(folder, "", outcome.files);
     return Json.write(outcome);
   }

@@ -1,17 +1,21 @@
 package io.saltload.spark;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.input.record.Shape;
+import io.saltload.internal.Printable;
 import io.saltload.internal.layout.ValueType;
 import io.saltload.job.FrameRows;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -57,6 +61,25 @@ final class SparkValues {
           ValueType.DOUBLE);
 
   private SparkValues() {}
+
+  /** Of two fields with one name, one would be lost. Spark refuses them in Parquet too. */
+  static void requireDistinctNames(DataType type) {
+    if (type instanceof StructType) {
+      Set<String> names = new HashSet<>();
+      for (StructField field : ((StructType) type).fields()) {
+        if (!names.add(field.name())) {
+          throw badOptions(
+              "The DataFrame has two fields named %s; rename one", Printable.quote(field.name()));
+        }
+        requireDistinctNames(field.dataType());
+      }
+    } else if (type instanceof ArrayType) {
+      requireDistinctNames(((ArrayType) type).elementType());
+    } else if (type instanceof MapType) {
+      requireDistinctNames(((MapType) type).keyType());
+      requireDistinctNames(((MapType) type).valueType());
+    }
+  }
 
   static List<Shape> shapesOf(StructType struct) {
     return Arrays.stream(struct.fields())

@@ -4,8 +4,10 @@ import static io.saltload.SaltloadException.badData;
 import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.SaltloadException;
 import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
+import io.saltload.internal.JsonBytes;
 import io.saltload.internal.Printable;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.key.ByteText;
@@ -127,6 +129,9 @@ final class TableColumn implements Serializable {
       return bytes;
     }
     if (type instanceof StringType) {
+      if (!JsonBytes.isText(bytes)) {
+        throw misfit(row, bytes, "binary");
+      }
       return UTF8String.fromBytes(bytes);
     }
     String text = new String(bytes, UTF_8);
@@ -139,13 +144,18 @@ final class TableColumn implements Serializable {
     } catch (IllegalArgumentException | ArithmeticException unfit) {
       // Refused below.
     }
-    throw badData(
+    throw misfit(row, bytes, "string");
+  }
+
+  private SaltloadException misfit(DecodedRow row, byte[] value, String otherType) {
+    return badData(
         "Cannot read %s in the column %s of the row %s as %s; give the read a schema with another"
-            + " type for it, such as string",
-        Printable.quote(ByteText.print(bytes)),
+            + " type for it, such as %s",
+        Printable.quote(ByteText.print(value)),
         Printable.quote(name),
         row.key(),
-        type.simpleString());
+        type.simpleString(),
+        otherType);
   }
 
   private byte @Nullable [] bytesIn(DecodedRow row) {
@@ -156,7 +166,7 @@ final class TableColumn implements Serializable {
       case HASH:
         return RowRecords.hashOf(row);
       case KEY:
-        return row.keyBytes();
+        return type instanceof BinaryType ? row.keyBytes() : row.key().getBytes(UTF_8);
       default:
         return row.columns().get(cell);
     }

@@ -1,5 +1,6 @@
 package io.saltload.spark;
 
+import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -9,6 +10,7 @@ import io.saltload.input.record.OwnColumns;
 import io.saltload.input.table.RowRecords;
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.JsonBytes;
+import io.saltload.internal.Printable;
 import io.saltload.internal.client.DecodedRow;
 import io.saltload.internal.client.SaltedRows;
 import io.saltload.internal.client.ScanQuery;
@@ -44,6 +46,7 @@ final class TableSchema {
   final List<TableColumn> columns = new ArrayList<>();
   private final TableLayout layout;
   private final String family;
+  private final boolean isLayoutShown;
   private final List<DecodedRow> sample = new ArrayList<>();
 
   TableSchema(HBaseCluster cluster, TableName table, SaltedRows rows) throws IOException {
@@ -55,6 +58,7 @@ final class TableSchema {
     }
     SortedSet<Column> cells = recordedIn(cluster, table);
     sample.forEach(row -> cells.addAll(row.columns().keySet()));
+    isLayoutShown = rows.family().isPresent();
     family = rows.family().orElse(FamilySettings.DEFAULT);
     List<String> ids =
         layout.keys().template().isPresent()
@@ -139,6 +143,12 @@ final class TableSchema {
         Names.find(offered.stream().map(column -> column.name).collect(toList()), field.name());
     if (found < 0 && field.name().equalsIgnoreCase(OwnColumns.TIME)) {
       layout.keys().requireSalted(OwnColumns.TIME);
+    }
+    if (found < 0 && !isLayoutShown) {
+      throw badOptions(
+          "Cannot find the column %s, which may be packed or in the key, as HBase shows the table's"
+              + " layout only with the right C (create) or A (admin); have that granted",
+          Printable.quote(field.name()));
     }
     return (found >= 0
             ? offered.get(found)

@@ -45,7 +45,12 @@ final class TaskSettings implements Serializable {
           .getFileSystem(conf)
           .addDelegationTokens(user.getShortUserName(), holder.getCredentials());
     }
-    return holder.getCredentials();
+    // Those that the driver runs on are Spark's to hand out and to replace.
+    Credentials obtained = new Credentials();
+    holder.getCredentials().getAllTokens().stream()
+        .filter(token -> !user.getTokens().contains(token))
+        .forEach(token -> obtained.addToken(token.getService(), token));
+    return obtained;
   }
 
   /** Gives the executor's user the tokens, and returns the settings. */

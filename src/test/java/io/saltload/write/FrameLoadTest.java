@@ -13,6 +13,7 @@ import io.saltload.testing.Run;
 import io.saltload.testing.memory.EffectHook;
 import io.saltload.testing.memory.MemoryFrame;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -95,6 +96,22 @@ class FrameLoadTest {
     assertThat(append("load-id=n", "01:00 a 1", "02:00 b 3").exits(2).text("error"))
         .contains("later writes");
     assertThat(feed.rows()).containsExactly("01:00 a corrected", "02:00 b 2");
+  }
+
+  /** The DataFrame holds what the table lacks, as after an anti-join with it. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aDataFrameThatMayHaveReadUndoneRowsIsNotWritten(int left) throws IOException {
+    String options = "load-id=n allow-empty=true";
+    kill("after commit", options, "01:00 a 1", "02:00 b 2");
+    assertThat(
+            append(options, Collections.nCopies(left, "02:00 b 2").toArray(String[]::new))
+                .exits(1)
+                .text("error"))
+        .contains("is undone", "make it anew");
+    assertThat(feed.rows()).isEmpty();
+    append(options, "01:00 a 1", "02:00 b 2").ok();
+    assertThat(feed.rows()).hasSize(2);
   }
 
   @Test
@@ -183,8 +200,12 @@ class FrameLoadTest {
       Run last = null;
       for (int run = 0; last == null; run++) {
         taken = rows;
-        rows = run == 0 || random.nextBoolean() ? rows : rowsOf(random);
+        rows = run == 0 || run > 2 || random.nextBoolean() ? rows : rowsOf(random);
         last = writeOrDie(own, run < 2 ? random.nextInt(120) : -1, mode, options, rows);
+        last =
+            run < 5 && last != null && last.exit == 1 && last.text("error").contains("is undone")
+                ? null
+                : last;
       }
       if (last.exit != 0) {
         assertThat(last.exits(2).text("error"))

@@ -30,7 +30,7 @@ public final class SparkTrial {
             .option("work-dir", args[2])
             .option("dry-run", args[0].equals("build"))
             .save();
-        result = spark.conf().get("saltload.result");
+        result = spark.table("saltload_result").first().getString(0);
       }
     }
     System.out.println(result);

@@ -4,12 +4,14 @@ import static io.saltload.SaltloadException.badOptions;
 
 import io.saltload.SaltloadException;
 import io.saltload.build.BuildResult;
+import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.write.Advice;
 import io.saltload.write.Saving;
 import io.saltload.write.TableWork;
 import io.saltload.write.load.plan.LoadInput;
+import io.saltload.write.load.plan.LoadName;
 import io.saltload.write.load.plan.LoadPlan;
 import java.io.IOException;
 import java.util.List;
@@ -69,14 +71,18 @@ final class LiveSource {
 
   /** Says that the source's rows as they are now become a new write, in place of a finished one. */
   void announceAfter(WriteRecord finished) throws IOException {
-    List<String> later = table.ledger.history().laterWrites(finished);
+    requireNoLaterWrite(finished);
+    warnOfNewWrite(finished);
+  }
+
+  private void requireNoLaterWrite(WriteRecord earlier) throws IOException {
+    List<String> later = table.ledger.history().laterWrites(earlier);
     if (!later.isEmpty()) {
       throw badOptions(
           "The source has changed since load %s, and copying it again would overwrite the later"
               + " writes %s; no row was changed. Pass --force if that is meant",
-          finished.id, Advice.named(later));
+          earlier.id, Advice.named(later));
     }
-    warnOfNewWrite(finished);
   }
 
   /** Undoes what a load has committed of the rows that the source had before. */
@@ -86,9 +92,47 @@ final class LiveSource {
     } else if (outdated.state == WriteState.DONE) {
       throw finishedWithOthers(outdated);
     } else {
-      announceAfter(outdated);
+      requireNoLaterWrite(outdated);
     }
+    undo(outdated);
+  }
+
+  /** Finishes taking back what a run that was killed had begun to. */
+  void finishTakingBack() throws IOException {
+    History history = table.ledger.history();
+    for (WriteRecord earlier : earlierRuns()) {
+      if (earlier.undone && !history.isFinished(earlier)) {
+        undo(earlier);
+      }
+    }
+  }
+
+  /** Takes back what a killed run has committed of a DataFrame that now has no row. */
+  void takeBackAll() throws IOException {
+    finishTakingBack();
+    for (WriteRecord earlier : earlierRuns()) {
+      if (earlier.isInForce() && earlier.hasReached(WriteState.COMMITTING)) {
+        takeBack(earlier);
+      }
+    }
+  }
+
+  private List<WriteRecord> earlierRuns() throws IOException {
+    return new LoadName(table.layout, plan.delivery, plan.options).generations(table.ledger);
+  }
+
+  /**
+   * A DataFrame may be made from the table's own rows, and Spark keeps what it has computed of it.
+   */
+  private void undo(WriteRecord outdated) throws IOException {
     UnfinishedLoads.takeBack(table, outdated, plan.options);
+    if (plan.options.frame != null) {
+      throw new SaltloadException(
+          SaltloadException.Kind.CLUSTER,
+          "Load %s had begun to commit other rows than the DataFrame has now, and is undone. As the"
+              + " DataFrame may have read those, make it anew, and write it again",
+          outdated.id);
+    }
   }
 
   private void warnOfNewWrite(WriteRecord earlier) throws IOException {

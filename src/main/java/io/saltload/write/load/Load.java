@@ -5,7 +5,6 @@ import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.Failures;
 import io.saltload.job.Progress;
-import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Ledgers;
 import io.saltload.ledger.WriteRecord;
@@ -152,6 +151,9 @@ public final class Load {
       return confirm(found, finished.get());
     }
     if (plan.input.isEmpty()) {
+      if (options.frame != null && !options.dryRun && !options.force) {
+        new LiveSource(plan, found).takeBackAll();
+      }
       return Status.EMPTY;
     }
     if (options.sourceTable != null) {
@@ -191,14 +193,7 @@ public final class Load {
       throws IOException {
     TableWork table = target.work(ledgers, plan.folders, steps);
     if (!options.readsFiles()) {
-      // A run that was killed may have begun to take an outdated copy back.
-      History history = table.ledger.history();
-      for (WriteRecord earlier :
-          new LoadName(target.layout, plan.delivery, options).generations(table.ledger)) {
-        if (earlier.undone && !history.isFinished(earlier)) {
-          UnfinishedLoads.takeBack(table, earlier, options);
-        }
-      }
+      new LiveSource(plan, table).finishTakingBack();
     }
     LoadWrite write =
         new LoadWrite(plan, target, table, figures, () -> place(plan, target, table.ledger, anew));
