@@ -647,6 +647,7 @@
                     <exclude>io/saltload/local/**</exclude>
                     <exclude>hbase-webapps/**</exclude>
                     <exclude>org/jspecify/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>**/*.proto</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>

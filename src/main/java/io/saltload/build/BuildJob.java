@@ -51,7 +51,8 @@ public final class BuildJob {
   /** Builds in a folder that no other attempt uses. */
   public BuildResult run(Path attempt, Progress progress) throws IOException {
     Configuration conf = cluster.conf();
-    SplitPlan shares = shareOut(RangePartitioner.reducersFor(cluster, heads.textBytes()));
+    SplitPlan shares =
+        shareOut(RangePartitioner.reducersFor(cluster, heads.textBytes(), regions.regions()));
     SplitPlan partitions = rules.keepsRepeats() ? Repeats.keptTogether(shares) : shares;
     String name = "build " + table.getTableName();
     InputPass.Round<ReduceReport> round =

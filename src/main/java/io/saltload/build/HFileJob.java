@@ -13,6 +13,7 @@ import io.saltload.build.shuffle.ShuffleMemory;
 import io.saltload.input.source.InputSlice;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Settings;
 import io.saltload.job.ShuffleJob;
 import io.saltload.job.Sink;
 import io.saltload.job.Task;
@@ -33,6 +34,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.util.HeapSort;
 
 /** The tasks of a build: from slices of input, by way of sorted chunks of rows, to HFiles. */
 final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, ReduceReport> {
@@ -165,6 +167,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     job.setMapOutputKeyClass(BytesWritable.class);
     job.setMapOutputValueClass(Chunk.class);
     job.setSortComparatorClass(Chunk.HeadOrder.class);
+    // Chunks are few, and the JVM spends longer compiling Hadoop's quicksort than that saves.
+    Settings.prefer(job.getConfiguration(), "map.sort.class", HeapSort.class.getName());
     RangePartitioner.configure(job, partitions);
     job.setReducerClass(MergingReducer.class);
     StockWriter.configure(job.getConfiguration(), table);

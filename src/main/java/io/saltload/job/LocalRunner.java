@@ -61,6 +61,8 @@ public final class LocalRunner {
       Settings.prefer(conf, MAP_SLOTS, count(conf));
       Settings.prefer(conf, MRJobConfig.IO_SORT_MB, Math.max(4, Math.min(100, heap / 6 / MIB)));
       Settings.prefer(conf, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heap / 3);
+      // No core is free to spill early, and a second spill means a merge.
+      Settings.prefer(conf, MRJobConfig.MAP_SORT_SPILL_PERCENT, 0.99);
       // Otherwise a reducer writes all that it has fetched to disk again, though it fits in memory.
       Settings.prefer(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.7);
       Settings.prefer(conf, MRJobConfig.SHUFFLE_MERGE_PERCENT, 0.9);

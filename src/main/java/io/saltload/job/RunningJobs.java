@@ -58,14 +58,17 @@ public final class RunningJobs {
 
   private static void await(Job job, Progress progress) throws IOException, InterruptedException {
     StopFlags flags = new StopFlags(job.getConfiguration());
-    long pause = LocalRunner.isLocal(job.getConfiguration()) ? 20 : 500;
+    long shortestPause = LocalRunner.isLocal(job.getConfiguration()) ? 20 : 500;
+    long start = System.nanoTime();
     while (!job.isComplete()) {
       flags.throwIfRaised();
       progress.advanced(
           job.getNumReduceTasks() == 0
               ? job.mapProgress()
               : 0.3 * job.mapProgress() + 0.7 * job.reduceProgress());
-      Thread.sleep(pause);
+      // Asking takes a core from local tasks, so a longer job is asked less often.
+      Thread.sleep(
+          Math.max(shortestPause, Math.min(500, (System.nanoTime() - start) / 100_000_000)));
     }
     flags.throwIfRaised();
     if (!job.isSuccessful()) {

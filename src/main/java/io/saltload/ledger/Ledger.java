@@ -168,6 +168,11 @@ public final class Ledger {
     return new FileLists(store, tableId);
   }
 
+  /** Returns the timestamp that a write would get now, and does not take it. */
+  public long timestampOfRehearsal() throws IOException {
+    return 1 + Math.max(now(), history().lastTimestamp());
+  }
+
   /** Returns the time on HBase's clock. */
   public long now() throws IOException {
     return store.now(tableId);

@@ -258,19 +258,23 @@ class MapperReducerTest {
             new KeyLayout(100, List.of()), 1000, LongStream.range(0, 100).toArray());
     assertThat(
             RangePartitioner.plan(
-                    thousand, 100, RangePartitioner.reducersFor(new WithoutHBase(yarn), 1 << 20))
+                    thousand,
+                    100,
+                    RangePartitioner.reducersFor(new WithoutHBase(yarn), 1 << 20, 1000))
                 .regions())
         .isEqualTo(1);
     assertThat(
             RangePartitioner.plan(
-                    thousand, 100, RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42))
+                    thousand,
+                    100,
+                    RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42, 1))
                 .regions())
         .isEqualTo(1000);
     assertThat(
             RangePartitioner.plan(
                     SplitPlan.bySalts(100, 1),
                     100,
-                    RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42))
+                    RangePartitioner.reducersFor(new WithoutHBase(yarn), 1L << 42, 1))
                 .regions())
         .isEqualTo(100);
   }

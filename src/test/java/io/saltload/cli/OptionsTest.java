@@ -241,7 +241,7 @@ class OptionsTest {
               RangePartitioner.plan(
                       SplitPlan.bySalts(100, 100),
                       100,
-                      RangePartitioner.reducersFor(new WithoutHBase(conf), 1L << 40))
+                      RangePartitioner.reducersFor(new WithoutHBase(conf), 1L << 40, 1))
                   .regions())
           .as(line.getKey())
           .isEqualTo(line.getValue());

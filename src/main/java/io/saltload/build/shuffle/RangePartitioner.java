@@ -7,6 +7,7 @@ import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Cluster;
 import io.saltload.job.Json;
+import io.saltload.job.Runner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Partitioner;
+import org.apache.hadoop.mapreduce.TaskType;
 
 /** Sends a chunk to the reducer for its keys. */
 public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
@@ -30,13 +32,24 @@ public final class RangePartitioner extends Partitioner<BytesWritable, Chunk>
   /** Fewer would waste containers on a small load; more would leave a large one to few reducers. */
   private static final long TEXT_BYTES_PER_REDUCER = 512L << 20;
 
+  private static final int HEAP_PER_TEXT_BYTE = 7;
+
   private Configuration conf;
   private SplitPlan partitions;
 
-  public static int reducersFor(Cluster cluster, long textBytes) {
-    return cluster.conf().get(STATED_REDUCERS) != null
-        ? Math.max(1, cluster.conf().getInt(STATED_REDUCERS, 1))
-        : (int) cluster.runner().tasksFor(1 + textBytes / TEXT_BYTES_PER_REDUCER);
+  /**
+   * More than the runner asks for cost no further HFile while each has whole regions, and spare the
+   * disk if what they fetch fits in memory.
+   */
+  public static int reducersFor(Cluster cluster, long textBytes, int regions) {
+    if (cluster.conf().get(STATED_REDUCERS) != null) {
+      return Math.max(1, cluster.conf().getInt(STATED_REDUCERS, 1));
+    }
+    Runner runner = cluster.runner();
+    long inMemory = HEAP_PER_TEXT_BYTE * textBytes / runner.taskHeap(TaskType.REDUCE);
+    return (int)
+        Math.max(
+            runner.tasksFor(1 + textBytes / TEXT_BYTES_PER_REDUCER), Math.min(regions, inMemory));
   }
 
   /**

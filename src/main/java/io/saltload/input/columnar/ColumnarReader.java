@@ -67,7 +67,10 @@ final class ColumnarReader extends CountingReader {
   }
 
   private void add(String name, @Nullable Object value) {
-    if (value instanceof byte[] || value instanceof Number) {
+    if (value instanceof ParquetColumn) {
+      ParquetColumn column = (ParquetColumn) value;
+      record.add(name, column.text, column.start, column.length);
+    } else if (value instanceof byte[] || value instanceof Number) {
       record.add(name, ValueText.of(value));
     } else if (value instanceof Instant) {
       // Neighbouring records often share a time, which is slow to print.

@@ -1,5 +1,9 @@
 package io.saltload.input.columnar;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
@@ -7,35 +11,66 @@ import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** One row group's records, as Parquet's own reader assembles them. */
+/**
+ * One row group's records: column by column if they are flat, and else as Parquet's own reader
+ * assembles them.
+ */
 final class ParquetGroup {
-  private final RecordReader<@Nullable Object[]> records;
+  private final @Nullable RecordReader<@Nullable Object[]> records;
+  private final ParquetColumn[] columns;
+  private final @Nullable Object[] values;
 
-  ParquetGroup(FileMetaData file, MessageType projection, PageReadStore pages) {
-    ParquetValues record =
-        new ParquetValues(projection, new OldCalendar(file.getKeyValueMetaData()::get));
+  ParquetGroup(FileMetaData file, MessageType projection, PageReadStore pages) throws IOException {
+    OldCalendar oldCalendar = new OldCalendar(file.getKeyValueMetaData()::get);
+    boolean isFlat =
+        projection.getFields().stream()
+            .allMatch(
+                field -> field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED));
+    columns = new ParquetColumn[isFlat ? projection.getFieldCount() : 0];
+    values = new Object[columns.length];
+    long first = pages.getRowIndexes().map(PrimitiveIterator.OfLong::nextLong).orElse(0L);
+    List<ColumnDescriptor> leaves = projection.getColumns();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] =
+          new ParquetColumn(
+              leaves.get(i),
+              new CheckedPages(pages).getPageReader(leaves.get(i)),
+              file.getCreatedBy(),
+              oldCalendar,
+              first);
+    }
+    ParquetValues record = new ParquetValues(projection, oldCalendar);
     records =
-        new ColumnIOFactory(file.getCreatedBy())
-            .getColumnIO(projection, file.getSchema())
-            .getRecordReader(
-                new CheckedPages(pages),
-                new RecordMaterializer<@Nullable Object[]>() {
-                  @Override
-                  public @Nullable Object[] getCurrentRecord() {
-                    return record.values;
-                  }
+        isFlat
+            ? null
+            : new ColumnIOFactory(file.getCreatedBy())
+                .getColumnIO(projection, file.getSchema())
+                .getRecordReader(
+                    new CheckedPages(pages),
+                    new RecordMaterializer<@Nullable Object[]>() {
+                      @Override
+                      public @Nullable Object[] getCurrentRecord() {
+                        return record.values;
+                      }
 
-                  @Override
-                  public GroupConverter getRootConverter() {
-                    return record;
-                  }
-                });
+                      @Override
+                      public GroupConverter getRootConverter() {
+                        return record;
+                      }
+                    });
   }
 
-  /** Returns the next record's top-level values, in an array that the one after it reuses. */
-  @Nullable Object[] read() {
-    return records.read();
+  /**
+   * Returns the next record's top-level values, in an array that the one after it reuses. A flat
+   * column stands for its own text.
+   */
+  @Nullable Object[] read() throws IOException {
+    for (int i = 0; i < columns.length; i++) {
+      values[i] = columns[i].next() ? columns[i] : null;
+    }
+    return records == null ? values : records.read();
   }
 }

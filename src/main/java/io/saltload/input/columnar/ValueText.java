@@ -32,7 +32,7 @@ final class ValueText {
    * Most measurements have few decimals. Two decimals of up to 15 digits are never the same double,
    * so one that reads back is the shortest.
    */
-  private static byte[] ofDouble(double value) {
+  static byte[] ofDouble(double value) {
     double size = Math.abs(value);
     long digits = (long) (size * MILLIONTHS + 0.5);
     if (!(size >= 1e-3 && size < 1e7 && digits / (double) MILLIONTHS == size)) {

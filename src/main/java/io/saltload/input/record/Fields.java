@@ -56,6 +56,12 @@ public final class Fields {
     appendUnlessNull(end);
   }
 
+  public void add(byte[] values, int offset, int length) {
+    reserve(length);
+    System.arraycopy(values, offset, bytes, used, length);
+    appendUnlessNull(used + length);
+  }
+
   private void appendUnlessNull(int end) {
     boolean isNull =
         nullText != null && Arrays.equals(bytes, used, end, nullText, 0, nullText.length);

@@ -34,6 +34,11 @@ public final class NamedValues {
     fields.add(value);
   }
 
+  public void add(String name, byte[] values, int offset, int length) {
+    addName(name);
+    fields.add(values, offset, length);
+  }
+
   private void addName(String name) {
     // Most records repeat the names of the one before, and leave the list as it is.
     if (count == names.size() || !names.get(count).equals(name)) {

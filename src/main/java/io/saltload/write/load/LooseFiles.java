@@ -40,7 +40,7 @@ final class LooseFiles {
     FileSystem fs = folder.getFileSystem(table.cluster.conf());
     Path attempt = WorkDir.attemptBeside(folder);
     WriteRecord load = new WriteRecord();
-    load.timestamp = 1 + Math.max(table.ledger.now(), table.ledger.history().lastTimestamp());
+    load.timestamp = table.ledger.timestampOfRehearsal();
     try {
       CheckedBuild build =
           table.steps.call(

@@ -73,7 +73,7 @@ public final class UndoWrite implements Write {
   /** Stages in a scratch folder, and returns the record that the undo would have. */
   WriteRecord rehearse() throws IOException {
     WriteRecord plan = newRecord();
-    plan.timestamp = 1 + Math.max(table.ledger.now(), table.ledger.history().lastTimestamp());
+    plan.timestamp = table.ledger.timestampOfRehearsal();
     return table.folders.withScratch(
         scratch -> {
           WriteDigest staged = stage(plan, table.jobs(scratch), new Path(scratch, "attempt"));

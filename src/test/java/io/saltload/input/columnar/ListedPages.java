@@ -1,5 +1,6 @@
 package io.saltload.input.columnar;
 
+import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ final class ListedPages implements PageReader, PageReadStore {
   }
 
   /** Reads these pages as a row group's only column, for a file of this writer. */
-  ParquetGroup asGroup(MessageType schema, String writer) {
+  ParquetGroup asGroup(MessageType schema, String writer) throws IOException {
     return new ParquetGroup(new FileMetaData(schema, Map.of(), writer), schema, this);
   }
 

@@ -3,6 +3,7 @@ package io.saltload.input.columnar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.util.List;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -25,28 +26,28 @@ class OddParquetPagesTest {
   private static final String WRITER = "parquet-mr version 1.8.1 (build abcd)";
 
   @Test
-  void anOldWritersPrefixComesFromThePageBefore() {
+  void anOldWritersPrefixComesFromThePageBefore() throws IOException {
     assertThat(secondString("parquet-mr version 1.7.0 (build abcd)")).isEqualTo("site-2");
   }
 
   @Test
-  void aLaterWritersPagesStandAlone() {
+  void aLaterWritersPagesStandAlone() throws IOException {
     assertThatThrownBy(() -> secondString(WRITER))
-        .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class);
   }
 
   @Test
-  void aNegativeIdIsDamageAndNoNull() {
+  void aNegativeIdIsDamageAndNoNull() throws IOException {
     // A width of 32 bits, and a run of one id.
     BytesInput ids = BytesInput.from(new byte[] {32, 2, -1, -1, -1, -1});
     DictionaryPage emptyWord = new DictionaryPage(BytesInput.fromInt(0), 1, Encoding.PLAIN);
     ListedPages pages = new ListedPages(emptyWord, List.of(page(ids, Encoding.RLE_DICTIONARY)), 1);
     assertThatThrownBy(() -> pages.asGroup(SCHEMA, WRITER).read())
-        .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class);
   }
 
   @Test
-  void anEmptyPageIsPassedOver() {
+  void anEmptyPageIsPassedOver() throws IOException {
     DataPage empty =
         new DataPageV1(BytesInput.empty(), 0, 0, null, Encoding.RLE, Encoding.RLE, Encoding.PLAIN);
     ParquetGroup group =
@@ -57,13 +58,13 @@ class OddParquetPagesTest {
   }
 
   @Test
-  void aColumnWithTooFewValuesIsDamage() {
+  void aColumnWithTooFewValuesIsDamage() throws IOException {
     ListedPages pages = new ListedPages(null, List.of(page(0, "only")), 2);
     assertThatThrownBy(() -> pages.asGroup(SCHEMA, WRITER))
         .hasMessageContaining("fewer records than it says");
   }
 
-  private static String secondString(String writer) {
+  private static String secondString(String writer) throws IOException {
     ParquetGroup group =
         new ListedPages(null, List.of(page(0, "site-1"), page(5, "2")), 2).asGroup(SCHEMA, writer);
     group.read();

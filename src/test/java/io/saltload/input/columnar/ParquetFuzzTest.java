@@ -64,7 +64,7 @@ class ParquetFuzzTest {
     assertThat(read).isEqualTo(written.records.subList(0, end));
   }
 
-  private static void readAll(ListedPages pages, List<Optional<String>> read) {
+  private static void readAll(ListedPages pages, List<Optional<String>> read) throws IOException {
     ParquetGroup group = pages.asGroup(SCHEMA, "parquet-mr version 1.15.0 (build abcd)");
     while (read.size() < pages.getRowCount()) {
       read.add(
