@@ -76,7 +76,8 @@ final class RowSample implements Serializable {
 
   /** Takes about this many rows in all, from each partition by its length. */
   static List<@Nullable Object[]> inProportion(List<RowSample> parts, int count) {
-    double share = count / Math.max(1.0, parts.stream().mapToLong(part -> part.seen).sum());
+    double share =
+        count / Math.max(1, parts.stream().mapToDouble(part -> (double) part.seen).sum());
     List<@Nullable Object[]> taken = new ArrayList<>();
     long before = 0;
     for (RowSample part : parts) {

@@ -1,9 +1,12 @@
 package io.saltload.input.columnar;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DictionaryPage;
@@ -55,5 +58,11 @@ final class ListedPages implements PageReader, PageReadStore {
   @Override
   public @Nullable DataPage readPage() {
     return rest.hasNext() ? rest.next() : null;
+  }
+
+  /** Returns the next record's one value, with a character for each byte. */
+  static Optional<String> nextOf(ParquetGroup group) throws IOException {
+    return Optional.ofNullable((ParquetColumn) group.read()[0])
+        .map(column -> new String(column.text, column.start, column.length, ISO_8859_1));
   }
 }

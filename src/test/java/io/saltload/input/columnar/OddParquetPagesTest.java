@@ -53,8 +53,8 @@ class OddParquetPagesTest {
     ParquetGroup group =
         new ListedPages(null, List.of(empty, page(0, "a"), empty, page(0, "b")), 2)
             .asGroup(SCHEMA, WRITER);
-    assertThat(ValueText.string(group.read()[0])).isEqualTo("a");
-    assertThat(ValueText.string(group.read()[0])).isEqualTo("b");
+    assertThat(ListedPages.nextOf(group)).hasValue("a");
+    assertThat(ListedPages.nextOf(group)).hasValue("b");
   }
 
   @Test
@@ -68,7 +68,7 @@ class OddParquetPagesTest {
     ParquetGroup group =
         new ListedPages(null, List.of(page(0, "site-1"), page(5, "2")), 2).asGroup(SCHEMA, writer);
     group.read();
-    return ValueText.string(group.read()[0]);
+    return ListedPages.nextOf(group).orElseThrow();
   }
 
   private static DataPage page(int prefixLength, String suffix) {

@@ -67,9 +67,7 @@ class ParquetFuzzTest {
   private static void readAll(ListedPages pages, List<Optional<String>> read) throws IOException {
     ParquetGroup group = pages.asGroup(SCHEMA, "parquet-mr version 1.15.0 (build abcd)");
     while (read.size() < pages.getRowCount()) {
-      read.add(
-          Optional.ofNullable((byte[]) group.read()[0])
-              .map(value -> new String(value, ISO_8859_1)));
+      read.add(ListedPages.nextOf(group));
     }
   }
 
