@@ -635,7 +635,6 @@
                   <include>com.google.code.gson:gson</include>
                 </includes>
                 <excludes>
-                  <exclude>*:hbase-http</exclude>
                   <exclude>*:hbase-shaded-jetty</exclude>
                   <exclude>*:hbase-shaded-jersey</exclude>
                 </excludes>

@@ -35,6 +35,8 @@ hour = {"from": "2024-01-01T00:00:00Z", "to": "2024-01-01T01:00:00Z"}
 assert write(rows.where("n < 10"), table, "overwrite", **keys, **hour)["removed"] == 50
 assert read(spark, table).count() == 2950
 
+assert write(rows, table + "_stock", regions=1, compression="gz", block_encoding="row_index_v1", **keys)["writer"] == "hbase"
+
 # Far more than the driver may be sent, sorted, so that only a sample from all through it cuts even regions.
 wide = readings(spark, 60_000, 2).selectExpr("lpad(n, 6, '0') k", "sha2(cast(n as string), 512) v")
 own = write(wide, table + "_own", key_template="{k}", regions=4, family="d\nspare")

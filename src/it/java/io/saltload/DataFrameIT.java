@@ -30,6 +30,7 @@ import java.util.zip.ZipFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.TableName;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -138,6 +139,20 @@ class DataFrameIT {
     assertThat(Mini.run("status --table % --json", table).ok().each("loads", "state"))
         .contains("failed", "done");
     assertThat(Mini.workFiles(table, ".attempts")).isEmpty();
+    assertThat(
+            Mini.HBASE
+                .getMiniHBaseCluster()
+                .getRegions(TableName.valueOf(table + "_stock"))
+                .get(0)
+                .getStores()
+                .get(0)
+                .getStorefiles())
+        .isNotEmpty()
+        .allSatisfy(
+            file ->
+                assertThat(file.getReader().getHFileReader().getFileContext().toString())
+                    .containsIgnoringCase("compressAlgo=gz")
+                    .contains("ROW_INDEX_V1"));
   }
 
   @Test

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -223,7 +223,7 @@ class KerberosIT {
   /** A standalone Spark hands out no tokens, and its executors have no ticket. */
   @Test
   @Tag("spark")
-  @EnabledIfEnvironmentVariable(named = "SPARK_HOME", matches = ".+")
+  @EnabledIfSystemProperty(named = "groups", matches = "spark")
   void sparksExecutorsWorkOnTheDriversTokens() throws Exception {
     try (Standalone spark =
         new Standalone(site, "-Djava.security.krb5.conf=" + kdc.getKrb5conf())) {

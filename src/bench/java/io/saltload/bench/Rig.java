@@ -333,6 +333,7 @@ final class Rig implements Closeable {
     String lastLine =
         Files.readAllLines(out.toPath()).stream().reduce("", (earlier, later) -> later);
     if (process.exitValue() != 0) {
+      System.err.print(Files.readString(out.toPath()));
       throw new IOException("A contestant failed: " + lastLine);
     }
     JsonObject result = Json.read(lastLine, JsonObject.class);

@@ -73,7 +73,7 @@ public final class BuildJob {
             reducers);
   }
 
-  private HFileJob job(InputPlan plan, SplitPlan partitions) {
+  private HFileJob job(InputPlan plan, SplitPlan partitions) throws IOException {
     ShuffleMemory memory =
         new ShuffleMemory(
             cluster.runner().taskHeap(TaskType.MAP),

@@ -46,6 +46,9 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
   /** The families that are written a row at a time. */
   private final Map<String, FamilyFormat> rowwise;
 
+  /** For HBase's writer, if it has any family to write. */
+  private final Map<String, String> stockSettings;
+
   private final long timestamp;
   private final SplitPlan regions;
 
@@ -66,7 +69,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
       SplitPlan partitions,
       ShuffleMemory memory,
       int[] fileOfSlice,
-      Extras extras) {
+      Extras extras)
+      throws IOException {
     this.extras = extras;
     this.fileOfSlice = fileOfSlice;
     this.input = input;
@@ -76,6 +80,8 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
         Arrays.stream(table.getColumnFamilies())
             .map(ColumnFamilyDescriptor::getNameAsString)
             .collect(toList());
+    stockSettings =
+        rowwise.keySet().containsAll(families) ? Map.of() : StockWriter.settingsFor(table);
     tableName = table.getTableName().getNameAsString();
     this.timestamp = timestamp;
     this.regions = regions;
@@ -121,6 +127,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
 
   @Override
   public Reduction<Chunk, ReduceReport> reduce(Task task) throws IOException {
+    stockSettings.forEach(task.conf()::set);
     Map<String, FamilyFiles> hfiles = new HashMap<>();
     for (String family : families) {
       hfiles.put(
@@ -171,7 +178,6 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     Settings.prefer(job.getConfiguration(), "map.sort.class", HeapSort.class.getName());
     RangePartitioner.configure(job, partitions);
     job.setReducerClass(MergingReducer.class);
-    StockWriter.configure(job.getConfiguration(), table);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.saltload.internal.Futures;
 import io.saltload.job.Task;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.Cell;
@@ -30,12 +31,15 @@ final class StockWriter implements Closeable {
   private final TaskAttemptContext context;
   private final RecordWriter<ImmutableBytesWritable, Cell> writer;
 
-  /** Gives a job's writers the families' compression, encoding, block size and bloom filter. */
-  static void configure(Configuration job, TableDescriptor table) throws IOException {
+  /**
+   * Returns the settings that give a task's writers the families' compression, encoding, block size
+   * and bloom filter.
+   */
+  static Map<String, String> settingsFor(TableDescriptor table) throws IOException {
     // On a scratch job, as the call also packs up jars, which the runner has seen to.
     Job scratch = Job.getInstance(new Configuration(false));
     HFileOutputFormat2.configureIncrementalLoadMap(scratch, table);
-    scratch.getConfiguration().getValByRegex("hfileoutputformat").forEach(job::set);
+    return scratch.getConfiguration().getValByRegex("hfileoutputformat");
   }
 
   StockWriter(Task task, Path folder, String table) throws IOException {

@@ -80,9 +80,11 @@ class WritersAgreeTest {
 
   private Path write(String folder, ColumnFamilyDescriptor family, @Nullable FamilyFormat format)
       throws IOException {
-    StockWriter.configure(
-        conf,
-        TableDescriptorBuilder.newBuilder(TableName.valueOf("t")).setColumnFamily(family).build());
+    StockWriter.settingsFor(
+            TableDescriptorBuilder.newBuilder(TableName.valueOf("t"))
+                .setColumnFamily(family)
+                .build())
+        .forEach(conf::set);
     Path path = cluster.fs().makeQualified(new Path(folder));
     Task task =
         new Task() {
