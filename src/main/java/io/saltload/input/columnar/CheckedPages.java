@@ -2,11 +2,14 @@ package io.saltload.input.columnar;
 
 import java.util.Optional;
 import java.util.PrimitiveIterator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class CheckedPages implements PageReadStore {
   private final PageReadStore group;
+  private final Function<ColumnDescriptor, OffsetIndex> indexes;
+  private final long groupRecords;
 
-  CheckedPages(PageReadStore group) {
+  /** The indexes are asked for only if the pages were picked by them. */
+  CheckedPages(
+      PageReadStore group, Function<ColumnDescriptor, OffsetIndex> indexes, long groupRecords) {
+    this.indexes = indexes;
+    this.groupRecords = groupRecords;
     this.group = group;
   }
 
@@ -41,7 +50,7 @@ final class CheckedPages implements PageReadStore {
       @Override
       public @Nullable DataPage readPage() {
         for (DataPage page = pages.readPage(); page != null; page = pages.readPage()) {
-          if (column.getMaxRepetitionLevel() == 0 && !fitsIndex(page)) {
+          if (column.getMaxRepetitionLevel() == 0 && !fitsIndex(column, page)) {
             throw new ParquetDecodingException(
                 "the pages of " + column + " are not where their index says");
           }
@@ -55,8 +64,18 @@ final class CheckedPages implements PageReadStore {
     };
   }
 
-  private static boolean fitsIndex(DataPage page) {
-    return page.getIndexRowCount().orElse(page.getValueCount()) == page.getValueCount();
+  /** Asked for the index's count, a page of the second version would give its own. */
+  private boolean fitsIndex(ColumnDescriptor column, DataPage page) {
+    if (page.getFirstRowIndex().isEmpty()) {
+      return true;
+    }
+    long first = page.getFirstRowIndex().get();
+    OffsetIndex index = indexes.apply(column);
+    return IntStream.range(0, index.getPageCount())
+        .anyMatch(
+            at ->
+                index.getFirstRowIndex(at) == first
+                    && index.getLastRowIndex(at, groupRecords) - first + 1 == page.getValueCount());
   }
 
   @Override

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class ParquetColumn {
   private static final int VALUES_AT_ONCE = 128;
 
+  /** The texts of a larger dictionary are not kept, as they would take its memory again. */
+  private static final int LARGEST_DICTIONARY = 4 << 20;
+
   /** Where the current value's text lies. It is only lent. */
   byte[] text = {};
 
@@ -54,7 +57,7 @@ final class ParquetColumn {
 
   private IntSupplier levels = () -> 0;
   private @Nullable ValuesReader values;
-  private boolean usesDictionary;
+  private boolean looksUp;
   private int leftInPage;
 
   /** The next values: whether each is there, and its place or the bits of its number. */
@@ -85,7 +88,11 @@ final class ParquetColumn {
             value -> printed = ValueText.of(requireNonNull(value)));
     DictionaryPage entries = pages.readDictionaryPage();
     dictionary = entries == null ? null : entries.getEncoding().initDictionary(column, entries);
-    places = new long[dictionary == null ? 0 : dictionary.getMaxId() + 1];
+    places =
+        new long
+            [entries == null || entries.getUncompressedSize() > LARGEST_DICTIONARY
+                ? 0
+                : entries.getDictionarySize()];
     words.write(0);
     for (long record = openPage(); record < firstRecord; record++) {
       next();
@@ -101,7 +108,7 @@ final class ParquetColumn {
     if (!present[at++]) {
       return false;
     }
-    if (usesDictionary) {
+    if (looksUp) {
       text = words.getData();
       start = (int) (number >> Integer.SIZE);
       length = (int) number;
@@ -152,10 +159,9 @@ final class ParquetColumn {
         throw new ParquetDecodingException(column + " has the impossible level " + level);
       }
       present[i] = level == column.getMaxDefinitionLevel();
-      numbers[i] =
-          !present[i] ? 0 : usesDictionary ? page.readValueDictionaryId() : readNumber(page);
+      numbers[i] = !present[i] ? 0 : looksUp ? page.readValueDictionaryId() : readNumber(page);
     }
-    if (usesDictionary) {
+    if (looksUp) {
       lookUp();
     }
   }
@@ -250,12 +256,12 @@ final class ParquetColumn {
   }
 
   private void openValues(Encoding encoding, ByteBufferInputStream in) throws IOException {
-    usesDictionary = encoding.usesDictionary();
-    if (usesDictionary && dictionary == null) {
+    looksUp = encoding.usesDictionary() && places.length > 0;
+    if (encoding.usesDictionary() && dictionary == null) {
       throw new ParquetDecodingException("the dictionary of " + column + " is missing");
     }
     ValuesReader reader =
-        usesDictionary
+        encoding.usesDictionary()
             ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary)
             : encoding.getValuesReader(column, ValuesType.VALUES);
     // Old writers went on from the last value of the page before.

@@ -2,6 +2,7 @@ package io.saltload.input.columnar;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.input.files.ParquetCodecs;
 import io.saltload.input.files.SourceFile;
@@ -10,6 +11,7 @@ import io.saltload.input.source.InputSlice;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.ParquetReadOptions;
@@ -17,9 +19,11 @@ import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.internal.filter2.columnindex.RowRanges;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -64,9 +68,29 @@ final class ParquetContainer implements Container {
   public void start(InputSlice slice, List<Integer> columns) {
     projection =
         new MessageType(schema.getName(), columns.stream().map(schema::getType).collect(toList()));
+    requireAllRecords();
     file.setRequestedSchema(projection);
     at = recordAt(slice.start);
     end = recordAt(slice.end);
+  }
+
+  /**
+   * No checksum covers a row group's count, and one that is too small would drop its last records.
+   */
+  private void requireAllRecords() {
+    Set<ColumnPath> single =
+        projection.getColumns().stream()
+            .filter(column -> column.getMaxRepetitionLevel() == 0)
+            .map(column -> ColumnPath.get(column.getPath()))
+            .collect(toSet());
+    for (BlockMetaData block : file.getRowGroups()) {
+      for (ColumnChunkMetaData column : block.getColumns()) {
+        if (single.contains(column.getPath()) && column.getValueCount() > block.getRowCount()) {
+          throw new ParquetDecodingException(
+              "it has more records than it says in " + column.getPath().toDotString());
+        }
+      }
+    }
   }
 
   /**
@@ -110,7 +134,17 @@ final class ParquetContainer implements Container {
             ? file.readRowGroup(nextGroup - 1)
             : file.readFilteredRowGroup(nextGroup - 1, wanted);
     long held = wanted == null ? 0 : wanted.iterator().nextLong();
-    group = new ParquetGroup(file.getFileMetaData(), projection, pages);
+    int number = nextGroup - 1;
+    group =
+        new ParquetGroup(
+            file.getFileMetaData(),
+            projection,
+            new CheckedPages(
+                pages,
+                column ->
+                    file.getColumnIndexStore(number)
+                        .getOffsetIndex(ColumnPath.get(column.getPath())),
+                groupEnd - groupStart));
     for (long record = groupStart + held; record < at; record++) {
       group.read();
     }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
@@ -23,7 +22,7 @@ final class ParquetGroup {
   private final ParquetColumn[] columns;
   private final @Nullable Object[] values;
 
-  ParquetGroup(FileMetaData file, MessageType projection, PageReadStore pages) throws IOException {
+  ParquetGroup(FileMetaData file, MessageType projection, CheckedPages pages) throws IOException {
     OldCalendar oldCalendar = new OldCalendar(file.getKeyValueMetaData()::get);
     boolean isFlat =
         projection.getFields().stream()
@@ -37,7 +36,7 @@ final class ParquetGroup {
       columns[i] =
           new ParquetColumn(
               leaves.get(i),
-              new CheckedPages(pages).getPageReader(leaves.get(i)),
+              pages.getPageReader(leaves.get(i)),
               file.getCreatedBy(),
               oldCalendar,
               first);
@@ -49,7 +48,7 @@ final class ParquetGroup {
             : new ColumnIOFactory(file.getCreatedBy())
                 .getColumnIO(projection, file.getSchema())
                 .getRecordReader(
-                    new CheckedPages(pages),
+                    pages,
                     new RecordMaterializer<@Nullable Object[]>() {
                       @Override
                       public @Nullable Object[] getCurrentRecord() {

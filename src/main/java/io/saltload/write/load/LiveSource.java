@@ -125,8 +125,7 @@ final class LiveSource {
    * A DataFrame may be made from the table's own rows, and Spark keeps what it has computed of it.
    */
   private void undo(WriteRecord outdated) throws IOException {
-    UnfinishedLoads.takeBack(table, outdated, plan.options);
-    if (plan.options.frame != null) {
+    if (UnfinishedLoads.takeBack(table, outdated, plan.options) && plan.options.frame != null) {
       throw new SaltloadException(
           SaltloadException.Kind.CLUSTER,
           "Load %s had begun to commit other rows than the DataFrame has now, and is undone. As the"

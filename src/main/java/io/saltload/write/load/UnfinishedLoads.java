@@ -106,8 +106,11 @@ final class UnfinishedLoads {
     }
   }
 
-  /** Undoes a load that has committed some of its rows, and whose input no longer has the rest. */
-  static void takeBack(TableWork table, WriteRecord outdated, LoadOptions options)
+  /**
+   * Undoes a load that has committed some of its rows, and whose input no longer has the rest.
+   * Returns whether it could.
+   */
+  static boolean takeBack(TableWork table, WriteRecord outdated, LoadOptions options)
       throws IOException {
     try {
       new WriteDriver(
@@ -115,11 +118,12 @@ final class UnfinishedLoads {
               new UndoWrite(table, outdated, options.safeguards),
               options.safeguards.savingNothing())
           .run(WriteState.DONE);
+      return true;
     } catch (SaltloadException refusal) {
       if (refusal.kind() != SaltloadException.Kind.BAD_OPTIONS) {
         throw refusal;
       }
-      if (options.frame != null) {
+      if (options.frame != null && !options.force) {
         throw badOptions(
             "Load %s began to commit other rows than the DataFrame has now, and those cannot be"
                 + " taken back; no row was changed. Pass --force to write over them, which leaves"
@@ -131,6 +135,7 @@ final class UnfinishedLoads {
               + outdated.id
               + " stays unfinished, and its rows that the source has lost since stay too. "
               + refusal.getMessage());
+      return false;
     }
   }
 }

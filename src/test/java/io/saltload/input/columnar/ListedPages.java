@@ -32,7 +32,15 @@ final class ListedPages implements PageReader, PageReadStore {
 
   /** Reads these pages as a row group's only column, for a file of this writer. */
   ParquetGroup asGroup(MessageType schema, String writer) throws IOException {
-    return new ParquetGroup(new FileMetaData(schema, Map.of(), writer), schema, this);
+    return new ParquetGroup(
+        new FileMetaData(schema, Map.of(), writer),
+        schema,
+        new CheckedPages(
+            this,
+            column -> {
+              throw new AssertionError("These pages have no index");
+            },
+            getRowCount()));
   }
 
   @Override

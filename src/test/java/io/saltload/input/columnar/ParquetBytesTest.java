@@ -2,6 +2,7 @@ package io.saltload.input.columnar;
 
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.LocalBuild;
 import io.saltload.input.files.InputFiles;
@@ -15,14 +16,21 @@ import io.saltload.input.source.InputSlice;
 import io.saltload.input.source.SliceReader;
 import io.saltload.input.source.SourceOpener;
 import io.saltload.testing.Columnar;
+import io.saltload.testing.Sample;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,6 +67,53 @@ class ParquetBytesTest {
         assertThat(Arrays.copyOf(fields.bytes(), fields.length(0))).isEqualTo(word);
       }
       assertThat(reader.next()).isFalse();
+    }
+  }
+
+  @Test
+  void aDictionaryTooLargeToKeepPrintedReadsTheSame() throws Exception {
+    File file =
+        Columnar.parquet(
+            new File(folder, "a"),
+            writer ->
+                writer
+                    .withDictionaryPageSize(1 << 24)
+                    .withPageSize(1 << 24)
+                    .withRowGroupSize(1L << 27),
+            "optional binary b;",
+            60,
+            (record, i) -> record.append("b", ("" + i % 6).repeat(1 << 20)));
+    try (SliceReader reader = open(file)) {
+      for (int i = 0; i < 60; i++) {
+        assertThat(reader.next() && reader.fields().text(0).equals(("" + i % 6).repeat(1 << 20)))
+            .isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aRowGroupWithMoreRecordsThanItSaysIsDamage() throws Exception {
+    byte[] bytes =
+        Files.readAllBytes(
+            Columnar.parquet(
+                    new File(folder, "a"),
+                    writer -> writer,
+                    "required int32 v;",
+                    50,
+                    (record, i) -> record.append("v", i))
+                .toPath());
+    int at =
+        bytes.length
+            - 8
+            - ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+    org.apache.parquet.format.FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(bytes, at, bytes.length));
+    footer.row_groups.get(0).num_rows--;
+    ByteArrayOutputStream changed = new ByteArrayOutputStream();
+    Util.writeFileMetaData(footer, changed);
+    System.arraycopy(changed.toByteArray(), 0, bytes, at, changed.size());
+    try (SliceReader reader = open(new File(Sample.write(folder, "bad.parquet", bytes)))) {
+      assertThatThrownBy(reader::next).hasMessageContaining("more records than it says");
     }
   }
 

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -307,17 +308,22 @@ class ParquetEncodingsTest {
   }
 
   /** No checksum covers the index. One task reads the file again, and needs none. */
-  @Test
-  void aWrongIndexOfPagesShiftsNoColumn() throws IOException {
+  @ParameterizedTest
+  @EnumSource(WriterVersion.class)
+  void aWrongIndexOfPagesShiftsNoColumn(WriterVersion version) throws IOException {
     File file =
         Columnar.parquet(
             new File(folder, "a"),
-            writer -> writer.withDictionaryEncoding(false).withRowGroupSize(10_000_000L),
+            writer ->
+                writer
+                    .withWriterVersion(version)
+                    .withDictionaryEncoding(false)
+                    .withRowGroupSize(10_000_000L),
             TIME + " required int32 v;",
             RECORDS,
             (record, i) -> {
-              begin(record, i).put("d:v", "" + i);
-              record.append("v", i);
+              begin(record, i).put("d:v", "" + i * i);
+              record.append("v", i * i);
             });
     byte[] bytes = Files.readAllBytes(file.toPath());
     int at;
