@@ -148,11 +148,12 @@ class DataFrameIT {
                 .get(0)
                 .getStorefiles())
         .isNotEmpty()
+        .map(file -> file.getReader().getHFileReader())
         .allSatisfy(
             file ->
-                assertThat(file.getReader().getHFileReader().getFileContext().toString())
-                    .containsIgnoringCase("compressAlgo=gz")
-                    .contains("ROW_INDEX_V1"));
+                assertThat(
+                        file.getFileContext().getCompression() + " " + file.getDataBlockEncoding())
+                    .isEqualTo("GZ ROW_INDEX_V1"));
   }
 
   @Test
