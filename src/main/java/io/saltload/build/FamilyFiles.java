@@ -67,30 +67,43 @@ final class FamilyFiles implements Closeable {
         task.conf().getLong(HConstants.HREGION_MAX_FILESIZE, HConstants.DEFAULT_MAX_FILE_SIZE);
   }
 
-  /** Takes some cells of the next row: all that it has in this family. */
-  void add(RowCells row, int from, int to) throws IOException {
+  /** Takes some columns of the next rows: all that they have in this family. */
+  void add(RowCells rows, int from, int to) throws IOException {
     if (cells == 0 || bytes >= mostBytes) {
-      startFile(row.key);
+      startFile(rows.keys[0]);
     }
     if (rowwise != null) {
-      rowwise.add(row, from, to);
+      rowwise.add(rows, from, to);
     } else {
-      for (int cell = from; cell < to; cell++) {
-        CellMaker maker =
-            makers.computeIfAbsent(
-                row.qualifiers[cell],
-                name -> new CellMaker(new Column(family.getBytes(UTF_8), name.clone()), timestamp));
-        requireNonNull(stock)
-            .write(maker.make(row.key, row.values, row.offsets[cell], row.lengths[cell]));
+      for (int row = 0; row < rows.rows; row++) {
+        writeCells(rows, row, from, to);
       }
     }
-    probe.add(row.key);
-    cells += to - from;
-    bytes +=
-        (long) (to - from) * (CELL_OVERHEAD + row.key.length)
-            + row.offsets[to - 1]
-            + row.lengths[to - 1]
-            - row.offsets[from];
+    count(rows, from, to);
+  }
+
+  private void writeCells(RowCells rows, int row, int from, int to) throws IOException {
+    for (int column = from, cell = row * rows.columns + from; column < to; column++, cell++) {
+      CellMaker maker =
+          makers.computeIfAbsent(
+              rows.qualifiers[column],
+              name -> new CellMaker(new Column(family.getBytes(UTF_8), name.clone()), timestamp));
+      requireNonNull(stock)
+          .write(
+              maker.make(rows.keys[row], rows.values[row], rows.offsets[cell], rows.lengths[cell]));
+    }
+  }
+
+  private void count(RowCells rows, int from, int to) {
+    for (int row = 0, first = 0; row < rows.rows; row++, first += rows.columns) {
+      probe.add(rows.keys[row]);
+      cells += to - from;
+      bytes +=
+          (long) (to - from) * (CELL_OVERHEAD + rows.keys[row].length)
+              + rows.offsets[first + to - 1]
+              + rows.lengths[first + to - 1]
+              - rows.offsets[first + from];
+    }
   }
 
   private void startFile(byte[] firstRow) throws IOException {

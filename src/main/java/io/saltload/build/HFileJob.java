@@ -152,7 +152,6 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
       tracker =
           new RecordTracker(
               comparison,
-              input.rules,
               timestamp,
               task,
               new RecordList.Writer(
@@ -163,7 +162,13 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     }
     RowWriter rows =
         new RowWriter(
-            input.rules, regions, timestamp, task, hfiles, extras.clearsNulls ? clears : null);
+            input.rules,
+            regions,
+            range.start(),
+            timestamp,
+            task,
+            hfiles,
+            extras.clearsNulls ? clears : null);
     return new RowMerger(
         task, new KeyResolver(report, input.rules, fileOfSlice, rows, clears, tracker));
   }

@@ -72,10 +72,11 @@ final class KeyResolver implements Closeable {
 
   /** Takes rows in order of key, then file, then line. */
   void add(byte[] row) throws IOException {
-    report.received += RowBytes.hash(row);
+
     if (!offers.isEmpty() && !RowBytes.sameKey(offers.get(0).first, row)) {
       resolve();
     }
+    report.received += RowBytes.termOf(output.hashOf(row), RowBytes.millis(row));
     int file = fileOfSlice[RowBytes.slice(row)];
     Offer offer = offers.isEmpty() ? null : offers.get(offers.size() - 1);
     if (offer == null || offer.file != file) {
@@ -127,7 +128,8 @@ final class KeyResolver implements Closeable {
     byte[] kept = null;
     for (Offer offer : offers) {
       byte[] row = copy == 0 ? offer.kept : RowBytes.withKey(offer.kept, key);
-      offer.isKnown = tracker != null && tracker.isKnown(offer.file, row);
+      offer.isKnown =
+          tracker != null && tracker.isKnown(offer.file, output.hashOf(row), RowBytes.millis(row));
       report.counts.known += offer.isKnown ? 1 : 0;
       report.counts.duplicates += offer.isKnown || kept != null ? 1 : 0;
       if (!offer.isKnown) {

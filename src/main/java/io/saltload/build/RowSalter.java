@@ -1,6 +1,5 @@
 package io.saltload.build;
 
-import io.saltload.build.changes.RecordHasher;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowEncoder;
 import io.saltload.build.shuffle.RowSorter;
@@ -34,7 +33,7 @@ final class RowSalter implements SlicePass.Visitor, ShuffleJob.Mapping<MapReport
   private final SlicePass pass;
   private final RowSorter sorter;
   private final RowEncoder encoder;
-  private final RecordHasher hasher;
+
   private final Map<Set<String>, Integer> columnSets = new HashMap<>();
 
   private @Nullable DataOutputStream rejects;
@@ -43,7 +42,7 @@ final class RowSalter implements SlicePass.Visitor, ShuffleJob.Mapping<MapReport
     pass =
         new SlicePass(
             input, slices, task, report, slice -> input.rules.options.windowOf(slice.input.uri()));
-    hasher = new RecordHasher(input.rules.dictionary);
+
     this.input = input;
     this.task = task;
     this.sorter = sorter;
@@ -108,8 +107,8 @@ final class RowSalter implements SlicePass.Visitor, ShuffleJob.Mapping<MapReport
   }
 
   private void send(byte[] row, long millis) throws IOException {
-    report.share.content.add(hasher.of(row), millis);
-    report.sent += RowBytes.hash(row);
+    report.share.content.add(encoder.hash(), millis);
+    report.sent += RowBytes.termOf(encoder.hash(), millis);
     sorter.add(row);
   }
 

@@ -5,6 +5,7 @@ import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.job.Task;
+import io.saltload.job.hfile.RowCells;
 import io.saltload.proof.Tally;
 import io.saltload.proof.receipt.ReceiptWriter;
 import java.io.Closeable;
@@ -29,15 +30,16 @@ final class RowWriter implements Closeable {
   private final FileSystem fs;
   private final Map<String, FamilyFiles> families;
   private final ReceiptWriter receipts;
-  private final UnpackedRow unpacked;
+  private final RowBatch batch;
   private final @Nullable ClearWriter nulls;
   private int region;
-  private byte[] regionEnd;
+  private byte[] regionEnd = {};
   private boolean closed;
 
   RowWriter(
       RowRules rules,
       SplitPlan regions,
+      byte[] start,
       long timestamp,
       Task task,
       Map<String, FamilyFiles> families,
@@ -54,36 +56,68 @@ final class RowWriter implements Closeable {
             fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + task.index())),
             timestamp,
             task.index());
-    regionEnd = regions.range(0).end();
-    unpacked = new UnpackedRow(rules.dictionary, families);
+    enterRegionOf(start);
+    batch = new RowBatch(rules.dictionary, families);
+  }
+
+  /**
+   * Returns the hash of a row's key and cells. Writing that row next does not work it out again.
+   */
+  long hashOf(byte[] row) throws IOException {
+    while (!batch.unpack(row)) {
+      writeBatch();
+      batch.restartFor(row);
+    }
+    return batch.hash;
   }
 
   /** Takes rows in order of key. */
   void write(byte[] row) throws IOException {
-    unpacked.fill(row);
-    byte[] key = unpacked.cells.key;
     if (!RowBytes.isBelow(row, 0, regionEnd)) {
       endFiles();
-      region = regions.regionOf(key);
-      regionEnd = regions.range(region).end();
+      batch.restartFor(row);
+      enterRegionOf(RowBytes.key(row));
     }
-    for (int from = 0, to = 1; to <= unpacked.count; to++) {
-      if (to == unpacked.count || !unpacked.files[to].equals(unpacked.files[from])) {
-        unpacked.files[from].add(unpacked.cells, from, to);
+    hashOf(row);
+    batch.keep();
+    if (nulls != null && batch.clearedCount > 0) {
+      nulls.clear(RowBytes.key(row), Arrays.copyOf(batch.cleared, batch.clearedCount));
+    }
+  }
+
+  private void enterRegionOf(byte[] key) {
+    region = regions.regionOf(key);
+    regionEnd = regions.range(region).end();
+  }
+
+  /** One writer after the other takes all its rows, which keeps each in the processor's cache. */
+  private void writeBatch() throws IOException {
+    RowCells cells = batch.cells;
+    if (cells.rows == 0) {
+      return;
+    }
+    for (int from = 0, to = 1; to <= cells.columns; to++) {
+      if (to == cells.columns || !batch.files[to].equals(batch.files[from])) {
+        batch.files[from].add(cells, from, to);
         from = to;
       }
     }
-    if (nulls != null && unpacked.clearedCount > 0) {
-      nulls.clear(key, Arrays.copyOf(unpacked.cleared, unpacked.clearedCount));
-    }
-    receipts.add(key, unpacked.columnHashes, unpacked.valueHashes, unpacked.count);
-    tally.addRow(key, region, unpacked.count, unpacked.digest);
-    if (!rules.input.timeColumns.isEmpty()) {
-      tally.addTime(RowBytes.millis(row));
+    receipts.add(cells.keys, cells.rows, batch.columnHashes, cells.columns, batch.valueHashes);
+    count(cells);
+  }
+
+  private void count(RowCells cells) {
+    boolean hasTimes = !rules.input.timeColumns.isEmpty();
+    for (int row = 0; row < cells.rows; row++) {
+      tally.addRow(cells.keys[row], region, cells.columns, batch.digests[row]);
+      if (hasTimes) {
+        tally.addTime(RowBytes.millis(cells.values[row]));
+      }
     }
   }
 
   private void endFiles() throws IOException {
+    writeBatch();
     for (FamilyFiles files : families.values()) {
       files.endFile();
     }

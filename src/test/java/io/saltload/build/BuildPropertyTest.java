@@ -10,6 +10,7 @@ import io.saltload.cli.LocalBuild;
 import io.saltload.internal.key.KeyLayout;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.SplitPlan;
+import io.saltload.job.Json;
 import io.saltload.proof.Timeline;
 import io.saltload.testing.Sample;
 import java.io.File;
@@ -141,6 +142,45 @@ class BuildPropertyTest {
             rows.keySet().stream()
                 .collect(groupingBy(key -> regions.regionOf(key.getBytes(UTF_8))))
                 .values());
+  }
+
+  /** Even seeds have values that no compression shortens. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void runsOfRowsWithTheSameColumnsKeepTheirCells(long seed) throws IOException {
+    Random random = new Random(seed);
+    KeyLayout keys = new KeyLayout(1, List.of("id"));
+    Map<String, Map<String, String>> rows = new TreeMap<>();
+    StringBuilder lines = new StringBuilder();
+    for (int run = 0; run < 12; run++) {
+      int columns = new int[] {1, 7, 40, 2500}[run % 4];
+      int longest = new int[] {3, 20, 3000}[columns > 7 ? run % 2 : run % 3];
+      for (int left = 1 + random.nextInt(1 + 5000 / (columns + 6)); left > 0; left--) {
+        long millis = Sample.START + rows.size();
+        Map<String, String> record = new TreeMap<>(Map.of("t", "" + millis, "id", "s"));
+        for (int column = 0; column < columns; column++) {
+          record.put(
+              "c" + (run / 2 + column),
+              random
+                  .ints(1 + random.nextInt(longest), 'a', seed % 2 == 0 ? 'z' : 'b')
+                  .mapToObj(Character::toString)
+                  .collect(joining()));
+        }
+        lines.append(Json.write(record)).append('\n');
+        Map<String, String> cells = new TreeMap<>();
+        record.forEach((name, value) -> cells.put("d:" + name, value));
+        rows.put(new String(keys.key(millis, List.of("s")), UTF_8), cells);
+      }
+    }
+
+    LocalBuild build =
+        new LocalBuild(
+            folder,
+            Sample.write(folder, "a.jsonl", lines.toString()),
+            "--time t --id id --buckets 1 --splits %",
+            "00-" + (Sample.START + 100));
+
+    assertThat(build.rows).isEqualTo(rows);
   }
 
   @Test

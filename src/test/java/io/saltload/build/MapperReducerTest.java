@@ -284,6 +284,7 @@ class MapperReducerTest {
         Bytes.add(
             new byte[][] {
               Bytes.toBytes(first.length), first, Bytes.toBytes(second.length), second
-            }));
+            }),
+        true);
   }
 }

@@ -113,22 +113,45 @@ class WritersAgreeTest {
         };
     try (FamilyFiles files =
         new FamilyFiles(task, TableName.valueOf("t"), "fam", format, TIMESTAMP)) {
-      for (Map.Entry<byte[], SortedMap<byte[], byte[]>> row : rows.entrySet()) {
-        RowCells cells = new RowCells();
-        cells.key = row.getKey();
-        cells.reserve(1 + row.getValue().size());
-        int count = 1;
-        for (Map.Entry<byte[], byte[]> cell : row.getValue().entrySet()) {
-          cells.qualifiers[count] = cell.getKey();
-          cells.offsets[count] = cells.values.length;
-          cells.lengths[count++] = cell.getValue().length;
-          cells.values = Bytes.add(cells.values, cell.getValue());
+      List<byte[]> alike = new ArrayList<>();
+      for (byte[] key : rows.keySet()) {
+        if (!alike.isEmpty() && !rows.get(key).keySet().equals(rows.get(alike.get(0)).keySet())) {
+          add(alike, files);
+          alike.clear();
         }
-        files.add(cells, 1, count);
+        alike.add(key);
       }
+      add(alike, files);
       files.endFile();
     }
     return cluster.fs().listStatus(new Path(path, "fam"))[0].getPath();
+  }
+
+  /** The first and the last column are other families'. */
+  private void add(List<byte[]> keys, FamilyFiles files) throws IOException {
+    RowCells cells = new RowCells();
+    cells.rows = keys.size();
+    cells.columns = rows.get(keys.get(0)).size() + 2;
+    cells.keys = keys.toArray(byte[][]::new);
+    cells.values = new byte[cells.rows][0];
+    cells.qualifiers = new byte[cells.columns][];
+    cells.offsets = new int[cells.rows * cells.columns];
+    cells.lengths = new int[cells.offsets.length];
+    for (int row = 0; row < cells.rows; row++) {
+      int column = 1;
+      for (Map.Entry<byte[], byte[]> cell : rows.get(keys.get(row)).entrySet()) {
+        cells.qualifiers[column] = cell.getKey();
+        cells.offsets[row * cells.columns + column] = cells.values[row].length;
+        cells.lengths[row * cells.columns + column++] = cell.getValue().length;
+        cells.values[row] = Bytes.add(cells.values[row], cell.getValue());
+      }
+    }
+    files.add(cells, 1, cells.columns - 1);
+  }
+
+  private static byte[] value(Random random) {
+    return bytes(
+        random, random.nextInt(400) == 0 ? 70_000 : random.nextInt(3) * random.nextInt(11));
   }
 
   /** On a plain file system, HBase would leave the blocks' checksums unread. */
@@ -166,14 +189,21 @@ class WritersAgreeTest {
     while (rows.size() < count) {
       SortedMap<byte[], byte[]> cells = new TreeMap<>(Arrays::compareUnsigned);
       for (int i = random.nextInt(6); i >= 0; i--) {
-        cells.put(
-            bytes(random, random.nextInt(40) == 0 ? 200 : random.nextInt(4)),
-            bytes(
-                random, random.nextInt(400) == 0 ? 70_000 : random.nextInt(3) * random.nextInt(9)));
+        cells.put(bytes(random, random.nextInt(40) == 0 ? 200 : random.nextInt(4)), value(random));
       }
       rows.put(
           bytes(random, random.nextInt(30) == 0 ? 250 + random.nextInt(20) : 1 + random.nextInt(7)),
           cells);
+    }
+    // Neighbours with the same columns are written together.
+    SortedMap<byte[], byte[]> before = rows.get(rows.firstKey());
+    for (SortedMap<byte[], byte[]> cells : rows.values()) {
+      if (random.nextInt(20) < seed % 7 * 3) {
+        List<byte[]> qualifiers = List.copyOf(before.keySet());
+        cells.clear();
+        qualifiers.forEach(qualifier -> cells.put(qualifier, value(random)));
+      }
+      before = cells;
     }
     conf.setInt("hfile.index.block.max.size", isTiny ? 128 : 128 << 10);
     conf.setInt("hfile.index.block.min.entries", 2);

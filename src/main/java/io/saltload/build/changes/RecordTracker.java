@@ -2,8 +2,6 @@ package io.saltload.build.changes;
 
 import static java.util.Objects.requireNonNull;
 
-import io.saltload.build.rows.RowBytes;
-import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -31,7 +29,6 @@ public final class RecordTracker implements Closeable {
 
   private final Comparison comparison;
 
-  private final RecordHasher hasher;
   private final long timestamp;
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
@@ -49,7 +46,6 @@ public final class RecordTracker implements Closeable {
 
   public RecordTracker(
       Comparison comparison,
-      RowRules rules,
       long timestamp,
       Task task,
       RecordList.Writer list,
@@ -62,7 +58,6 @@ public final class RecordTracker implements Closeable {
     this.withdrawals = withdrawals;
     this.differences = differences;
 
-    hasher = new RecordHasher(rules.dictionary);
     opened.add(list);
   }
 
@@ -158,22 +153,18 @@ public final class RecordTracker implements Closeable {
   }
 
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
-  public boolean isKnown(int file, byte[] row) throws IOException {
-    long hash = hasher.of(row);
+  public boolean isKnown(int file, long hash, long millis) throws IOException {
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
     RecordList.Entry before = found == null ? null : found.getValue();
     long last =
         before == null
-            ? takenBy(file, RowBytes.millis(row))
-            : before.hash == hash && before.millis == RowBytes.millis(row)
-                ? before.last
-                : timestamp;
+            ? takenBy(file, millis)
+            : before.hash == hash && before.millis == millis ? before.last : timestamp;
     last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
         key,
         file,
-        new RecordList.Entry(
-            hash, RowBytes.millis(row), before == null ? last : before.first, last, false));
+        new RecordList.Entry(hash, millis, before == null ? last : before.first, last, false));
     return last != timestamp;
   }
 

@@ -6,6 +6,7 @@ import io.saltload.input.record.BadRecordException;
 import io.saltload.input.record.Fields;
 import io.saltload.internal.Printable;
 import io.saltload.internal.layout.CellFormat;
+import io.saltload.proof.receipt.Digests;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +17,16 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
   /** What HBase counts in a cell beside its key, column and value: lengths, timestamp and type. */
   private static final int CELL_OVERHEAD = 24;
 
+  /** Of the last row's key and cells. Without nulls, that is its term in a load's digest. */
+  long hash;
+
   private final boolean skipsEmpty;
   private final int maxCellBytes;
   private @Nullable RowShape current;
   private Fields fields = new Fields(null);
   private byte[] row = new byte[256];
   private int[] storedFields = {};
+  private long keyHash;
   private int used;
   private int roomInCell;
   private int oversized;
@@ -39,6 +44,8 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     fields = record;
     oversized = -1;
     hasCell = false;
+    hash = 0;
+    keyHash = Digests.of(key, 0, key.length);
     roomInCell = maxCellBytes - key.length - CELL_OVERHEAD;
     int head = RowBytes.headLength(key.length);
     used = 0;
@@ -79,18 +86,24 @@ final class RowBuffer implements CellFormat.Values, CellFormat.Sink {
     hasCell = true;
     putTag(shape.cellTags[cell], length);
     used = RowBytes.putValue(row, used, bytes, offset, length);
+    hash += Digests.seededCell(keyHash, shape.seeds[cell], Digests.of(bytes, offset, length));
   }
 
   @Override
   public void clear(int cell) {
-    putTag(requireNonNull(current).cellTags[cell], 0);
+    RowShape shape = requireNonNull(current);
+    putTag(shape.cellTags[cell], 0);
     used = RowBytes.putNoValue(row, used);
+    hash += Digests.seededCell(keyHash, shape.seeds[cell], RowBytes.NO_VALUE);
   }
 
   private void putTag(byte[] tag, int valueLength) {
     reserve(tag.length + RowBytes.LONGEST_NUMBER + valueLength);
-    System.arraycopy(tag, 0, row, used, tag.length);
-    used += tag.length;
+    // Most are a byte or two, which a call would be slow to copy.
+    int at = 0;
+    do {
+      row[used++] = tag[at++];
+    } while (at < tag.length);
   }
 
   private void reserve(int more) {

@@ -1,8 +1,8 @@
 package io.saltload.build.rows;
 
+import io.saltload.internal.Append;
 import io.saltload.internal.layout.Column;
 import io.saltload.proof.receipt.Digests;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowBytes {
   public static final int KEY_OFFSET = Short.BYTES;
+
+  /** Stands for a cleared cell's value in a record's hash. */
+  public static final long NO_VALUE = -1;
+
   static final int LONGEST_NUMBER = 5;
   private static final int ORIGIN_BYTES = Integer.BYTES + Long.BYTES;
 
@@ -68,15 +72,11 @@ public final class RowBytes {
   }
 
   /**
-   * Returns a hash by whose sums the reducers are held to the mappers. It leaves out the record's
-   * place, which may change when a DataFrame is computed again.
+   * Returns a row's term in the sums by which the reducers are held to the mappers. It leaves out
+   * the record's place, which may change when a DataFrame is computed again.
    */
-  public static long hash(byte[] row) {
-    int origin = KEY_OFFSET + keyLength(row);
-    return Digests.cell(
-        Digests.of(row, 0, origin),
-        0,
-        Digests.of(row, origin + ORIGIN_BYTES, row.length - origin - ORIGIN_BYTES));
+  public static long termOf(long hash, long millis) {
+    return Digests.seededCell(hash, 0, millis);
   }
 
   public static byte[] head(byte[] row) {
@@ -88,11 +88,11 @@ public final class RowBytes {
   }
 
   public static int slice(byte[] row) {
-    return ByteBuffer.wrap(row).getInt(KEY_OFFSET + keyLength(row));
+    return Bytes.toInt(row, KEY_OFFSET + keyLength(row));
   }
 
   public static long linesBefore(byte[] row) {
-    return ByteBuffer.wrap(row).getLong(KEY_OFFSET + keyLength(row) + Integer.BYTES);
+    return Bytes.toLong(row, KEY_OFFSET + keyLength(row) + Integer.BYTES);
   }
 
   /** Returns the time of its record, or 0 if that has none. */
@@ -174,9 +174,7 @@ public final class RowBytes {
   }
 
   static int putValue(byte[] row, int at, byte[] value, int offset, int length) {
-    int start = putNumber(row, at, length + 1);
-    System.arraycopy(value, offset, row, start, length);
-    return start + length;
+    return Append.bytes(row, putNumber(row, at, length + 1), value, offset, length);
   }
 
   static int putNoValue(byte[] row, int at) {

@@ -145,6 +145,11 @@ public final class RowEncoder {
     return taken;
   }
 
+  /** Returns the hash of the last row's key and cells, which is the same in every build. */
+  public long hash() {
+    return buffer.hash;
+  }
+
   /** Returns the reader, which knows more of the last time. */
   public TimeReader times() {
     return times;

@@ -8,6 +8,7 @@ import io.saltload.internal.Printable;
 import io.saltload.internal.key.ContentId;
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
+import io.saltload.proof.receipt.Digests;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +50,9 @@ final class RowShape {
 
   final int[] columnBytes;
 
+  /** And its part in the hash of a record. */
+  final long[] seeds;
+
   /** Fields that would be stored if they had a name, and so must be empty. */
   final int[] unnamedFields;
 
@@ -88,6 +92,7 @@ final class RowShape {
         encoder.cells().stream()
             .mapToInt(column -> column.familyBytes().length + column.qualifierBytes().length)
             .toArray();
+    seeds = encoder.cells().stream().mapToLong(Digests::column).map(Digests::seedOf).toArray();
     unnamedFields =
         IntStream.range(0, names.size())
             .filter(i -> rules.options.picks.isEmpty() && labels.get(i).isEmpty())

@@ -33,14 +33,23 @@ public final class Chunk implements Writable, Iterable<byte[]> {
    */
   private static final boolean IS_NATIVE = hasNativeSnappy();
 
+  private static final int AS_THEY_ARE = -1;
+
   private byte[] rows;
+  private final boolean compresses;
 
   public Chunk() {
-    this(new byte[0]);
+    this(new byte[0], false);
   }
 
-  public Chunk(byte[] rows) {
+  public Chunk(byte[] rows, boolean compresses) {
     this.rows = rows;
+    this.compresses = compresses;
+  }
+
+  /** Returns whether rows like these are worth compressing: measurements alone are not. */
+  static boolean shrink(byte[] rows) throws IOException {
+    return compress(rows, roomToCompress(rows)) < rows.length - rows.length / 5;
   }
 
   /** Returns a copy of each row, also once Hadoop has reused this object. */
@@ -72,20 +81,31 @@ public final class Chunk implements Writable, Iterable<byte[]> {
   /** Compresses once, here. Hadoop's own compression would begin again at every spill and merge. */
   @Override
   public void write(DataOutput out) throws IOException {
-    byte[] packed = roomFor(32 + rows.length + rows.length / 6);
-    int length =
-        IS_NATIVE
-            ? Snappy.compress(rows, 0, rows.length, packed, 0)
-            : new SnappyCompressor().compress(rows, 0, rows.length, packed, 0, packed.length);
+    byte[] packed = compresses ? roomToCompress(rows) : rows;
+    int length = compresses ? compress(rows, packed) : rows.length;
     out.writeInt(rows.length);
-    out.writeInt(length);
+    out.writeInt(compresses ? length : AS_THEY_ARE);
     out.write(packed, 0, length);
+  }
+
+  private static byte[] roomToCompress(byte[] rows) {
+    return roomFor(32 + rows.length + rows.length / 6);
+  }
+
+  private static int compress(byte[] rows, byte[] packed) throws IOException {
+    return IS_NATIVE
+        ? Snappy.compress(rows, 0, rows.length, packed, 0)
+        : new SnappyCompressor().compress(rows, 0, rows.length, packed, 0, packed.length);
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
     rows = new byte[in.readInt()];
     int length = in.readInt();
+    if (length == AS_THEY_ARE) {
+      in.readFully(rows);
+      return;
+    }
     byte[] packed = roomFor(length);
     in.readFully(packed, 0, length);
     if (IS_NATIVE) {

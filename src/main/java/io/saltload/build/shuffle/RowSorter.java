@@ -17,6 +17,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 public final class RowSorter {
   private static final int MOST_BUCKETS = 256;
+  private static final int CHUNKS_A_TRIAL = 100;
 
   /** By the first byte or two of their keys. */
   private final Bucket[] buckets;
@@ -27,6 +28,8 @@ public final class RowSorter {
   private final Sink<Chunk> sink;
   private long bufferedBytes;
   private long flushes;
+  private long chunks;
+  private boolean compresses;
 
   public RowSorter(KeyLayout keys, SplitPlan partitions, ShuffleMemory memory, Sink<Chunk> sink) {
     int bits = Byte.SIZE * (hasFewPairs(keys) ? 2 : 1);
@@ -67,7 +70,9 @@ public final class RowSorter {
       bucket.sort();
       for (int start = 0, end; start < bucket.length; start = end) {
         end = chunkEnd(bucket, start, chunkBytes);
-        sink.accept(new Chunk(Arrays.copyOfRange(bucket.rows, start, end)));
+        byte[] rows = Arrays.copyOfRange(bucket.rows, start, end);
+        compresses = chunks++ % CHUNKS_A_TRIAL == 0 ? Chunk.shrink(rows) : compresses;
+        sink.accept(new Chunk(rows, compresses));
       }
       bucket.clear();
     }

@@ -2,6 +2,7 @@ package io.saltload.input.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.saltload.internal.Append;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -58,8 +59,7 @@ public final class Fields {
 
   public void add(byte[] values, int offset, int length) {
     reserve(length);
-    System.arraycopy(values, offset, bytes, used, length);
-    appendUnlessNull(used + length);
+    appendUnlessNull(Append.bytes(bytes, used, values, offset, length));
   }
 
   private void appendUnlessNull(int end) {

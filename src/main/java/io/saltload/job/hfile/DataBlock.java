@@ -1,5 +1,6 @@
 package io.saltload.job.hfile;
 
+import io.saltload.internal.Append;
 import java.util.Arrays;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
@@ -29,7 +30,9 @@ final class DataBlock {
   /** No cell takes this much more than it would unencoded. */
   private static final int MOST_OVERHEAD = 16;
 
-  byte[] bytes = new byte[1024];
+  private static final byte[] NO_QUALIFIER = {};
+
+  byte[] bytes = new byte[80 << 10];
   int length;
 
   /** What the block would take unencoded, by which HBase ends its blocks too. */
@@ -45,6 +48,12 @@ final class DataBlock {
 
   /** What a key has beside its row and qualifier. */
   private final int keyOverhead;
+
+  /** The columns in use, and by column. */
+  private int from;
+
+  private int to;
+  private Step[] steps = {};
 
   private byte[] lastRow = {};
   private int lastKeyLength;
@@ -76,100 +85,126 @@ final class DataBlock {
     return Bytes.putBytes(into, at, timestampAndType, 0, timestampAndType.length);
   }
 
+  /** Says which columns the next rows have. */
+  @SuppressWarnings("ReferenceEquality") // Most rows have the very qualifiers of the last.
+  void use(byte[][] qualifiers, int first, int past) {
+    from = first;
+    to = past;
+    steps = steps.length < to ? Arrays.copyOf(steps, qualifiers.length) : steps;
+    for (int column = from; column < to; column++) {
+      byte[] before = column == from ? NO_QUALIFIER : qualifiers[column - 1];
+      Step step = steps[column];
+      if (step == null || step.before != before || step.qualifier != qualifiers[column]) {
+        steps[column] = new Step(before, qualifiers[column], timestampAndType[Long.BYTES - 1]);
+      }
+    }
+  }
+
   /**
-   * Takes a row's cells until the block is full, and at least one. Returns the first that it has
-   * not taken.
+   * Takes cells until the block is full, and at least one. Returns the first that it has not taken.
    */
-  int add(RowCells row, int from, int to) {
-    int fixedKeyBytes = keyOverhead + row.key.length;
-    int end = from;
+  int add(RowCells rows, int cell) {
+    int row = cell / rows.columns;
+    int column = cell % rows.columns;
+    do {
+      column = add(rows, row, column);
+      if (column == to) {
+        row++;
+        column = from;
+      }
+    } while (row < rows.rows && unencodedBytes < family.blockBytes);
+    return row * rows.columns + column;
+  }
+
+  private int add(RowCells rows, int row, int first) {
+    byte[] key = rows.keys[row];
+    int cells = row * rows.columns;
+    int fixedKeyBytes = keyOverhead + key.length;
+    int end = first;
     int keys = 0;
     int values = 0;
     do {
-      keys += fixedKeyBytes + row.qualifiers[end].length;
-      values += row.lengths[end++];
+      keys += fixedKeyBytes + rows.qualifiers[end].length;
+      values += rows.lengths[cells + end++];
     } while (end < to
-        && unencodedBytes + keys + values + LENGTHS_BYTES * (end - from) < family.blockBytes);
-    int room = length + keys + values + MOST_OVERHEAD * (end - from + 1);
+        && unencodedBytes + keys + values + LENGTHS_BYTES * (end - first) < family.blockBytes);
+    int room = length + keys + values + MOST_OVERHEAD * (end - first + 1);
     if (room > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(room, 2 * bytes.length));
     }
     if (family.isFastDiff) {
-      putFirst(row, from);
-      putDifferences(row, from + 1, end);
+      putFirst(key, rows.qualifiers[first], rows.lengths[cells + first]);
+      putDifferences(rows, row, first, end);
     } else {
-      putUnencoded(row, from, end);
+      putUnencoded(rows, row, first, end);
     }
-    unencodedBytes += keys + values + LENGTHS_BYTES * (end - from);
+    unencodedBytes += keys + values + LENGTHS_BYTES * (end - first);
     keyBytes += keys;
     valueBytes += values;
-    lastRow = row.key;
-    lastKeyLength = fixedKeyBytes + row.qualifiers[end - 1].length;
-    lastValueLength = row.lengths[end - 1];
+    lastRow = key;
+    lastKeyLength = fixedKeyBytes + rows.qualifiers[end - 1].length;
+    lastValueLength = rows.lengths[cells + end - 1];
     return end;
   }
 
-  private void putUnencoded(RowCells row, int from, int to) {
-    for (int cell = from; cell < to; cell++) {
+  private void putUnencoded(RowCells rows, int row, int first, int end) {
+    byte[] key = rows.keys[row];
+    for (int column = first, cell = row * rows.columns + first; column < end; column++, cell++) {
       int at =
-          Bytes.putInt(bytes, length, keyOverhead + row.key.length + row.qualifiers[cell].length);
-      at = putKey(bytes, Bytes.putInt(bytes, at, row.lengths[cell]), row.key, row.qualifiers[cell]);
-      length = Bytes.putBytes(bytes, at, row.values, row.offsets[cell], row.lengths[cell]);
+          Bytes.putInt(bytes, length, keyOverhead + key.length + rows.qualifiers[column].length);
+      at = putKey(bytes, Bytes.putInt(bytes, at, rows.lengths[cell]), key, rows.qualifiers[column]);
+      length = Append.bytes(bytes, at, rows.values[row], rows.offsets[cell], rows.lengths[cell]);
     }
   }
 
-  /** The first cell of the block, or else of a row. */
-  private void putFirst(RowCells row, int cell) {
-    byte[] key = row.key;
-    byte[] qualifier = row.qualifiers[cell];
+  /** The first cell of the block, or else of a row, up to its value. */
+  private void putFirst(byte[] key, byte[] qualifier, int valueLength) {
     int keyLength = keyOverhead + key.length + qualifier.length;
-    int at;
     if (length == 0) {
-      at = Bytes.putInt(bytes, Bytes.putShort(bytes, 0, DataBlockEncoding.FAST_DIFF.getId()), 0);
-      at =
-          putNumber(bytes, putNumber(bytes, putNumber(bytes, at, 0), keyLength), row.lengths[cell]);
-      at = putKey(bytes, putNumber(bytes, at, 0), key, qualifier);
-    } else {
-      at = putLengths(bytes, length, keyLength, lastKeyLength, row.lengths[cell], lastValueLength);
-      int same = key.length == lastRow.length ? Arrays.mismatch(key, lastRow) : 0;
-      at =
-          key.length == lastRow.length
-              ? putNumber(bytes, at, Short.BYTES + same)
-              : Bytes.putShort(bytes, putNumber(bytes, at, 0), (short) key.length);
-      at = Bytes.putBytes(bytes, at, key, same, key.length - same);
-      at = Bytes.putBytes(bytes, at, qualifier, 0, qualifier.length);
-      bytes[at++] = timestampAndType[Long.BYTES - 1];
+      int at =
+          Bytes.putInt(bytes, Bytes.putShort(bytes, 0, DataBlockEncoding.FAST_DIFF.getId()), 0);
+      at = putNumber(bytes, putNumber(bytes, putNumber(bytes, at, 0), keyLength), valueLength);
+      length = putKey(bytes, putNumber(bytes, at, 0), key, qualifier);
+      return;
     }
-    length = Bytes.putBytes(bytes, at, row.values, row.offsets[cell], row.lengths[cell]);
+    int at = putLengths(bytes, length, keyLength, lastKeyLength, valueLength, lastValueLength);
+    int same = key.length == lastRow.length ? Arrays.mismatch(key, lastRow) : 0;
+    at =
+        key.length == lastRow.length
+            ? putNumber(bytes, at, Short.BYTES + same)
+            : Bytes.putShort(bytes, putNumber(bytes, at, 0), (short) key.length);
+    at = Bytes.putBytes(bytes, at, key, same, key.length - same);
+    length = Append.bytes(bytes, at, steps[from].rest, 0, steps[from].restLength);
   }
 
-  private void putDifferences(RowCells row, int from, int to) {
+  /** All that follows the first cell's key. */
+  private void putDifferences(RowCells rows, int row, int first, int end) {
     byte[] out = bytes;
-    int fixedKeyBytes = keyOverhead + row.key.length;
+    byte[] values = rows.values[row];
+    int[] offsets = rows.offsets;
+    int[] lengths = rows.lengths;
+    int fixedKeyBytes = keyOverhead + rows.keys[row].length;
     int upToQualifier = fixedKeyBytes - timestampAndType.length;
-    byte endOfTimestamp = timestampAndType[Long.BYTES - 1];
+    int cell = row * rows.columns + first;
     int at = length;
-    for (int cell = from; cell < to; cell++) {
-      byte[] before = row.qualifiers[cell - 1];
-      byte[] qualifier = row.qualifiers[cell];
-      int shared = 0;
-      while (shared < before.length && qualifier[shared] == before[shared]) {
-        shared++;
+    for (int column = first + 1; ; column++) {
+      at = Append.bytes(out, at, values, offsets[cell], lengths[cell]);
+      if (column == end) {
+        break;
       }
+      cell++;
+      Step step = steps[column];
       at =
           putLengths(
               out,
               at,
-              fixedKeyBytes + qualifier.length,
-              fixedKeyBytes + before.length,
-              row.lengths[cell],
-              row.lengths[cell - 1]);
-      at = putNumber(out, at, upToQualifier + shared);
-      System.arraycopy(qualifier, shared, out, at, qualifier.length - shared);
-      at += qualifier.length - shared;
-      out[at++] = endOfTimestamp;
-      System.arraycopy(row.values, row.offsets[cell], out, at, row.lengths[cell]);
-      at += row.lengths[cell];
+              fixedKeyBytes + step.qualifier.length,
+              fixedKeyBytes + step.before.length,
+              lengths[cell],
+              lengths[cell - 1]);
+      at =
+          Append.bytes(
+              out, putNumber(out, at, upToQualifier + step.shared), step.rest, 0, step.restLength);
     }
     length = at;
   }
@@ -205,5 +240,23 @@ final class DataBlock {
   void clear() {
     length = 0;
     unencodedBytes = 0;
+  }
+
+  /** How a key differs from the one before it in its row. */
+  private static final class Step {
+    final byte[] before;
+    final byte[] qualifier;
+    final int shared;
+    final byte[] rest;
+    final int restLength;
+
+    Step(byte[] before, byte[] qualifier, byte endOfTimestamp) {
+      this.before = before;
+      this.qualifier = qualifier;
+      shared = Math.max(0, Arrays.mismatch(before, qualifier));
+      restLength = qualifier.length - shared + 1;
+      rest = Arrays.copyOfRange(qualifier, shared, shared + Math.max(restLength, Append.SHORT));
+      rest[restLength - 1] = endOfTimestamp;
+    }
   }
 }

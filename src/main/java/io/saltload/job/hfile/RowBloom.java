@@ -54,16 +54,26 @@ final class RowBloom {
   }
 
   /** Takes each row once, in order. */
-  void add(byte[] row) throws IOException {
-    if (filled == pending.length) {
-      writeChunk();
+  void add(byte[][] keys, int count) throws IOException {
+    for (int at = 0; at < count; ) {
+      if (filled == pending.length) {
+        writeChunk();
+      }
+      if (filled == 0) {
+        firstRow = keys[at];
+      }
+      int end = Math.min(count, at + (pending.length - filled) / 2);
+      hash(keys, at, end);
+      at = end;
     }
-    if (filled == 0) {
-      firstRow = row;
+  }
+
+  private void hash(byte[][] keys, int from, int to) {
+    for (int at = from; at < to; at++) {
+      int first = hash(keys[at], 0);
+      pending[filled++] = first;
+      pending[filled++] = hash(keys[at], first);
     }
-    int first = hash(row, 0);
-    pending[filled++] = first;
-    pending[filled++] = hash(row, first);
   }
 
   private void writeChunk() throws IOException {

@@ -1,25 +1,23 @@
 package io.saltload.job.hfile;
 
-import java.util.Arrays;
-
 /**
- * One row's cells in HBase's order, with their values in one array. Its owner fills the same object
- * for each row.
+ * Some rows in order that have the same columns, in HBase's order. Its owner fills the same object
+ * again and again.
  */
 public final class RowCells {
-  /** Neither a key nor a qualifier may change once it has been written. */
-  public byte[] key = {};
+  public int rows;
+  public int columns;
 
-  public byte[] values = {};
-  public byte[][] qualifiers = new byte[0][];
+  /** By column. Neither a qualifier nor a key may change once it has been written. */
+  public byte[][] qualifiers = {};
+
+  /** By row: its key, and the array that its values are in. */
+  public byte[][] keys = {};
+
+  public byte[][] values = {};
+
+  /** By cell, row after row. */
   public int[] offsets = {};
-  public int[] lengths = {};
 
-  public void reserve(int cells) {
-    if (cells > offsets.length) {
-      qualifiers = Arrays.copyOf(qualifiers, 2 * cells);
-      offsets = Arrays.copyOf(offsets, 2 * cells);
-      lengths = Arrays.copyOf(lengths, 2 * cells);
-    }
-  }
+  public int[] lengths = {};
 }

@@ -64,30 +64,39 @@ public final class RowwiseHFile implements Closeable {
             : null;
   }
 
-  /** Takes some cells of the next row: all that it has in this family. */
+  /** Takes some columns of the next rows: all that they have in this family. */
   public void add(RowCells next, int from, int to) throws IOException {
-    if (Arrays.compareUnsigned(next.key, row) <= 0) {
-      throw new IllegalStateException("The row " + ByteText.print(next.key) + " is out of order");
-    }
-    row = next.key;
+    requireOrder(next);
     qualifier = next.qualifiers[to - 1];
-    for (int cell = from; cell < to; cell = block.add(next, cell, to)) {
+    block.use(next.qualifiers, from, to);
+    for (int cell = from; cell < next.rows * next.columns; cell = block.add(next, cell)) {
       if (block.unencodedBytes >= family.blockBytes) {
         writeBlock();
       }
       if (block.unencodedBytes == 0) {
+        byte[] key = next.keys[cell / next.columns];
+        int column = cell % next.columns;
         // Below the row's first cell, so that a get of the row reads no earlier block. A file's
         // first key must be a real one.
         blockKey =
-            cell == from && cells > 0
-                ? new KeyValue(row, Long.MAX_VALUE, KeyValue.Type.Maximum).getKey()
-                : block.key(row, next.qualifiers[cell]);
+            column == from && firstBlock >= 0
+                ? new KeyValue(key, Long.MAX_VALUE, KeyValue.Type.Maximum).getKey()
+                : block.key(key, next.qualifiers[column]);
       }
     }
     if (bloom != null) {
-      bloom.add(row);
+      bloom.add(next.keys, next.rows);
     }
-    cells += to - from;
+    cells += (long) next.rows * (to - from);
+  }
+
+  private void requireOrder(RowCells next) {
+    for (int at = 0; at < next.rows; row = next.keys[at++]) {
+      if (Arrays.compareUnsigned(next.keys[at], row) <= 0) {
+        throw new IllegalStateException(
+            "The row " + ByteText.print(next.keys[at]) + " is out of order");
+      }
+    }
   }
 
   private void writeBlock() throws IOException {

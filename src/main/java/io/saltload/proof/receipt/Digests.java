@@ -58,7 +58,16 @@ public final class Digests {
    * keeps values from swapping rows or columns unnoticed.
    */
   public static long cell(long key, long column, long value) {
-    return Murmur.mix(Murmur.mix(key + Murmur.mix(column)) + value);
+    return seededCell(key, seedOf(column), value);
+  }
+
+  /** Returns the part of that which is the same for all cells of a column. */
+  public static long seedOf(long column) {
+    return Murmur.mix(column);
+  }
+
+  public static long seededCell(long key, long seed, long value) {
+    return Murmur.mix(Murmur.mix(key + seed) + value);
   }
 
   public static long cell(Cell cell) {

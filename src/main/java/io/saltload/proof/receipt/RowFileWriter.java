@@ -19,9 +19,6 @@ abstract class RowFileWriter implements Closeable {
     this.file = Frames.into(file, timestamp, part);
   }
 
-  /** Writes the rows that it has held back. */
-  void writeWaiting() throws IOException {}
-
   final void endRow() throws IOException {
     if (out.getLength() >= BUFFER_BYTES) {
       out.writeTo(file);
@@ -46,7 +43,7 @@ abstract class RowFileWriter implements Closeable {
   @Override
   public final void close() throws IOException {
     try (file) {
-      writeWaiting();
+
       WritableUtils.writeVInt(out, RowCursor.END);
       out.writeTo(file);
     }
