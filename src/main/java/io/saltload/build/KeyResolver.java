@@ -72,7 +72,6 @@ final class KeyResolver implements Closeable {
 
   /** Takes rows in order of key, then file, then line. */
   void add(byte[] row) throws IOException {
-
     if (!offers.isEmpty() && !RowBytes.sameKey(offers.get(0).first, row)) {
       resolve();
     }

@@ -69,14 +69,17 @@ final class RowBatch {
     long keyHash = Digests.of(row, RowBytes.KEY_OFFSET, RowBytes.keyLength(row));
     long digest = 0;
     int column = 0;
+    cells.columns = cells.rows == 0 ? 0 : cells.columns;
     hash = 0;
     clearedCount = 0;
     for (RowBytes.Cells cell = new RowBytes.Cells(row, dictionary); cell.next(); ) {
       if (cell.isCleared) {
-        clear(keyHash, columnOf(cell));
+        noteCleared(keyHash, columnOf(cell));
         continue;
       }
-      if (column == cells.columns || !columns[column].isOf(cell)) {
+      if (cells.rows == 0) {
+        add(columnOf(cell));
+      } else if (column == cells.columns || !columns[column].isOf(cell)) {
         return false;
       }
       long valueHash = Digests.of(row, cell.valueOffset, cell.valueLength);
@@ -91,7 +94,7 @@ final class RowBatch {
     return unpacked != null;
   }
 
-  private void clear(long keyHash, Known column) {
+  private void noteCleared(long keyHash, Known column) {
     if (clearedCount == cleared.length) {
       cleared = Arrays.copyOf(cleared, 2 * clearedCount + 1);
     }
@@ -108,18 +111,12 @@ final class RowBatch {
     cells.values[cells.rows++] = row;
   }
 
-  /** Forgets its rows, and takes the columns of this one. */
-  void restartFor(byte[] row) {
+  /** Forgets its rows. The next one brings the columns. */
+  void clear() {
     Arrays.fill(cells.values, 0, cells.rows, null);
     cells.rows = 0;
-    cells.columns = 0;
     bytes = 0;
     unpacked = null;
-    for (RowBytes.Cells cell = new RowBytes.Cells(row, dictionary); cell.next(); ) {
-      if (!cell.isCleared) {
-        add(columnOf(cell));
-      }
-    }
   }
 
   private void add(Known column) {
@@ -130,9 +127,9 @@ final class RowBatch {
       files = Arrays.copyOf(files, room);
       columnHashes = Arrays.copyOf(columnHashes, room);
       cells.qualifiers = Arrays.copyOf(cells.qualifiers, room);
-      cells.offsets = new int[ENOUGH_CELLS + room];
-      cells.lengths = new int[ENOUGH_CELLS + room];
-      valueHashes = new int[ENOUGH_CELLS + room];
+      cells.offsets = Arrays.copyOf(cells.offsets, ENOUGH_CELLS + room);
+      cells.lengths = Arrays.copyOf(cells.lengths, ENOUGH_CELLS + room);
+      valueHashes = Arrays.copyOf(valueHashes, ENOUGH_CELLS + room);
     }
     columns[at] = column;
     files[at] = requireNonNull(column.files);

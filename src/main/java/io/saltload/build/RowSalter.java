@@ -33,16 +33,13 @@ final class RowSalter implements SlicePass.Visitor, ShuffleJob.Mapping<MapReport
   private final SlicePass pass;
   private final RowSorter sorter;
   private final RowEncoder encoder;
-
   private final Map<Set<String>, Integer> columnSets = new HashMap<>();
-
   private @Nullable DataOutputStream rejects;
 
   RowSalter(InputRecords input, InputSlice[] slices, Task task, RowSorter sorter) {
     pass =
         new SlicePass(
             input, slices, task, report, slice -> input.rules.options.windowOf(slice.input.uri()));
-
     this.input = input;
     this.task = task;
     this.sorter = sorter;

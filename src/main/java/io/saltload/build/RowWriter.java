@@ -61,12 +61,12 @@ final class RowWriter implements Closeable {
   }
 
   /**
-   * Returns the hash of a row's key and cells. Writing that row next does not work it out again.
+   * Returns the hash of a row's key and cells, for which it may write the rows that wait. Writing
+   * that row next does not work it out again.
    */
   long hashOf(byte[] row) throws IOException {
     while (!batch.unpack(row)) {
       writeBatch();
-      batch.restartFor(row);
     }
     return batch.hash;
   }
@@ -75,7 +75,7 @@ final class RowWriter implements Closeable {
   void write(byte[] row) throws IOException {
     if (!RowBytes.isBelow(row, 0, regionEnd)) {
       endFiles();
-      batch.restartFor(row);
+
       enterRegionOf(RowBytes.key(row));
     }
     hashOf(row);
@@ -104,6 +104,7 @@ final class RowWriter implements Closeable {
     }
     receipts.add(cells.keys, cells.rows, batch.columnHashes, cells.columns, batch.valueHashes);
     count(cells);
+    batch.clear();
   }
 
   private void count(RowCells cells) {

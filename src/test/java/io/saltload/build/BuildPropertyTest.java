@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.io.compress.CompressionOutputStream;
 import org.apache.hadoop.io.compress.Compressor;
 import org.apache.hadoop.io.compress.CompressorStream;
@@ -144,7 +145,6 @@ class BuildPropertyTest {
                 .values());
   }
 
-  /** Even seeds have values that no compression shortens. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4})
   void runsOfRowsWithTheSameColumnsKeepTheirCells(long seed) throws IOException {
@@ -162,7 +162,7 @@ class BuildPropertyTest {
           record.put(
               "c" + (run / 2 + column),
               random
-                  .ints(1 + random.nextInt(longest), 'a', seed % 2 == 0 ? 'z' : 'b')
+                  .ints(1 + random.nextInt(longest), 'a', 'z')
                   .mapToObj(Character::toString)
                   .collect(joining()));
         }
@@ -177,10 +177,12 @@ class BuildPropertyTest {
         new LocalBuild(
             folder,
             Sample.write(folder, "a.jsonl", lines.toString()),
-            "--time t --id id --buckets 1 --splits %",
-            "00-" + (Sample.START + 100));
+            "--time t --id id --buckets 1 --splits % -D %",
+            "00-" + (Sample.START + 100),
+            HConstants.HREGION_MAX_FILESIZE + "=100000");
 
     assertThat(build.rows).isEqualTo(rows);
+    assertThat(build.files).as("a new file once one is full").hasSizeGreaterThan(2);
   }
 
   @Test

@@ -78,7 +78,10 @@ public final class Chunk implements Writable, Iterable<byte[]> {
     return new BytesWritable(RowBytes.head(rows, Integer.BYTES));
   }
 
-  /** Compresses once, here. Hadoop's own compression would begin again at every spill and merge. */
+  /**
+   * Any compression is done here. Hadoop's own compression would begin again at every spill and
+   * merge.
+   */
   @Override
   public void write(DataOutput out) throws IOException {
     byte[] packed = compresses ? roomToCompress(rows) : rows;

@@ -17,7 +17,11 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 public final class RowSorter {
   private static final int MOST_BUCKETS = 256;
-  private static final int CHUNKS_A_TRIAL = 100;
+
+  /** Every so often, a chunk that is large enough to tell shows whether compression pays. */
+  private static final int BYTES_A_TRIAL = 4 << 20;
+
+  private static final int SMALLEST_TRIAL = 8 << 10;
 
   /** By the first byte or two of their keys. */
   private final Bucket[] buckets;
@@ -28,8 +32,8 @@ public final class RowSorter {
   private final Sink<Chunk> sink;
   private long bufferedBytes;
   private long flushes;
-  private long chunks;
-  private boolean compresses;
+  private long untilTrial;
+  private boolean compresses = true;
 
   public RowSorter(KeyLayout keys, SplitPlan partitions, ShuffleMemory memory, Sink<Chunk> sink) {
     int bits = Byte.SIZE * (hasFewPairs(keys) ? 2 : 1);
@@ -70,13 +74,20 @@ public final class RowSorter {
       bucket.sort();
       for (int start = 0, end; start < bucket.length; start = end) {
         end = chunkEnd(bucket, start, chunkBytes);
-        byte[] rows = Arrays.copyOfRange(bucket.rows, start, end);
-        compresses = chunks++ % CHUNKS_A_TRIAL == 0 ? Chunk.shrink(rows) : compresses;
-        sink.accept(new Chunk(rows, compresses));
+        emit(Arrays.copyOfRange(bucket.rows, start, end));
       }
       bucket.clear();
     }
     bufferedBytes = 0;
+  }
+
+  private void emit(byte[] rows) throws IOException {
+    if (untilTrial <= 0 && rows.length >= SMALLEST_TRIAL) {
+      compresses = Chunk.shrink(rows);
+      untilTrial = BYTES_A_TRIAL;
+    }
+    untilTrial -= rows.length;
+    sink.accept(new Chunk(rows, compresses));
   }
 
   /** A chunk ends when it is full, or where another reducer's keys begin. */

@@ -30,8 +30,8 @@ public final class ShuffleMemory {
   }
 
   /**
-   * Returns a generous guess at a mapper's output. Chunks are compressed, so only short rows, whose
-   * keys outweigh their text, come near it.
+   * Returns a generous guess at a mapper's output. Keys and tags compress well, so only short rows,
+   * whose keys outweigh their text, come near it.
    */
   public long emittedBytes() {
     return largestSplitBytes * 3 / 2;

@@ -86,17 +86,15 @@ final class DataBlock {
   }
 
   /** Says which columns the next rows have. */
-  @SuppressWarnings("ReferenceEquality") // Most rows have the very qualifiers of the last.
   void use(byte[][] qualifiers, int first, int past) {
     from = first;
     to = past;
-    steps = steps.length < to ? Arrays.copyOf(steps, qualifiers.length) : steps;
+    if (steps.length < to) {
+      steps = new Step[qualifiers.length];
+      Arrays.setAll(steps, column -> new Step());
+    }
     for (int column = from; column < to; column++) {
-      byte[] before = column == from ? NO_QUALIFIER : qualifiers[column - 1];
-      Step step = steps[column];
-      if (step == null || step.before != before || step.qualifier != qualifiers[column]) {
-        steps[column] = new Step(before, qualifiers[column], timestampAndType[Long.BYTES - 1]);
-      }
+      steps[column].set(column == from ? NO_QUALIFIER : qualifiers[column - 1], qualifiers[column]);
     }
   }
 
@@ -243,20 +241,25 @@ final class DataBlock {
   }
 
   /** How a key differs from the one before it in its row. */
-  private static final class Step {
-    final byte[] before;
-    final byte[] qualifier;
-    final int shared;
-    final byte[] rest;
-    final int restLength;
+  private final class Step {
+    byte[] before = NO_QUALIFIER;
+    byte[] qualifier = NO_QUALIFIER;
+    int shared;
+    byte[] rest = {};
+    int restLength;
 
-    Step(byte[] before, byte[] qualifier, byte endOfTimestamp) {
-      this.before = before;
-      this.qualifier = qualifier;
+    @SuppressWarnings("ReferenceEquality") // Most rows have the very qualifiers of the last.
+    void set(byte[] first, byte[] second) {
+      if (first == before && second == qualifier) {
+        return;
+      }
+      before = first;
+      qualifier = second;
       shared = Math.max(0, Arrays.mismatch(before, qualifier));
       restLength = qualifier.length - shared + 1;
-      rest = Arrays.copyOfRange(qualifier, shared, shared + Math.max(restLength, Append.SHORT));
-      rest[restLength - 1] = endOfTimestamp;
+      rest = restLength > rest.length ? new byte[restLength + Append.SHORT] : rest;
+      System.arraycopy(qualifier, shared, rest, 0, restLength - 1);
+      rest[restLength - 1] = timestampAndType[Long.BYTES - 1];
     }
   }
 }

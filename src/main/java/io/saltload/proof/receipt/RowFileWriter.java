@@ -43,7 +43,6 @@ abstract class RowFileWriter implements Closeable {
   @Override
   public final void close() throws IOException {
     try (file) {
-
       WritableUtils.writeVInt(out, RowCursor.END);
       out.writeTo(file);
     }
