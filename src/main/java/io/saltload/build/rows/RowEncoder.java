@@ -36,7 +36,7 @@ public final class RowEncoder {
   private final IdFields series = new IdFields();
   private final Map<List<String>, RowShape> shapes = new HashMap<>();
   private final Set<String> columns = new HashSet<>();
-  private @Nullable RowShape lastEncoded;
+  private int takings;
   private long rememberedChars;
   private @Nullable List<String> lastNames;
   private @Nullable RowShape lastShape;
@@ -128,8 +128,8 @@ public final class RowEncoder {
               + "; add it there, or take the record out");
     }
     byte[] row = buffer.encode(shape, fields, key, slice, linesBefore, millis);
-    if (!shape.equals(lastEncoded) && columns.size() < Limits.COLUMNS) {
-      lastEncoded = shape;
+    if (shape.notedBefore != takings && columns.size() < Limits.COLUMNS) {
+      shape.notedBefore = takings;
       shape.stored.forEach(column -> columns.add(column.toString()));
     }
     return row;
@@ -141,7 +141,7 @@ public final class RowEncoder {
   public Set<String> takeColumns() {
     Set<String> taken = Set.copyOf(columns);
     columns.clear();
-    lastEncoded = null;
+    takings++;
     return taken;
   }
 

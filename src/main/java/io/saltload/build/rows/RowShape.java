@@ -56,6 +56,9 @@ final class RowShape {
   /** Fields that would be stored if they had a name, and so must be empty. */
   final int[] unnamedFields;
 
+  /** Which call of {@link RowEncoder#takeColumns}, from 0, has its columns already. */
+  int notedBefore = -1;
+
   RowShape(RowRules rules, List<String> names) throws BadRecordException {
     this.names = names;
     isFromRow = OwnColumns.marks(names);

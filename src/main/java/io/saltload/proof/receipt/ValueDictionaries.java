@@ -34,15 +34,22 @@ final class ValueDictionaries {
   }
 
   Dictionary[] of(long[] columns) {
-    return Arrays.stream(columns).mapToObj(this::of).toArray(Dictionary[]::new);
+    Dictionary[] found = new Dictionary[columns.length];
+    for (int i = 0; i < found.length; i++) {
+      Dictionary known = byColumn.get(columns[i]);
+      found[i] = known != null ? known : start(columns[i]);
+    }
+    return found;
   }
 
-  private Dictionary of(long column) {
-    if (room >= FIRST_SIZE && !byColumn.containsKey(column)) {
-      room -= FIRST_SIZE;
-      byColumn.put(column, new Dictionary());
+  private Dictionary start(long column) {
+    if (room < FIRST_SIZE) {
+      return none;
     }
-    return byColumn.getOrDefault(column, none);
+    room -= FIRST_SIZE;
+    Dictionary fresh = new Dictionary();
+    byColumn.put(column, fresh);
+    return fresh;
   }
 
   /** One column's values. */
