@@ -117,6 +117,16 @@ class LocalityIT {
         server.waitForServerOnline();
         servers.add(server.getServerName());
       }
+      // Until a server's first report, the master moves a region meant for it to any other.
+      hbase.waitFor(
+          60_000,
+          () ->
+              hbase
+                  .getMiniHBaseCluster()
+                  .getMaster()
+                  .getServerManager()
+                  .createDestinationServersList()
+                  .containsAll(servers));
       Configuration conf = new Configuration(hbase.getConfiguration());
       conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
 
