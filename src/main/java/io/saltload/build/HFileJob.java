@@ -162,13 +162,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
     }
     RowWriter rows =
         new RowWriter(
-            input.rules,
-            regions,
-            range.start(),
-            timestamp,
-            task,
-            hfiles,
-            extras.clearsNulls ? clears : null);
+            input.rules, regions, timestamp, task, hfiles, extras.clearsNulls ? clears : null);
     return new RowMerger(
         task, new KeyResolver(report, input.rules, fileOfSlice, rows, clears, tracker));
   }

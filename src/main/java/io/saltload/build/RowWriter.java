@@ -33,13 +33,15 @@ final class RowWriter implements Closeable {
   private final RowBatch batch;
   private final @Nullable ClearWriter nulls;
   private int region;
-  private byte[] regionEnd = {};
+
+  /** At first no key lies below it. */
+  private byte[] regionEnd = {0};
+
   private boolean closed;
 
   RowWriter(
       RowRules rules,
       SplitPlan regions,
-      byte[] start,
       long timestamp,
       Task task,
       Map<String, FamilyFiles> families,
@@ -56,7 +58,7 @@ final class RowWriter implements Closeable {
             fs.create(new Path(folder, RECEIPTS_FOLDER + "/" + task.index())),
             timestamp,
             task.index());
-    enterRegionOf(start);
+
     batch = new RowBatch(rules.dictionary, families);
   }
 
@@ -76,18 +78,14 @@ final class RowWriter implements Closeable {
     if (!RowBytes.isBelow(row, 0, regionEnd)) {
       endFiles();
 
-      enterRegionOf(RowBytes.key(row));
+      region = regions.regionOf(RowBytes.key(row));
+      regionEnd = regions.range(region).end();
     }
     hashOf(row);
     batch.keep();
     if (nulls != null && batch.clearedCount > 0) {
       nulls.clear(RowBytes.key(row), Arrays.copyOf(batch.cleared, batch.clearedCount));
     }
-  }
-
-  private void enterRegionOf(byte[] key) {
-    region = regions.regionOf(key);
-    regionEnd = regions.range(region).end();
   }
 
   /** One writer after the other takes all its rows, which keeps each in the processor's cache. */

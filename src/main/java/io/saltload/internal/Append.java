@@ -16,6 +16,17 @@ public final class Append {
 
   private Append() {}
 
+  /** Writes seven bits a byte, the lowest first, and returns where they end. */
+  public static int number(byte[] out, int offset, int number) {
+    int at = offset;
+    int rest = number;
+    for (; rest >= 0x80; rest >>>= 7) {
+      out[at++] = (byte) (rest | 0x80);
+    }
+    out[at] = (byte) rest;
+    return at + 1;
+  }
+
   /** Returns where the bytes end. Those after them may change too. */
   public static int bytes(byte[] out, int at, byte[] bytes, int offset, int length) {
     if (length <= SHORT && offset <= bytes.length - SHORT && at <= out.length - SHORT) {

@@ -159,7 +159,7 @@ public final class RowBytes {
     byte[] family = column.familyBytes();
     byte[] qualifier = column.qualifierBytes();
     byte[] tag = new byte[3 * LONGEST_NUMBER + family.length + qualifier.length];
-    int end = putNumber(tag, 0, number);
+    int end = Append.number(tag, 0, number);
     if (number == 0) {
       end = putText(tag, end, family, 0, family.length);
       end = putText(tag, end, qualifier, 0, qualifier.length);
@@ -168,27 +168,17 @@ public final class RowBytes {
   }
 
   private static int putText(byte[] row, int at, byte[] text, int offset, int length) {
-    int start = putNumber(row, at, length);
+    int start = Append.number(row, at, length);
     System.arraycopy(text, offset, row, start, length);
     return start + length;
   }
 
   static int putValue(byte[] row, int at, byte[] value, int offset, int length) {
-    return Append.bytes(row, putNumber(row, at, length + 1), value, offset, length);
+    return Append.bytes(row, Append.number(row, at, length + 1), value, offset, length);
   }
 
   static int putNoValue(byte[] row, int at) {
-    return putNumber(row, at, 0);
-  }
-
-  private static int putNumber(byte[] row, int offset, int number) {
-    int at = offset;
-    int rest = number;
-    for (; rest >= 0x80; rest >>>= 7) {
-      row[at++] = (byte) (rest | 0x80);
-    }
-    row[at] = (byte) rest;
-    return at + 1;
+    return Append.number(row, at, 0);
   }
 
   /**

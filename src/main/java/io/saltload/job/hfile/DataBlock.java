@@ -19,7 +19,6 @@ import org.apache.hadoop.hbase.util.Bytes;
  * </pre>
  *
  * After a block's first cell, that rest has no family, no type, and only the timestamp's last byte.
- * Its numbers take seven bits a byte, the lowest first.
  */
 final class DataBlock {
   private static final int SAME_TIMESTAMP_AND_TYPE = 7 | (1 << 5);
@@ -161,16 +160,18 @@ final class DataBlock {
     if (length == 0) {
       int at =
           Bytes.putInt(bytes, Bytes.putShort(bytes, 0, DataBlockEncoding.FAST_DIFF.getId()), 0);
-      at = putNumber(bytes, putNumber(bytes, putNumber(bytes, at, 0), keyLength), valueLength);
-      length = putKey(bytes, putNumber(bytes, at, 0), key, qualifier);
+      at =
+          Append.number(
+              bytes, Append.number(bytes, Append.number(bytes, at, 0), keyLength), valueLength);
+      length = putKey(bytes, Append.number(bytes, at, 0), key, qualifier);
       return;
     }
     int at = putLengths(bytes, length, keyLength, lastKeyLength, valueLength, lastValueLength);
     int same = key.length == lastRow.length ? Arrays.mismatch(key, lastRow) : 0;
     at =
         key.length == lastRow.length
-            ? putNumber(bytes, at, Short.BYTES + same)
-            : Bytes.putShort(bytes, putNumber(bytes, at, 0), (short) key.length);
+            ? Append.number(bytes, at, Short.BYTES + same)
+            : Bytes.putShort(bytes, Append.number(bytes, at, 0), (short) key.length);
     at = Bytes.putBytes(bytes, at, key, same, key.length - same);
     length = Append.bytes(bytes, at, steps[from].rest, 0, steps[from].restLength);
   }
@@ -202,7 +203,11 @@ final class DataBlock {
               lengths[cell - 1]);
       at =
           Append.bytes(
-              out, putNumber(out, at, upToQualifier + step.shared), step.rest, 0, step.restLength);
+              out,
+              Append.number(out, at, upToQualifier + step.shared),
+              step.rest,
+              0,
+              step.restLength);
     }
     length = at;
   }
@@ -214,18 +219,8 @@ final class DataBlock {
             (SAME_TIMESTAMP_AND_TYPE
                 | (key == lastKey ? SAME_KEY_LENGTH : 0)
                 | (value == lastValue ? SAME_VALUE_LENGTH : 0));
-    int at = key == lastKey ? offset + 1 : putNumber(out, offset + 1, key);
-    return value == lastValue ? at : putNumber(out, at, value);
-  }
-
-  private static int putNumber(byte[] out, int offset, int number) {
-    int at = offset;
-    int rest = number;
-    for (; rest >= 0x80; rest >>>= 7) {
-      out[at++] = (byte) (rest | 0x80);
-    }
-    out[at] = (byte) rest;
-    return at + 1;
+    int at = key == lastKey ? offset + 1 : Append.number(out, offset + 1, key);
+    return value == lastValue ? at : Append.number(out, at, value);
   }
 
   /** Makes {@link #bytes} ready to be written. */
