@@ -88,6 +88,7 @@ public final class InputFiles {
         String one = input.substring(0, choice.start()) + name + input.substring(choice.end());
         if (!one.substring(input.lastIndexOf('/', choice.start()) + 1).matches("[^/]*[*?\\[].*")
             && match(fs, new Path(one)).length == 0) {
+          missing.add(one);
           barren.add(one);
         } else {
           addMissingAlternatives(fs, one);
@@ -158,11 +159,8 @@ public final class InputFiles {
     if (folder == null || folder.getName().indexOf('=') <= 0 || !roots.add(folder.getParent())) {
       return;
     }
-    Path staging = new Path(folder.getParent(), "_temporary");
-    if (fs.exists(staging)
-        && !fs.exists(new Path(folder.getParent(), "_SUCCESS"))
-        && !fs.exists(new Path(folder, "_SUCCESS"))) {
-      unfinished.add(SourceFile.shown(staging));
+    if (!fs.exists(new Path(folder, "_SUCCESS"))) {
+      noteIfUnfinished(folder.getParent(), fs.listStatus(folder.getParent()));
     }
     noteIfPartitioned(fs, folder.getParent());
   }
@@ -182,7 +180,7 @@ public final class InputFiles {
     return List.copyOf(files.values());
   }
 
-  /** Returns the inputs that matched nothing. */
+  /** Returns the inputs, and the names in their braces, that matched nothing. */
   public List<String> missing() {
     return missing;
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class DelimitedHeader {
   private static final int RECORDS_LOOKED_AT = 100;
   private static final int PEEKED_BYTES = 16 << 10;
-  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
+  static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
 
   private final InputOptions options;
   private final SourceFile file;

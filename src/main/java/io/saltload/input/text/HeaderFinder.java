@@ -37,6 +37,9 @@ public final class HeaderFinder {
   private static final Pattern DOCUMENT_START =
       Pattern.compile("\\s*+(\\[|\\{([^\\r\\n]*[{\\[,:])?[ \\t]*+[\\r\\n])");
 
+  /** What most of the spellings that need a pattern have. */
+  private static final Pattern DIGITS_OF_A_TIME = Pattern.compile("^\\s*+\\d{4}|\\d:\\d\\d");
+
   private static final int PEEKED_BYTES = 2048;
 
   private final SourceOpener opener;
@@ -48,6 +51,7 @@ public final class HeaderFinder {
   private long lines;
   private boolean mayHoldRecords;
   private int titles;
+  private String firstTitle = "";
   private String lastTitle = "";
 
   /** The options that read a header whose names are set apart by spaces, if one has been seen. */
@@ -149,8 +153,9 @@ public final class HeaderFinder {
 
   private void noteTitle(String line) {
     titles++;
+    firstTitle = titles == 1 ? line : firstTitle;
+    lastTitle = line;
     if (line.length() < PEEKED_BYTES) {
-      lastTitle = line;
       List<String> words = List.of(line.strip().split(" +", -1));
       if (spacedRemedy.isEmpty()
           && words.size() > 1
@@ -169,19 +174,29 @@ public final class HeaderFinder {
   }
 
   /** Records that were put before a header must not pass for its titles. */
-  private void requireNoRecordAbove(DelimitedSource source) {
-    String[] values = lastTitle.split(Pattern.quote(String.valueOf(source.dialect.delimiter)), -1);
+  private void requireNoRecord(String title, DelimitedSource source) {
+    String delimiter = String.valueOf(source.dialect.delimiter);
+    String[] values =
+        DelimitedHeader.QUOTED
+            .matcher(title)
+            .replaceAll(
+                quoted ->
+                    Matcher.quoteReplacement(
+                        quoted.group().replace(delimiter, "").replace("\"", "")))
+            .split(Pattern.quote(delimiter), -1);
     int time =
         options.landmarks().isEmpty() ? -1 : Names.find(source.names, options.landmarks().get(0));
     if (time >= 0
         && values.length > 1
         && values.length == source.names.size()
-        && (options.timeColumns.isEmpty() || TimeInference.looksLikeTime(values[time]))
+        && (options.timeColumns.isEmpty()
+            || TimeInference.looksLikeTime(values[time])
+            || DIGITS_OF_A_TIME.matcher(values[time]).find())
         && Arrays.stream(values).filter(value -> !value.isBlank()).count() > 1) {
       throw SaltloadException.badOptions(
           "%s has %s above its header, which looks like a record; move the header up, or pass"
               + " --skip-lines %d if it is a title",
-          file.shownName(), Printable.quote(lastTitle), lines);
+          file.shownName(), Printable.quote(title), lines);
     }
   }
 
@@ -246,7 +261,8 @@ public final class HeaderFinder {
       return null;
     }
     if (options.fieldNames.isEmpty()) {
-      requireNoRecordAbove(source);
+      requireNoRecord(firstTitle, source);
+      requireNoRecord(lastTitle, source);
       lines += framer.lines();
       framer.advance();
     }

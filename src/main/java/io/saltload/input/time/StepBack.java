@@ -34,8 +34,8 @@ public final class StepBack {
     // A line that was sent twice, or a little late, would leave a gap that the series has nowhere
     // else.
     long gap = series.shift - step.least;
-    boolean fits =
-        2 * gap <= series.shift || gap / 3 * 2 <= (backwards ? series.falls : series.rises).least;
+    Series.Steps onward = backwards ? series.falls : series.rises;
+    boolean fits = 2 * gap <= series.shift || (onward.all > 0 && gap / 3 * 2 <= onward.least);
     return 4 * Math.min(rises, falls) <= Math.max(rises, falls)
             && step.all == 1
             && step.inside == 1

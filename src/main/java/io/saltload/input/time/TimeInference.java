@@ -83,14 +83,11 @@ public final class TimeInference {
   }
 
   private static Map.Entry<String, List<String>> vote(Collection<String> values) {
-    boolean compactDates =
-        values.stream()
-            .filter(text -> EpochFormat.wholeDigits(text) > 0)
-            .allMatch(EpochFormat::looksLikeDate);
+
     Map<String, List<String>> votes = new LinkedHashMap<>();
     List<String> others = new ArrayList<>();
     for (String text : values) {
-      String reading = compactDates && EpochFormat.looksLikeDate(text) ? UNSURE : readingOf(text);
+      String reading = EpochFormat.looksLikeDate(text) ? UNSURE : readingOf(text);
       if (reading != null) {
         votes.computeIfAbsent(reading, unused -> new ArrayList<>()).add(text);
       } else if (EpochFormat.wholeDigits(text) > 0 || !patternsOf(text).isEmpty()) {
@@ -98,7 +95,9 @@ public final class TimeInference {
       }
     }
     return votes.entrySet().stream()
-        .max(Comparator.comparingInt(vote -> vote.getValue().size()))
+        .max(
+            Comparator.<Map.Entry<String, List<String>>>comparingInt(vote -> vote.getValue().size())
+                .thenComparing(vote -> vote.getKey().equals(UNSURE)))
         .orElse(Map.entry(others.isEmpty() ? "iso" : UNSURE, others));
   }
 
