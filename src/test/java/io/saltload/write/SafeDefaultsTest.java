@@ -235,4 +235,15 @@ class SafeDefaultsTest {
     assertThat(run(load(early + "25.03.2024,a,1\n") + " --dry-run").ok().text("timeFormats"))
         .isEqualTo("dd.MM.yyyy");
   }
+
+  @Test
+  void aRefusedWindowLeavesNoRecordOfAnEncryptedTableInTheLedger() throws IOException {
+    create(family -> family.setEncryptionType("AES"));
+    cluster.write("/in/01.csv", "t,id,v\n2024-01-01,a,1\n");
+    cluster.write("/in/02.csv", "2024-01-02,a,secret\n".repeat(5000));
+    run("backfill --time t --id id --buckets 2 --from 2024-01-01 --to 2024-01-03 --input"
+            + " /in/{dd}.csv")
+        .exits(2);
+    assertThat(ledger()).doesNotContain("secret");
+  }
 }

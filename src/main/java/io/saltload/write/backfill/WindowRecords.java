@@ -10,6 +10,7 @@ import io.saltload.ledger.Ledgers;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.write.Refusals;
+import io.saltload.write.TableWork;
 import io.saltload.write.load.LoadResult;
 import io.saltload.write.load.plan.LoadInput;
 import io.saltload.write.load.plan.LoadName;
@@ -39,6 +40,8 @@ final class WindowRecords {
   /** Set once the table is there, and the windows are recorded. */
   private @Nullable Ledger ledger;
 
+  private boolean isEncrypted;
+
   WindowRecords(Configuration conf, Ledgers ledgers, List<WindowPlan> windows) {
     this.conf = conf;
     this.ledgers = ledgers;
@@ -54,6 +57,7 @@ final class WindowRecords {
         }
       }
       ledger = table.ledgerIn(ledgers);
+      isEncrypted = TableWork.isEncrypted(table.descriptor);
     }
     return Optional.ofNullable(reserved.get(window));
   }
@@ -123,7 +127,10 @@ final class WindowRecords {
         now -> now.isInForce() && now.state == WriteState.PLANNED,
         now -> {
           now.state = WriteState.FAILED;
-          now.error = failure == null ? "It found no record" : failure.getMessage();
+          now.error =
+              failure == null
+                  ? "It found no record"
+                  : isEncrypted ? Refusals.UNQUOTED : failure.getMessage();
         });
     return true;
   }
