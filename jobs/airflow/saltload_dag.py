@@ -2,8 +2,8 @@
 
 saltload_NAME runs every hour, and loads all that is new in the feed: late files and late records
 too, so a missed hour needs no run of its own. If the job file's input has a date pattern, its
-"from" is the first hour to look at, or else the hour in which the job file last changed. A job
-file that sets "replace" replaces one hour in each run.
+"from" is the first hour to look at. A job file that sets "replace" replaces one hour in each run,
+starting at its "from", or else at the hour in which it last changed.
 
 saltload_NAME_upkeep runs every day. It cleans the work folder, and deletes old rows if there is
 a job file NAME.retention.
@@ -24,6 +24,7 @@ import shlex
 import subprocess
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from airflow.exceptions import AirflowException, AirflowFailException
 from airflow.sdk import DAG, BaseOperator
@@ -55,7 +56,10 @@ def first_hour(job_file: Path) -> datetime:
         start = datetime.fromisoformat(found.replace("Z", "+00:00"))
     except ValueError:
         raise ValueError(f"{job_file}: cannot read from = {found}; write it as 2024-03-01T00:00:00Z") from None
-    return start if start.tzinfo else start.replace(tzinfo=timezone.utc)
+    if start.tzinfo:
+        return start
+    zone = next(iter(settings(job_file, "zone")), "Z")
+    return start.replace(tzinfo=datetime.strptime(zone, "%z").tzinfo if re.fullmatch(r"Z|[+-].*", zone) else ZoneInfo(zone))
 
 
 def interval(context) -> tuple[datetime, datetime]:
@@ -80,13 +84,14 @@ class SaltloadOperator(BaseOperator):
         if not has_windows(job_file):
             return ["load", "--only-new"]
         start, end = interval(context)
-        if replaces(job_file):
-            words = ["--every", "1h"]
-        else:
-            # One window for all hours so far. A file that is loaded is not opened again.
-            start, words = first_hour(job_file), ["--only-new", "--allow-missing", "--every", "9999d"]
         conf = context["dag_run"].conf or {}
-        return ["backfill", *words, "--from", str(conf.get("from", start.isoformat())), "--to", str(conf.get("to", end.isoformat()))]
+        if replaces(job_file):
+            words = ["--every", "1h", "--from", str(conf.get("from", start.isoformat()))]
+        else:
+            # One window for all hours since the job file's "from". A file that is loaded is not opened again.
+            words = ["--only-new", "--allow-missing", "--every", "9999d"]
+            words += ["--from", str(conf["from"])] if "from" in conf else []
+        return ["backfill", *words, "--to", str(conf.get("to", end.isoformat()))]
 
     def execute(self, context):
         # A list and no shell, so nothing in a path or value is expanded.
@@ -125,7 +130,7 @@ for feed in sorted(feeds.glob("*.properties")):
         dag_id=f"saltload_{feed.stem}",
         # Airflow 3's default timetable gives each run an empty interval.
         schedule=CronDataIntervalTimetable("0 * * * *", timezone="UTC"),
-        start_date=first_hour(feed) if has_windows(feed) else None,
+        start_date=first_hour(feed).astimezone(timezone.utc) if has_windows(feed) else None,
         catchup=replaces(feed),
         max_active_runs=4 if replaces(feed) else 1,
         tags=["saltload"],

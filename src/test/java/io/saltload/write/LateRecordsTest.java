@@ -112,4 +112,28 @@ class LateRecordsTest {
         .contains("/r/01/", "--allow-missing");
     assertThat(hours(0, 1, "--replace --allow-missing").ok().number("removed")).isEqualTo(1);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{HHmm}", "{HH}{mm}", "{HH'15'}"})
+  void aPatternTakesEveryMinuteOfItsHours(String pattern) throws IOException {
+    MemoryFeed quarters = new MemoryFeed();
+    quarters.file("/q/0015/a.csv", "00:15 a 1");
+    quarters.file("/q/0115/a.csv", "01:15 a 2");
+    quarters
+        .write("backfill --from 2024-01-01 --to 2024-01-01T01:00 --input /q/" + pattern + "/*.csv")
+        .ok();
+    assertThat(quarters.rows()).containsExactly("00:15 a 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{YYYY}", "{yyyy}/{MM}/{DD}", "{yyyy-mm-dd}", "{dd}/{hh}"})
+  void aPatternThatWouldMissFoldersIsRefused(String pattern) {
+    assertThat(
+            feed.write(
+                    "backfill --allow-missing --from 2024-01-01 --to 2024-01-02 --input /r/"
+                        + pattern)
+                .exits(2)
+                .text("error"))
+        .contains("Cannot use the date pattern");
+  }
 }

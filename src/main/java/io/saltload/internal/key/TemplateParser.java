@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.saltload.SaltloadException;
+import io.saltload.internal.DatePatterns;
 import io.saltload.internal.Printable;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -133,6 +135,11 @@ final class TemplateParser {
   }
 
   private DateTimeFormatter pattern(String pattern, int at) {
+    Optional<String> slip = DatePatterns.slipIn(pattern);
+    if (slip.isPresent()) {
+      throw mistake(
+          at, slip.get() + "; if that is meant, give the letter a {@time|format} of its own");
+    }
     try {
       DateTimeFormatter formatter = DateTimeFormatter.ofPattern(pattern, Locale.US).withZone(zone);
       if (!formatter.format(Instant.EPOCH).isEmpty()) {

@@ -108,6 +108,9 @@ class KeyTemplateTest {
         "{c|int|pad 8}; 8; gives bytes",
         "{@time|format}; 8; needs a pattern",
         "{@time|format yyyy-bb}; 8; Unknown pattern",
+        "{@time|format YYYYMMdd}; 8; year of the week",
+        "{@time|format yyyyMMDD}; 8; day of the year",
+        "{@time|format yyyyMMddhh}; 8; hour of 12",
         "{c}\\0; 4; backslash",
         "fixed; 1; same key",
       })
