@@ -1,8 +1,10 @@
 package io.saltload.write;
 
 import static io.saltload.SaltloadException.badData;
+import static io.saltload.SaltloadException.badOptions;
 import static java.util.Objects.requireNonNull;
 
+import io.saltload.input.record.Allow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.internal.layout.SplitPlan;
@@ -18,6 +20,7 @@ import io.saltload.proof.receipt.SavedCells;
 import io.saltload.proof.scan.RangeProbe;
 import io.saltload.proof.scan.TableJobs;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -135,8 +138,27 @@ public final class Saving {
     }
   }
 
+  /** A delete takes all versions of a cell, and only the latest is saved. */
+  private void requireNoLostVersions(Loss loss, Safeguards safeguards) {
+    if (staged != null
+        && staged.cleared != null
+        && loss.overwritten + loss.removed > 0
+        && table.layout.isOfAnothers()
+        && safeguards.savesForUndo
+        && !safeguards.allows(Allow.LATEST_VERSIONS)
+        && Arrays.stream(table.descriptor.getColumnFamilies())
+            .anyMatch(family -> family.getMaxVersions() > 1)) {
+      throw badOptions(
+          "The load's nulls or withdrawals would delete every version of their cells in another"
+              + " program's table, and an undo puts back only the latest; no row was changed. Pass"
+              + " %s if the older ones may go",
+          Allow.LATEST_VERSIONS.option());
+    }
+  }
+
   /** A percentage is of the window's rows of every id. */
   public void requireAllowed(Loss loss, Safeguards safeguards) throws IOException {
+    requireNoLostVersions(loss, safeguards);
     Allowance most = safeguards.mostRemoved;
     RowScope clears = write.clears;
     if (most == null || clears == null || loss.removed == 0) {

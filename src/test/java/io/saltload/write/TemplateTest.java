@@ -394,4 +394,56 @@ class TemplateTest {
             "--time t --key-template {id}:{@time} --from 2024-01-01T01:00")
         .exits(2);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cd/", "13"})
+  void aForgottenSaltShowsWhateverTheIdsAre(String salt) throws IOException {
+    createAnothers();
+    for (String id : List.of("ann", "bo", "cy")) {
+      put(salt + id, "v", Bytes.toBytes("old"));
+    }
+    assertThat(load("id,v\nalice,1\nbob,1\n", "--key-template {id}").exits(2).text("error"))
+        .contains(salt + "ann");
+  }
+
+  @Test
+  void otherKeysAllowNoOtherTypes() throws IOException {
+    createAnothers();
+    put("!meta", "n", Bytes.toBytes("text"));
+    put(keyOf("ann"), "n", Bytes.toBytes(7L));
+    String options = "--key-template % --columns n --allow other-keys";
+    assertThat(load("id,n\nann,5\n", options, SALTED).exits(2).text("error"))
+        .contains("--types n=long");
+    load("id,n\nann,5\n", options + " --types n=long", SALTED).ok();
+    assertThat(cells()).contains(keyOf("ann") + " d:n=" + ByteText.print(Bytes.toBytes(5L)));
+  }
+
+  @Test
+  void aColumnIsSpelledAsItsOwnerHasIt() throws IOException {
+    createAnothers();
+    put("ann", "name", Bytes.toBytes("old"));
+    load("id,NAME\nann,new\n", "--key-template {id}").ok();
+    assertThat(cells()).containsExactly("ann d:id=ann", "ann d:name=new");
+  }
+
+  @Test
+  void aNullTakesTheOwnersOlderVersionsOnlyIfAllowed() throws IOException {
+    table.create(
+        TableDescriptorBuilder.newBuilder(table.name())
+            .setColumnFamily(
+                ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))
+                    .setMaxVersions(3)
+                    .build())
+            .build(),
+        SplitPlan.of(List.of()));
+    put("ann", "v", Bytes.toBytes("old"));
+    String options = "--key-template {id} --columns v,w --null none";
+    load("id,v,w\nbo,none,1\n", options).ok();
+
+    assertThat(load("id,v,w\nann,none,1\n", options).exits(2).text("error"))
+        .contains("--allow latest-versions");
+    assertThat(cells()).containsExactly("ann d:v=old", "bo d:w=1");
+    load("id,v,w\nann,none,1\n", options + " --allow latest-versions").ok();
+    assertThat(cells()).containsExactly("ann d:w=1", "bo d:w=1");
+  }
 }

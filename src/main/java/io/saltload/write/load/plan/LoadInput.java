@@ -19,10 +19,12 @@ import io.saltload.internal.layout.Regions;
 import io.saltload.internal.layout.SplitPlan;
 import io.saltload.internal.layout.TableLayout;
 import io.saltload.job.Cluster;
+import io.saltload.job.TableStore;
 import io.saltload.ledger.LoadShape;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.write.TableWork;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -62,6 +64,14 @@ public final class LoadInput {
     this.options = options;
     Suspicions.requireNoNestedRecords(sample, options, found.layout);
     target = found.fittedTo(sample, options.rows);
+    TableStore table = cluster.table(options.table.name);
+    boolean hasOwner = target.exists && target.layout.isOfAnothers();
+    List<String> qualifiers = new ArrayList<>(earlierLoads.qualifiersIn(options.rows.family));
+    if (hasOwner && target.storedFamilies().contains(options.rows.family)) {
+      OwnersRows.qualifiersIn(table, options.rows.family).stream()
+          .filter(name -> !qualifiers.contains(name))
+          .forEach(qualifiers::add);
+    }
     rules =
         new RowRules(
             conf,
@@ -69,17 +79,14 @@ public final class LoadInput {
             options.rows,
             target.layout,
             target.storedFamilies(),
-            earlierLoads.qualifiersIn(options.rows.family),
+            qualifiers,
             sample);
     if (!options.onlyNew) {
       earlierLoads.requireKnown(rules.plannedColumns);
     }
-    if (target.exists && target.layout.isOfAnothers() && !options.allows(Allow.OTHER_KEYS)) {
-      new OwnersRows(
-              cluster.table(options.table.name),
-              new SampledRecords(sample, rules, TimeWindow.ALL),
-              rules)
-          .requireFit();
+    if (hasOwner) {
+      new OwnersRows(table, new SampledRecords(sample, rules, TimeWindow.ALL), rules)
+          .requireFit(options.allows(Allow.OTHER_KEYS));
     }
     regions = target.regions(sample, rules);
   }

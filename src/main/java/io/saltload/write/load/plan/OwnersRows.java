@@ -20,16 +20,24 @@ import io.saltload.job.TableStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.ColumnPaginationFilter;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 
 /**
  * Holds a sample of the rows of another program's table against the keys and the types that a load
@@ -40,6 +48,7 @@ final class OwnersRows {
   private static final int ROWS_PER_START = 3;
   private static final int MOST_COLUMNS = 100;
   private static final int OPENING_BYTES = 4;
+  private static final Pattern SALT = Pattern.compile("\\p{XDigit}{1,32}(\\p{Punct})");
 
   private final TableStore table;
   private final SampledRecords own;
@@ -53,7 +62,26 @@ final class OwnersRows {
     template = rules.keys.template().orElseThrow();
   }
 
-  void requireFit() throws IOException {
+  /** Returns the qualifiers that a family has in the table's first rows. */
+  static List<String> qualifiersIn(TableStore table, String family) throws IOException {
+    Set<String> qualifiers = new LinkedHashSet<>();
+    Scan scan =
+        new Scan()
+            .addFamily(family.getBytes(UTF_8))
+            .setFilter(
+                new FilterList(new ColumnPaginationFilter(MOST_COLUMNS, 0), new KeyOnlyFilter()))
+            .setLimit(STARTS_OF_A_KIND);
+    try (ResultScanner rows = table.open(scan)) {
+      for (Result row = rows.next(); row != null; row = rows.next()) {
+        row.listCells()
+            .forEach(cell -> qualifiers.add(new String(CellUtil.cloneQualifier(cell), UTF_8)));
+      }
+    }
+    return List.copyOf(qualifiers);
+  }
+
+  /** Among keys of several kinds, only the rows of the load's own kind show its types. */
+  void requireFit(boolean allowsOtherKeys) throws IOException {
     List<byte[]> theirs = sampleKeys();
     TemplateFit fit = new TemplateFit(template, own.values, own.earliestMillis);
     Optional<byte[]> misfit =
@@ -61,7 +89,7 @@ final class OwnersRows {
             .filter(key -> !fit.fits(key))
             .findFirst()
             .or(() -> theirs.stream().findFirst().filter(key -> haveMoreInFront(theirs)));
-    if (misfit.isPresent()) {
+    if (misfit.isPresent() && !allowsOtherKeys) {
       throw badOptions(
           "Table %s holds keys such as %s, which do not fit %s%s; no row was changed. Mend"
               + " --key-template, or pass %s if the table has keys of several kinds",
@@ -74,7 +102,7 @@ final class OwnersRows {
               .orElse(""),
           Allow.OTHER_KEYS.option());
     }
-    requireTheirTypes(theirs);
+    requireTheirTypes(theirs.stream().filter(fit::fits).collect(toList()));
   }
 
   /** Looks where regions and salts start, and where the load's own rows will go. */
@@ -109,16 +137,29 @@ final class OwnersRows {
 
   /**
    * A plain column fits any bytes, so a salt that was left out shows only in that all their keys
-   * have the opening of all its own further on.
+   * open with something that none of its own does.
    */
-  private boolean haveMoreInFront(List<byte[]> theirs) {
+  private boolean haveMoreInFront(List<byte[]> theirKeys) {
+    List<String> theirs = textsOf(theirKeys);
+    List<String> ours = textsOf(own.keys);
     String opening =
-        StringUtils.left(
-            StringUtils.getCommonPrefix(
-                own.keys.stream().map(key -> new String(key, ISO_8859_1)).toArray(String[]::new)),
-            OPENING_BYTES);
-    return opening.matches("(?s).*[a-zA-Z]{3}.*")
-        && theirs.stream().allMatch(key -> new String(key, ISO_8859_1).indexOf(opening) > 0);
+        StringUtils.left(StringUtils.getCommonPrefix(ours.toArray(String[]::new)), OPENING_BYTES);
+    if (opening.matches("(?s).*[a-zA-Z]{3}.*")
+        && theirs.stream().allMatch(key -> key.indexOf(opening) > 0)) {
+      return true;
+    }
+    Matcher salt = SALT.matcher(theirs.get(0));
+    return theirs.size() >= ROWS_PER_START
+        && !ours.isEmpty()
+        && ((salt.lookingAt()
+                && theirs.stream().allMatch(key -> key.startsWith(salt.group(1), salt.start(1)))
+                && ours.stream().noneMatch(key -> key.contains(salt.group(1))))
+            || (theirs.stream().allMatch(key -> key.matches("(?s)\\d+[a-zA-Z].*"))
+                && ours.stream().allMatch(key -> key.matches("(?s)[a-zA-Z]*[g-zG-Z].*"))));
+  }
+
+  private static List<String> textsOf(List<byte[]> keys) {
+    return keys.stream().map(key -> new String(key, ISO_8859_1)).collect(toList());
   }
 
   /** The other program would misread text where it stores numbers, and the reverse. */
