@@ -149,9 +149,14 @@ final class FeedRules {
 
   /** Returns whether a file may be held because a list has been cleaned. */
   boolean mayBeUntold(String path, Content content) {
-    return Stream.concat(latestOf(path).stream(), originalOf(path, content).stream())
-        .anyMatch(
-            version -> version.isDoubtful && !version.content.records.equals(content.records));
+    boolean mayBeMerged =
+        originalOf(path, content)
+            .filter(version -> !version.content.records.equals(content.records))
+            .isPresent();
+    return (mayBeMerged && versions.stream().anyMatch(version -> version.isCleaned))
+        || Stream.concat(latestOf(path).stream(), originalOf(path, content).stream())
+            .anyMatch(
+                version -> version.isDoubtful && !version.content.records.equals(content.records));
   }
 
   /** Returns whether a withdrawal may wait because another file's list has been cleaned. */

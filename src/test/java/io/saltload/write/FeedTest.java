@@ -303,4 +303,64 @@ class FeedTest {
     feed.cluster.fs().rename(small, new Path("/in/renamed.csv"));
     assertThat(feed.write(FEED).ok().number("loaded")).isZero();
   }
+
+  @Test
+  void aCopyOverAnOlderCopyRevertsNothing() throws IOException {
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 1");
+    feed.write(FEED).ok();
+    feed.file("/in/b.csv", "00:10 a 1", "00:20 b 1");
+    feed.write(FEED).ok();
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 2", "00:30 c 1");
+    feed.write(FEED).ok();
+    feed.run("delete --id-value b c").ok();
+
+    feed.file("/in/b.csv", "00:10 a 1", "00:20 b 2", "00:30 c 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1");
+
+    feed.file("/in/b.csv", "00:10 a 1", "00:20 b 2", "00:30 c 1", "00:40 d 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:40 d 1");
+  }
+
+  private void mergeAfterCorrections(boolean cleans) throws IOException {
+    Path first = feed.file("/in/a.csv", "00:10 a 1");
+    feed.write(FEED).ok();
+    Path second = feed.file("/in/b.csv", "01:10 b 1", "01:20 c 1");
+    feed.write(FEED).ok();
+    feed.run("delete --id-value b --from 2024-01-01T01:00").ok();
+    feed.write("load --input " + feed.file("/fix.csv", "01:20 c 2")).ok();
+    if (cleans) {
+      feed.run("clean --older-than 0s").ok();
+    }
+    feed.cluster.fs().delete(first, false);
+    feed.cluster.fs().delete(second, false);
+    feed.file("/in/all.csv", "00:10 a 1", "01:10 b 1", "01:20 c 1", "01:30 d 1");
+  }
+
+  @Test
+  void mergedFilesRevertNothing() throws IOException {
+    mergeAfterCorrections(false);
+    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2", "01:30 d 1");
+  }
+
+  @Test
+  void mergedFilesWithoutListsAreHeld() throws IOException {
+    mergeAfterCorrections(true);
+    assertThat(held(feed.write(FEED))).containsExactly("all.csv");
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2");
+  }
+
+  @Test
+  void aValueThatAnotherFileChangedReturnsWithAMergedFile() throws IOException {
+    feed.file("/in/a.csv", "00:10 a 1");
+    feed.file("/in/b.csv", "01:10 b 1");
+    feed.write(FEED).ok();
+    feed.file("/in/c.csv", "01:10 b 2");
+    feed.write(FEED).ok();
+    feed.file("/in/d.csv", "00:10 a 1", "01:10 b 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:10 b 1");
+  }
 }

@@ -22,6 +22,9 @@ public final class Comparison {
   /** Stands for a file that is not in this build. */
   static final int ELSEWHERE = -1;
 
+  /** Stands for each file of an earlier load. */
+  static final int ANY = -2;
+
   /** Some times of an earlier file, which stand for one of this build's. */
   static final class Use {
     final int file;
@@ -84,6 +87,11 @@ public final class Comparison {
     uses.computeIfAbsent(load, unused -> new HashMap<>())
         .computeIfAbsent(earlierFile, unused -> new ArrayList<>())
         .add(new Use(file, window, ownSpan));
+  }
+
+  /** Holds a file's records that no other list has against all that an earlier load took. */
+  public void compareWithAll(int file, long load, RowFiles list) {
+    compare(file, load, list, ANY, TimeWindow.ALL, null);
   }
 
   /** Says that an earlier load has taken all of a file's records in a window. */

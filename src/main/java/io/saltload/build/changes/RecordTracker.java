@@ -43,6 +43,7 @@ public final class RecordTracker implements Closeable {
   private byte[] key = {};
 
   private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
+  private final Map<Integer, RecordList.Entry> inAnyFile = new TreeMap<>();
 
   public RecordTracker(
       Comparison comparison,
@@ -108,9 +109,14 @@ public final class RecordTracker implements Closeable {
     while (!earlier.isEmpty() && earlier.element().getValue().compareTo(key) == 0) {
       Map.Entry<Long, RecordList.Reader> load = earlier.remove();
       RecordList.Reader reader = load.getValue();
-      for (Comparison.Use use :
-          requireNonNull(comparison.uses.get(load.getKey())).getOrDefault(reader.file, List.of())) {
-        RecordList.Entry record = afterUndos(reader.entry);
+      Map<Integer, List<Comparison.Use>> uses = requireNonNull(comparison.uses.get(load.getKey()));
+      RecordList.Entry record = afterUndos(reader.entry);
+      for (Comparison.Use use : uses.getOrDefault(Comparison.ANY, List.of())) {
+        if (record != null) {
+          inAnyFile.merge(use.file, record, (one, other) -> one.last > other.last ? one : other);
+        }
+      }
+      for (Comparison.Use use : uses.getOrDefault(reader.file, List.of())) {
         if (record != null
             && use.window.contains(record.millis)
             && outranks(use, record, listed.get(use.file))
@@ -155,11 +161,14 @@ public final class RecordTracker implements Closeable {
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
   public boolean isKnown(int file, long hash, long millis) throws IOException {
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
-    RecordList.Entry before = found == null ? null : found.getValue();
-    long last =
-        before == null
-            ? takenBy(file, millis)
-            : before.hash == hash && before.millis == millis ? before.last : timestamp;
+    RecordList.Entry before = found == null ? inAnyFile.get(file) : found.getValue();
+    long last = takenBy(file, millis);
+    if (before != null && before.hash == hash && before.millis == millis) {
+      last = before.last;
+    } else if (before != null && before.last >= last) {
+      // Else the change came with the file that this one is a copy of.
+      last = timestamp;
+    }
     last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
         key,
@@ -223,6 +232,7 @@ public final class RecordTracker implements Closeable {
       }
     }
     listed.clear();
+    inAnyFile.clear();
     if (withdrawn != null) {
       withdrawals.add(key, withdrawn);
     }

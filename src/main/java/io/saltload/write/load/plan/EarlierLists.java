@@ -31,8 +31,11 @@ final class EarlierLists {
   }
 
   Optional<RowFiles> of(FileIndex.Sighting sighting) throws IOException {
-    WriteRecord load = sighting.write;
-    if (sighting.version.number == null || load.cleaned || damaged.contains(load.timestamp)) {
+    return sighting.version.number == null ? Optional.empty() : of(sighting.write);
+  }
+
+  Optional<RowFiles> of(WriteRecord load) throws IOException {
+    if (load.cleaned || damaged.contains(load.timestamp)) {
       return Optional.empty();
     }
     if (!found.containsKey(load.timestamp) && found.size() < 2 * FileChanges.MOST_LISTS) {

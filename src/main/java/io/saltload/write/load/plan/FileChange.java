@@ -45,6 +45,8 @@ final class FileChange {
 
   private boolean equalsOriginal;
 
+  private MergedFiles merged;
+
   /**
    * The timestamps of the loads that took a file which starts as this one, or has its original's
    * name.
@@ -73,6 +75,7 @@ final class FileChange {
     this.window = window;
     this.parts = parts;
     this.lists = lists;
+    merged = new MergedFiles(Stream.empty(), TimeWindow.NONE, lists, this::correctionsAfter);
   }
 
   void addTo(Comparison comparison) throws IOException {
@@ -82,6 +85,7 @@ final class FileChange {
     for (FileHistory.Part part : original) {
       add(comparison, part.sighting, part.window, equalsOriginal, null);
     }
+    merged.addTo(comparison, number);
     for (WriteRecord later : withdrawalsSinceOriginal()) {
       lists.clearsOf(later).ifPresent(list -> comparison.forgetWithdrawn(later.timestamp, list));
     }
@@ -105,8 +109,10 @@ final class FileChange {
       comparison.compare(
           number, load, list.get(), requireNonNull(earlier.version.number), times, ownSpan);
     } else if (isSame) {
-      comparison.passOver(number, load, times);
       isExact &= isOfOneWrite;
+    }
+    if (isSame && (list.isEmpty() || ownSpan == null)) {
+      comparison.passOver(number, load, times);
     }
   }
 
@@ -152,20 +158,27 @@ final class FileChange {
     return isOfOne || (now.records > 0 && now.matches(sum));
   }
 
+  boolean mayBeCopy(FileContent now) {
+    return now.records > 0 && !isTouched;
+  }
+
   /**
    * A file that starts as one of its name once did is held against that name's latest alone, so
-   * that it loads when it is put back.
+   * that it loads when it is put back, unless it is just what another has become since.
    */
-  boolean mayBeCopy(FileContent now) {
-    return now.records > 0
-        && !isTouched
-        && history.sightings.stream()
-            .filter(FileIndex.Sighting::counts)
-            .noneMatch(
-                sighting ->
-                    sighting.version.content != null
-                        && sighting.version.content.head == now.head
-                        && !parts.isEmpty());
+  boolean mayBeCopyOf(FileIndex.Sighting other, FileContent now) {
+    List<FileIndex.Sighting> own =
+        history.sightings.stream().filter(FileIndex.Sighting::counts).collect(toList());
+    return parts.isEmpty()
+        || own.stream()
+            .map(sighting -> sighting.version.content)
+            .noneMatch(content -> content != null && content.head == now.head)
+        || (now.matches(other.version.content)
+            && own.stream()
+                .allMatch(
+                    sighting ->
+                        sighting.write.timestamp < other.write.timestamp
+                            && !now.matches(sighting.version.content)));
   }
 
   /**
@@ -177,7 +190,15 @@ final class FileChange {
     equalsOriginal =
         holdJust(original, now)
             && original.stream().noneMatch(part -> history.isShaken(part.sighting));
-    return equalsOriginal || blindOriginal().size() < original.size();
+    if (!equalsOriginal) {
+      merged =
+          new MergedFiles(
+              history.writes.writes.stream().filter(write -> write.timestamp < timestamp),
+              now.span,
+              lists,
+              this::correctionsAfter);
+    }
+    return equalsOriginal || merged.hasLists() || blindOriginal().size() < original.size();
   }
 
   /**
@@ -218,8 +239,11 @@ final class FileChange {
 
   /** What these have withdrawn is new again, though the original had it. */
   private List<WriteRecord> withdrawalsSinceOriginal() {
-    return original.stream()
-        .flatMap(part -> correctionsAfter(part.sighting.write.timestamp, part.sighting.span()))
+    return Stream.concat(
+            original.stream()
+                .flatMap(
+                    part -> correctionsAfter(part.sighting.write.timestamp, part.sighting.span())),
+            merged.corrections())
         .filter(later -> later.withdraws)
         .distinct()
         .collect(toList());
@@ -255,7 +279,7 @@ final class FileChange {
    * Returns the load since which the file has changed in a way that cannot be told, if there is
    * one.
    */
-  Optional<WriteRecord> untoldSince(FileContent now) throws IOException {
+  Optional<WriteRecord> untoldSince(FileContent now, TimeWindow written) throws IOException {
     for (FileHistory.Part blind : blindParts()) {
       if (!hasMovedOn(blind.sighting.span().intersect(blind.window), now)) {
         return Optional.of(blind.sighting.write);
@@ -267,11 +291,13 @@ final class FileChange {
         return Optional.of(original.get(0).sighting.write);
       }
     }
+    Optional<WriteRecord> untold = merged.untoldIn(now.span.intersect(written));
     // Under a new name, to load it all is wrong only if that would revert something.
     return blindOriginal().stream()
         .filter(copied -> correctionsOf(copied).findAny().isPresent())
         .map(copied -> copied.write)
         .findFirst()
+        .or(() -> untold)
         .or(() -> Optional.ofNullable(suspect));
   }
 
@@ -300,8 +326,10 @@ final class FileChange {
             .mapToLong(earlier -> earlier.version.oldest)
             .min()
             .orElse(timestamp);
+
     FileVersion version =
-        new FileVersion(history.file, found.isPartlyTaken ? window : TimeWindow.ALL, oldest);
+        new FileVersion(
+            history.file, found.isPartlyTaken ? window : TimeWindow.ALL, merged.oldestOr(oldest));
     version.isUnchanged = isUnchanged(found.content);
     version.content = found.content;
     version.number = isListed && isExact ? Integer.valueOf(number) : null;

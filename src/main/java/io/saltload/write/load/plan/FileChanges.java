@@ -197,7 +197,9 @@ public final class FileChanges {
       FileChange file = strangers.get(i);
       FileContent now = built.files.get(file.number).content;
       List<FileIndex.Sighting> alike =
-          found.get(i).stream().filter(this::isEarlier).collect(toList());
+          found.get(i).stream()
+              .filter(other -> isEarlier(other) && file.mayBeCopyOf(other, now))
+              .collect(toList());
       alike.forEach(other -> file.kin.add(other.write.timestamp));
       alike.stream()
           .filter(other -> now.matches(other.version.content))
@@ -287,7 +289,7 @@ public final class FileChanges {
       throws IOException {
     FileFindings found = built.files.get(file.number);
     String name = found.input.shownName();
-    Optional<WriteRecord> untold = file.untoldSince(found.content);
+    Optional<WriteRecord> untold = file.untoldSince(found.content, built.span());
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
           "Which records of %s load %s has taken cannot be told, as where its list of records is"
