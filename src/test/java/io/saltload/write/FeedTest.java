@@ -363,4 +363,25 @@ class FeedTest {
     feed.write(FEED).ok();
     assertThat(feed.rows()).containsExactly("00:10 a 1", "01:10 b 1");
   }
+
+  @Test
+  void aTouchMakesNoOldValueOfACopyKnown() throws IOException {
+    for (String step : List.of("a 1", "b 2", "a 1", "b 1")) {
+      feed.file("/in/" + step.charAt(0) + ".csv", "00:10 a 1", "00:20 k" + step.substring(1));
+      feed.write(FEED).ok();
+    }
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 k 1");
+  }
+
+  @Test
+  void exportsThatGrowAndChangeAreNotHeldForAnOldOneWithoutAList() throws IOException {
+    feed.file("/in/1.csv", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    feed.run("clean --older-than 0s").ok();
+    feed.file("/in/2.csv", "00:10 a 1", "00:20 b 2", "00:30 c 1");
+    feed.write(FEED).ok();
+    feed.file("/in/3.csv", "00:10 a 1", "00:15 late 1", "00:20 b 2", "00:30 c 3");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:15 late 1", "00:20 b 2", "00:30 c 3");
+  }
 }

@@ -22,9 +22,6 @@ public final class Comparison {
   /** Stands for a file that is not in this build. */
   static final int ELSEWHERE = -1;
 
-  /** Stands for each file of an earlier load. */
-  static final int ANY = -2;
-
   /** Some times of an earlier file, which stand for one of this build's. */
   static final class Use {
     final int file;
@@ -54,6 +51,8 @@ public final class Comparison {
   final Map<Integer, Map<Long, List<TimeWindow>>> taken = new HashMap<>();
 
   final Set<Integer> withdrawing = new HashSet<>();
+  final Set<Integer> merged = new HashSet<>();
+  final Set<Long> mergedFrom = new HashSet<>();
 
   /**
    * By their timestamps: the cells that earlier loads have cleared, where they withdrew records.
@@ -89,9 +88,15 @@ public final class Comparison {
         .add(new Use(file, window, ownSpan));
   }
 
-  /** Holds a file's records that no other list has against all that an earlier load took. */
-  public void compareWithAll(int file, long load, RowFiles list) {
-    compare(file, load, list, ANY, TimeWindow.ALL, null);
+  /** Says that a file may hold the records of any file of some earlier loads. */
+  public void mayBeMerged(int file) {
+    merged.add(file);
+  }
+
+  /** Names one of those loads. */
+  public void compareMergedWith(long load, RowFiles list) {
+    lists.put(load, list);
+    mergedFrom.add(load);
   }
 
   /** Says that an earlier load has taken all of a file's records in a window. */

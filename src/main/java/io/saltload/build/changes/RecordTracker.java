@@ -1,7 +1,5 @@
 package io.saltload.build.changes;
 
-import static java.util.Objects.requireNonNull;
-
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -43,7 +41,8 @@ public final class RecordTracker implements Closeable {
   private byte[] key = {};
 
   private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
-  private final Map<Integer, RecordList.Entry> inAnyFile = new TreeMap<>();
+  private final Map<Integer, RecordList.Entry> inOriginal = new TreeMap<>();
+  private RecordList.@Nullable Entry inAnyFile;
 
   public RecordTracker(
       Comparison comparison,
@@ -109,14 +108,18 @@ public final class RecordTracker implements Closeable {
     while (!earlier.isEmpty() && earlier.element().getValue().compareTo(key) == 0) {
       Map.Entry<Long, RecordList.Reader> load = earlier.remove();
       RecordList.Reader reader = load.getValue();
-      Map<Integer, List<Comparison.Use>> uses = requireNonNull(comparison.uses.get(load.getKey()));
       RecordList.Entry record = afterUndos(reader.entry);
-      for (Comparison.Use use : uses.getOrDefault(Comparison.ANY, List.of())) {
-        if (record != null) {
-          inAnyFile.merge(use.file, record, (one, other) -> one.last > other.last ? one : other);
-        }
+      if (record != null && comparison.mergedFrom.contains(load.getKey())) {
+        inAnyFile = inAnyFile == null ? record : later(inAnyFile, record);
       }
-      for (Comparison.Use use : uses.getOrDefault(reader.file, List.of())) {
+      for (Comparison.Use use :
+          comparison
+              .uses
+              .getOrDefault(load.getKey(), Map.of())
+              .getOrDefault(reader.file, List.of())) {
+        if (record != null && use.ownSpan == null && use.window.contains(record.millis)) {
+          inOriginal.merge(use.file, record, RecordTracker::later);
+        }
         if (record != null
             && use.window.contains(record.millis)
             && outranks(use, record, listed.get(use.file))
@@ -158,23 +161,38 @@ public final class RecordTracker implements Closeable {
                 ~record.hash, record.millis, record.first, record.first, record.isLost);
   }
 
+  private static RecordList.Entry later(RecordList.Entry one, RecordList.Entry other) {
+    return one.last >= other.last ? one : other;
+  }
+
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
   public boolean isKnown(int file, long hash, long millis) throws IOException {
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
-    RecordList.Entry before = found == null ? inAnyFile.get(file) : found.getValue();
-    long last = takenBy(file, millis);
-    if (before != null && before.hash == hash && before.millis == millis) {
-      last = before.last;
-    } else if (before != null && before.last >= last) {
-      // Else the change came with the file that this one is a copy of.
-      last = timestamp;
+    boolean mayBeMerged = comparison.merged.contains(file);
+    RecordList.Entry before = found != null ? found.getValue() : mayBeMerged ? inAnyFile : null;
+    if (mayBeMerged && before == null) {
+      differences.noteUnlisted(file, millis);
     }
+    long last =
+        before != null && before.isOf(hash, millis)
+            ? before.last
+            : writtenAsACopy(file, hash, millis, before == null ? 0 : before.last);
     last = isWithdrawnAfter(last) ? timestamp : last;
     list.add(
         key,
         file,
         new RecordList.Entry(hash, millis, before == null ? last : before.first, last, false));
     return last != timestamp;
+  }
+
+  /**
+   * Returns the load after a timestamp that took the record from the file's original, or else this
+   * one.
+   */
+  private long writtenAsACopy(int file, long hash, long millis, long after) {
+    RecordList.Entry copied = inOriginal.get(file);
+    long load = copied != null && copied.isOf(hash, millis) ? copied.last : takenBy(file, millis);
+    return load > after ? load : timestamp;
   }
 
   private boolean isWithdrawnAfter(long written) throws IOException {
@@ -232,7 +250,8 @@ public final class RecordTracker implements Closeable {
       }
     }
     listed.clear();
-    inAnyFile.clear();
+    inOriginal.clear();
+    inAnyFile = null;
     if (withdrawn != null) {
       withdrawals.add(key, withdrawn);
     }

@@ -43,6 +43,10 @@ public final class RecordList {
       this.isLost = isLost;
     }
 
+    public boolean isOf(long recordHash, long recordMillis) {
+      return hash == recordHash && millis == recordMillis;
+    }
+
     public TimeWindow time() {
       return new TimeWindow(millis, millis + 1);
     }

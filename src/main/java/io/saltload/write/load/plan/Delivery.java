@@ -175,7 +175,8 @@ public final class Delivery {
         options.allowEmpty
             || options.allowMissing
             || (options.onlyNew
-                && listed.missing().stream().allMatch(input -> input.matches(".*[*?\\[].*")));
+                && listed.missing().stream()
+                    .allMatch(input -> input.matches(".*[*?\\[].*") || !inputs.contains(input)));
     if (listed.files().isEmpty()) {
       if (!mayLack) {
         throw options.nothingThere("No input file at " + String.join(", ", inputs));
@@ -198,7 +199,8 @@ public final class Delivery {
     } else if (!listed.missing().isEmpty() && !mayLack) {
       throw new SaltloadException(
           SaltloadException.Kind.NOTHING_THERE,
-          "No input file at %s; check the path, or run the same command once the delivery is whole",
+          "No input file at %s; check the path, take it out of --input, or run the same command"
+              + " once the delivery is whole",
           String.join(", ", listed.missing()));
     }
   }

@@ -109,10 +109,8 @@ final class FileChange {
       comparison.compare(
           number, load, list.get(), requireNonNull(earlier.version.number), times, ownSpan);
     } else if (isSame) {
-      isExact &= isOfOneWrite;
-    }
-    if (isSame && (list.isEmpty() || ownSpan == null)) {
       comparison.passOver(number, load, times);
+      isExact &= isOfOneWrite;
     }
   }
 
@@ -198,7 +196,7 @@ final class FileChange {
               lists,
               this::correctionsAfter);
     }
-    return equalsOriginal || merged.hasLists() || blindOriginal().size() < original.size();
+    return equalsOriginal || !merged.isEmpty() || blindOriginal().size() < original.size();
   }
 
   /**
@@ -279,7 +277,7 @@ final class FileChange {
    * Returns the load since which the file has changed in a way that cannot be told, if there is
    * one.
    */
-  Optional<WriteRecord> untoldSince(FileContent now, TimeWindow written) throws IOException {
+  Optional<WriteRecord> untoldSince(FileContent now, TimeWindow unlisted) throws IOException {
     for (FileHistory.Part blind : blindParts()) {
       if (!hasMovedOn(blind.sighting.span().intersect(blind.window), now)) {
         return Optional.of(blind.sighting.write);
@@ -291,7 +289,7 @@ final class FileChange {
         return Optional.of(original.get(0).sighting.write);
       }
     }
-    Optional<WriteRecord> untold = merged.untoldIn(now.span.intersect(written));
+    Optional<WriteRecord> untold = merged.untoldIn(unlisted, kin);
     // Under a new name, to load it all is wrong only if that would revert something.
     return blindOriginal().stream()
         .filter(copied -> correctionsOf(copied).findAny().isPresent())

@@ -289,7 +289,8 @@ public final class FileChanges {
       throws IOException {
     FileFindings found = built.files.get(file.number);
     String name = found.input.shownName();
-    Optional<WriteRecord> untold = file.untoldSince(found.content, built.span());
+    Optional<WriteRecord> untold =
+        file.untoldSince(found.content, built.differences.unlistedIn(file.number));
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
           "Which records of %s load %s has taken cannot be told, as where its list of records is"

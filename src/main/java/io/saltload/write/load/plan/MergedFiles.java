@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -57,19 +58,29 @@ final class MergedFiles {
     return count;
   }
 
-  boolean hasLists() throws IOException {
-    return listed() > 0;
+  boolean isEmpty() {
+    return loads.isEmpty();
   }
 
   void addTo(Comparison comparison, int file) throws IOException {
+    if (!isEmpty()) {
+      comparison.mayBeMerged(file);
+    }
     for (WriteRecord load : loads.subList(0, listed())) {
-      comparison.compareWithAll(file, load.timestamp, lists.of(load).orElseThrow());
+      comparison.compareMergedWith(load.timestamp, lists.of(load).orElseThrow());
     }
   }
 
-  /** Returns a load without a list, whose corrections the rows of these times may revert. */
-  Optional<WriteRecord> untoldIn(TimeWindow written) throws IOException {
-    return loads.stream().skip(listed()).filter(load -> isCorrected(load, written)).findFirst();
+  /**
+   * Returns a load of other files without a list, whose corrections the records of these times may
+   * revert. Under a template, a load's times are not known.
+   */
+  Optional<WriteRecord> untoldIn(TimeWindow unlisted, Set<Long> kin) throws IOException {
+    return loads.stream()
+        .skip(listed())
+        .filter(load -> !kin.contains(load.timestamp) && !TimeWindow.ALL.equals(load.span))
+        .filter(load -> isCorrected(load, unlisted))
+        .findFirst();
   }
 
   Stream<WriteRecord> corrections() {
