@@ -153,6 +153,12 @@ class ImportTsvIT {
     }
     assertThat(Mini.cells(ours)).hasSizeGreaterThan(300).isEqualTo(Mini.cells(theirs));
     assertThat(run.number("rejected")).isPositive();
+    assertThat(
+            Mini.HBASE
+                .getTestFileSystem()
+                .getContentSummary(new Path(run.text("rejects"), input.getParent().getName()))
+                .getLength())
+        .isPositive();
   }
 
   @Test

@@ -135,8 +135,11 @@ class OwnKeysIT {
     }
     return Mini.run(
             "load --json --table % --input % --time time --key-template % --columns v,n=m:n --types"
-                + " n=long",
-            name, Files.writeString(folder.resolve("a.csv"), text).toUri(), recipe.template)
+                + " n=long --verify %",
+            name,
+            Files.writeString(folder.resolve("a.csv"), text).toUri(),
+            recipe.template,
+            recipe == Recipe.MD5_PREFIX ? "files" : "full")
         .ok();
   }
 

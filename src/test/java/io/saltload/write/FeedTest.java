@@ -346,6 +346,31 @@ class FeedTest {
   }
 
   @Test
+  void aKilledLoadOfMergedFilesRevertsNothing() throws IOException {
+    mergeAfterCorrections(false);
+    feed.kill("before verify", FEED);
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2", "01:30 d 1");
+  }
+
+  @Test
+  void aMergedRecordIsNewAgainOnceItsLoadIsUndone() throws IOException {
+    Path first = feed.file("/in/a.csv", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    Path second = feed.file("/in/b.csv", "00:20 b 1");
+    String load = feed.write(FEED).ok().text("loadId");
+    feed.run("delete --id-value c").ok();
+    feed.cluster.fs().delete(first, false);
+    feed.cluster.fs().delete(second, false);
+    feed.file("/in/all.csv", "00:10 a 1", "00:30 c 1", "00:20 b 1");
+    assertThat(feed.write(FEED).ok().number("known")).isEqualTo(3);
+
+    feed.run("undo --load-id " + load).ok();
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 1");
+  }
+
+  @Test
   void mergedFilesWithoutListsAreHeld() throws IOException {
     mergeAfterCorrections(true);
     assertThat(held(feed.write(FEED))).containsExactly("all.csv");
