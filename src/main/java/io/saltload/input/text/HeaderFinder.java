@@ -51,7 +51,7 @@ public final class HeaderFinder {
   private long lines;
   private boolean mayHoldRecords;
   private int titles;
-  private String firstTitle = "";
+  private @Nullable String firstTitle;
   private String lastTitle = "";
 
   /** The options that read a header whose names are set apart by spaces, if one has been seen. */
@@ -105,10 +105,10 @@ public final class HeaderFinder {
 
   private @Nullable InputHead find(RecordFramer framer) throws IOException {
     requireText(framer);
-    String firstLine = null;
+
     for (; titles <= Limits.LINES_ABOVE_HEADER; lines++) {
       // Before a line is framed, since a whole array may stand on one.
-      if (firstLine == null
+      if (firstTitle == null
           && lines >= options.skipLines
           && framer.mayOpenJson()
           && isJsonDocument(framer)) {
@@ -134,26 +134,26 @@ public final class HeaderFinder {
         if (separator.matches() && separator.group(1).charAt(0) != '"') {
           delimiters = options.delimiter == null ? separator.group(1).substring(0, 1) : delimiters;
         } else {
-          InputHead found = headAt(framer, line, firstLine == null);
+          InputHead found = headAt(framer, line);
           if (found != null) {
             return found;
           }
-          firstLine = firstLine == null ? line : firstLine;
+
           noteTitle(line);
           framer.frameLine();
         }
       }
       framer.advance();
     }
-    if (firstLine == null && !framer.frameLine()) {
+    if (firstTitle == null && !framer.frameLine()) {
       return null;
     }
-    throw noHeader(firstLine == null ? "" : firstLine);
+    throw noHeader(firstTitle == null ? "" : firstTitle);
   }
 
   private void noteTitle(String line) {
     titles++;
-    firstTitle = titles == 1 ? line : firstTitle;
+    firstTitle = firstTitle == null ? line : firstTitle;
     lastTitle = line;
     if (line.length() < PEEKED_BYTES) {
       List<String> words = List.of(line.strip().split(" +", -1));
@@ -246,9 +246,8 @@ public final class HeaderFinder {
             || JSON_START.matcher(start).lookingAt());
   }
 
-  private @Nullable InputHead headAt(RecordFramer framer, String line, boolean isFirst)
-      throws IOException {
-    if (options.linePattern != null || (isFirst && isJson(line))) {
+  private @Nullable InputHead headAt(RecordFramer framer, String line) throws IOException {
+    if (options.linePattern != null || (firstTitle == null && isJson(line))) {
       if (line.indexOf(0) >= 0) {
         throw noHeader(line);
       }
@@ -261,8 +260,10 @@ public final class HeaderFinder {
       return null;
     }
     if (options.fieldNames.isEmpty()) {
-      requireNoRecord(firstTitle, source);
-      requireNoRecord(lastTitle, source);
+      if (firstTitle != null) {
+        requireNoRecord(firstTitle, source);
+        requireNoRecord(lastTitle, source);
+      }
       lines += framer.lines();
       framer.advance();
     }

@@ -83,7 +83,6 @@ public final class TimeInference {
   }
 
   private static Map.Entry<String, List<String>> vote(Collection<String> values) {
-
     Map<String, List<String>> votes = new LinkedHashMap<>();
     List<String> others = new ArrayList<>();
     for (String text : values) {

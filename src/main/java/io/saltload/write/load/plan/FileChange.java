@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -161,22 +162,23 @@ final class FileChange {
   }
 
   /**
-   * A file that starts as one of its name once did is held against that name's latest alone, so
-   * that it loads when it is put back, unless it is just what another has become since.
+   * Tells which files that start as this one it may be a copy of. If one of its own name once
+   * started so, it is held against that name's latest alone, so that it loads when it is put back,
+   * unless it is just what another has become since.
    */
-  boolean mayBeCopyOf(FileIndex.Sighting other, FileContent now) {
+  Predicate<FileIndex.Sighting> possibleOriginals(FileContent now) {
     List<FileIndex.Sighting> own =
         history.sightings.stream().filter(FileIndex.Sighting::counts).collect(toList());
-    return parts.isEmpty()
+    if (parts.isEmpty()
         || own.stream()
             .map(sighting -> sighting.version.content)
-            .noneMatch(content -> content != null && content.head == now.head)
-        || (now.matches(other.version.content)
-            && own.stream()
-                .allMatch(
-                    sighting ->
-                        sighting.write.timestamp < other.write.timestamp
-                            && !now.matches(sighting.version.content)));
+            .noneMatch(content -> content != null && content.head == now.head)) {
+      return other -> true;
+    }
+    boolean isPutBack = own.stream().anyMatch(sighting -> now.matches(sighting.version.content));
+    long latest = own.get(0).write.timestamp;
+    return other ->
+        !isPutBack && other.write.timestamp > latest && now.matches(other.version.content);
   }
 
   /**

@@ -198,7 +198,8 @@ public final class FileChanges {
       FileContent now = built.files.get(file.number).content;
       List<FileIndex.Sighting> alike =
           found.get(i).stream()
-              .filter(other -> isEarlier(other) && file.mayBeCopyOf(other, now))
+              .filter(this::isEarlier)
+              .filter(file.possibleOriginals(now))
               .collect(toList());
       alike.forEach(other -> file.kin.add(other.write.timestamp));
       alike.stream()

@@ -3,6 +3,8 @@ package io.saltload.write.load.plan;
 import static io.saltload.SaltloadException.badOptions;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowRules;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -84,9 +87,9 @@ final class OwnersRows {
   void requireFit(boolean allowsOtherKeys) throws IOException {
     List<byte[]> theirs = sampleKeys();
     TemplateFit fit = new TemplateFit(template, own.values, own.earliestMillis);
+    Map<Boolean, List<byte[]>> byFit = theirs.stream().collect(partitioningBy(fit::fits));
     Optional<byte[]> misfit =
-        theirs.stream()
-            .filter(key -> !fit.fits(key))
+        requireNonNull(byFit.get(false)).stream()
             .findFirst()
             .or(() -> theirs.stream().findFirst().filter(key -> haveMoreInFront(theirs)));
     if (misfit.isPresent() && !allowsOtherKeys) {
@@ -102,7 +105,7 @@ final class OwnersRows {
               .orElse(""),
           Allow.OTHER_KEYS.option());
     }
-    requireTheirTypes(theirs.stream().filter(fit::fits).collect(toList()));
+    requireTheirTypes(requireNonNull(byFit.get(true)));
   }
 
   /** Looks where regions and salts start, and where the load's own rows will go. */
