@@ -140,6 +140,11 @@ public final class BuildResult {
     return span;
   }
 
+  /** Returns the times of its input's records, known ones too. */
+  public TimeWindow inputTimes() {
+    return files.stream().map(file -> file.content.span).reduce(TimeWindow.NONE, TimeWindow::hull);
+  }
+
   /**
    * Refuses a build whose reducers did not write exactly what its mappers sent, less duplicates.
    */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.saltload.build.changes.ClearWriter;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.RecordTracker;
+import io.saltload.build.changes.ReturnFinder;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
@@ -157,6 +158,13 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
               new RecordList.Writer(
                   list.getFileSystem(task.conf()).create(list), timestamp, task.index()),
               clears::withdraw,
+              new ReturnFinder(
+                  comparison,
+                  task,
+                  TableName.valueOf(tableName),
+                  input.rules,
+                  range,
+                  report.differences),
               report.differences);
       tracker.open(range);
     }

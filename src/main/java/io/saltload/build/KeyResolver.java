@@ -127,8 +127,7 @@ final class KeyResolver implements Closeable {
     byte[] kept = null;
     for (Offer offer : offers) {
       byte[] row = copy == 0 ? offer.kept : RowBytes.withKey(offer.kept, key);
-      offer.isKnown =
-          tracker != null && tracker.isKnown(offer.file, output.hashOf(row), RowBytes.millis(row));
+      offer.isKnown = tracker != null && tracker.isKnown(offer.file, row, output.hashOf(row));
       report.counts.known += offer.isKnown ? 1 : 0;
       report.counts.duplicates += offer.isKnown || kept != null ? 1 : 0;
       if (!offer.isKnown) {

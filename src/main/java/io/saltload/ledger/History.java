@@ -59,6 +59,7 @@ public final class History {
   }
 
   public Stream<WriteRecord> correctionsAfter(long timestamp, RowScope scope) {
+    boolean hasNulls = at(timestamp).filter(write -> write.clearsCells).isPresent();
     return writes.stream()
         .filter(
             later ->
@@ -66,10 +67,7 @@ public final class History {
                     && later.stands()
                     && later.hasReached(WriteState.COMMITTING)
                     && later.touches(scope)
-                    && (later.clears != null
-                        || later.withdraws
-                        || later.savings == null
-                        || later.savings.overwritten > 0));
+                    && (later.mayCorrect() || (hasNulls && later.widensRows())));
   }
 
   /**

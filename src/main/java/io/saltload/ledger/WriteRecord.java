@@ -67,6 +67,12 @@ public final class WriteRecord {
   /** The times of its rows, once they are known. */
   public @Nullable TimeWindow span;
 
+  /** The times of all its input's records, known ones too. No earlier release noted them. */
+  public @Nullable TimeWindow inputTimes;
+
+  /** Whether it is a delete of the rows over some age. */
+  public boolean isRetention;
+
   /** Whether any of its times has a part of a millisecond. */
   public boolean hasFinerTimes;
 
@@ -142,6 +148,31 @@ public final class WriteRecord {
   /** Returns whether this write may have rows, or clears any, in a scope. */
   public boolean touches(RowScope scope) {
     return extent().filter(scope::overlaps).isPresent();
+  }
+
+  /** Returns times among which its input's records lie. A delete has none. */
+  public TimeWindow recordTimes() {
+    return inputTimes != null ? inputTimes : span != null ? span : TimeWindow.NONE;
+  }
+
+  /** Returns whether it may change or remove a stored value, and not only add rows. */
+  public boolean mayCorrect() {
+    return clears != null
+        || withdraws
+        || savings == null
+        || savings.overwritten + savings.removed > 0;
+  }
+
+  /**
+   * Returns whether it gave stored rows other columns, which an earlier load's nulls would clear.
+   */
+  public boolean widensRows() {
+    return savings != null && savings.widened > 0;
+  }
+
+  /** Returns whether its records may have had nulls, which a replace does not note. */
+  public boolean mayHaveNulls() {
+    return clearsCells || kind == WriteKind.REPLACE;
   }
 
   public Optional<RowScope> extent() {

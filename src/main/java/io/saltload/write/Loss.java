@@ -14,6 +14,9 @@ public final class Loss extends TableJob.Report<Loss> {
 
   public long removed;
 
+  /** The stored rows that gain a column. */
+  long widened;
+
   /** The rows that the write meets. */
   long met;
 
@@ -31,6 +34,7 @@ public final class Loss extends TableJob.Report<Loss> {
   protected void add(Loss other) {
     overwritten += other.overwritten;
     removed += other.removed;
+    widened += other.widened;
     met += other.met;
     savedCells += other.savedCells;
     filled.addAll(other.filled);

@@ -106,9 +106,11 @@ final class SaveJob extends TableJob<Loss> {
     boolean delivered = own.seek(row.getRow());
     boolean stays = delivered;
     boolean changes = false;
+    int rewritten = 0;
     List<Cell> lost = new ArrayList<>(row.size());
     for (Cell cell : row.rawCells()) {
       int written = delivered ? own.indexOf(Digests.column(cell)) : -1;
+      rewritten += written >= 0 ? 1 : 0;
       if (cell.getTimestamp() >= timestamp) {
         stays = true;
       } else if (written >= 0
@@ -121,6 +123,7 @@ final class SaveJob extends TableJob<Loss> {
       }
     }
     loss.met++;
+    loss.widened += delivered && rewritten < own.cells() ? 1 : 0;
     loss.removed += stays ? 0 : 1;
     loss.overwritten += stays && changes ? 1 : 0;
     return lost;

@@ -83,7 +83,7 @@ public final class Saving {
     requireAllowed(loss, safeguards);
     if (loss.savedCells == 0) {
       table.folders.remove(folder);
-      loss.savings = new Savings(at);
+      loss.savings = new Savings(at, loss.widened);
       return loss;
     }
     long checksum =
@@ -95,7 +95,9 @@ public final class Saving {
             table.layout.isStored()
                 ? table.layout
                 : TableLayout.storedIn(table.descriptor).orElse(table.layout));
-    loss.savings = new Savings(at, loss.overwritten, folder, loss.savedCells, checksum);
+    loss.savings =
+        new Savings(
+            at, loss.overwritten, loss.removed, loss.widened, folder, loss.savedCells, checksum);
 
     return loss;
   }

@@ -11,6 +11,7 @@ import io.saltload.testing.Run;
 import io.saltload.testing.Sample;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -125,7 +126,10 @@ final class FeedGame {
                     "move on",
                     isLoaded ? "rename" : "touch",
                     isLoaded ? "copy" : "grow",
-                    isLoaded ? "rotate" : "rewrite"));
+                    isLoaded ? "rotate" : "rewrite",
+                    isLoaded ? "merge" : "touch",
+                    "export",
+                    "export"));
     log.add(what + " " + path);
     outcomes.accept(what);
     switch (what) {
@@ -157,6 +161,12 @@ final class FeedGame {
             path,
             Math.min(50, 1 + Integer.parseInt(Collections.max(records.keySet()).substring(0, 2))));
         break;
+      case "merge":
+        repeatAfter(records);
+        break;
+      case "export":
+        repeatAfter(new LinkedHashMap<>(Map.of("58s" + names++, values())));
+        break;
       case "copy":
         String copy = newPath();
         copies.add(copy);
@@ -173,6 +183,32 @@ final class FeedGame {
           arrive(path, 0);
         }
         feed();
+    }
+  }
+
+  /** Delivers some records, and behind them any that have taken effect, in no order. */
+  private void repeatAfter(Map<String, Map<String, String>> records) throws IOException {
+    List<String> keys = new ArrayList<>(rules.inEffect().keySet());
+    while (!keys.isEmpty() && !oneIn(8)) {
+      String key = keys.remove(random.nextInt(keys.size()));
+      // It would conflict with a change that is due.
+      if (files.entrySet().stream()
+          .noneMatch(
+              file ->
+                  file.getValue().records.containsKey(key)
+                      && rules.isDue(file.getKey(), file.getValue()))) {
+        records.putIfAbsent(key, rules.inEffect().get(key));
+      }
+    }
+    String path = newPath();
+    copies.add(path);
+    write(path, records);
+    files.get(path).repeats = true;
+    feed();
+    if (rules.isDue(path, files.get(path))) {
+      outcomes.accept("held repeats");
+      stage.cluster.fs().delete(new Path(path), false);
+      files.remove(path);
     }
   }
 
@@ -238,9 +274,11 @@ final class FeedGame {
   private void feed() throws IOException {
     String onChange =
         pick(List.of("", "", " --on-change add", " --on-change replace", " --on-change replace"));
+    boolean keepsDeletes = oneIn(2);
     String line =
         "load --only-new --input /in"
             + OPTIONS
+            + (keepsDeletes ? " --allow known-records" : "")
             + onChange
             + (oneIn(4) ? " --mode put" : "")
             + (oneIn(4) ? " --verify files" : "");
@@ -275,7 +313,8 @@ final class FeedGame {
           boolean lacksRecords = onChange.isEmpty() && hasLost;
           boolean mayWait =
               hasLost && onChange.endsWith("replace") && rules.mayLackAList(files.keySet());
-          if (lacksRecords || !(mayWait || rules.mayBeUntold(path, content))) {
+          boolean mayAsk = !keepsDeletes && rules.mayBeDeliveredAgain(path, content);
+          if (lacksRecords || !(mayWait || mayAsk || rules.mayBeUntold(path, content))) {
             assertThat(held.contains(path)).as("%s is held", path).isEqualTo(lacksRecords);
           }
         });
@@ -302,6 +341,13 @@ final class FeedGame {
       log.add("   " + key + values);
       undoable.push(Map.entry(run("load --input " + path + OPTIONS).ok().text("loadId"), before));
       rules.correct(key, values);
+    } else if (draw < 3 && oneIn(3)) {
+      String minute = "2024-01-01T00:" + key.substring(0, 2);
+      undoable.push(
+          Map.entry(
+              run("delete --from " + minute + " --to " + minute + ":30").ok().text("loadId"),
+              before));
+      rules.deleteMinute(key.substring(0, 2));
     } else if (draw < 3) {
       undoable.push(
           Map.entry(run("delete --id-value " + key.substring(2)).ok().text("loadId"), before));

@@ -25,6 +25,8 @@ class FeedModelTest {
               "touch",
               "rename",
               "copy",
+              "merge",
+              "export",
               "rotate",
               "rewrite",
               "put back",

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,9 @@ final class FeedRules {
   static final class Content {
     final Map<String, Map<String, String>> records;
     long modified;
+
+    /** Whether it is made of other files' records. */
+    boolean repeats;
 
     Content(Map<String, Map<String, String>> records) {
       this.records = new LinkedHashMap<>(records);
@@ -83,6 +87,14 @@ final class FeedRules {
   private final Deque<Version> versions = new ArrayDeque<>();
 
   private final Map<String, Integer> withdrawnIn = new HashMap<>();
+
+  /** What the feed last wrote for each key. */
+  private final Map<String, Taken> fed = new TreeMap<>();
+
+  /** The ids of which any row has been corrected or deleted. */
+  private final Set<String> corrected = new HashSet<>();
+
+  private final Set<String> deletedMinutes = new HashSet<>();
   private int writes;
 
   FeedRules copy() {
@@ -90,6 +102,9 @@ final class FeedRules {
     table.forEach((key, row) -> copy.table.put(key, new TreeMap<>(row)));
     copy.versions.addAll(versions);
     copy.writes = writes;
+    copy.fed.putAll(fed);
+    copy.corrected.addAll(corrected);
+    copy.deletedMinutes.addAll(deletedMinutes);
     copy.withdrawnIn.putAll(withdrawnIn);
     return copy;
   }
@@ -103,6 +118,7 @@ final class FeedRules {
 
   void correct(String key, Map<String, String> values) {
     writes++;
+    corrected.add(key.substring(2));
     put(key, values);
   }
 
@@ -117,7 +133,36 @@ final class FeedRules {
   }
 
   void delete(String id) {
+    corrected.add(id);
     table.keySet().removeIf(key -> key.substring(2).equals(id));
+  }
+
+  void deleteMinute(String minute) {
+    table.keySet().removeIf(key -> key.startsWith(minute));
+    deletedMinutes.add(minute);
+  }
+
+  /** Returns the records that the feed has written, and has neither changed nor withdrawn since. */
+  Map<String, Map<String, String>> inEffect() {
+    Map<String, Map<String, String>> records = new TreeMap<>();
+    fed.forEach(
+        (key, taken) -> {
+          if (withdrawnIn.getOrDefault(key, 0) < taken.last) {
+            records.put(key, taken.values);
+          }
+        });
+    return records;
+  }
+
+  /** Returns whether a file may be held because it has another's records, of a deleted time. */
+  boolean mayBeDeliveredAgain(String path, Content content) {
+    return content.records.keySet().stream()
+        .filter(key -> deletedMinutes.contains(key.substring(0, 2)) && fed.containsKey(key))
+        .anyMatch(
+            key ->
+                latestOf(path)
+                    .filter(own -> !own.isCleaned && own.taken.containsKey(key))
+                    .isEmpty());
   }
 
   void clean() {
@@ -149,11 +194,13 @@ final class FeedRules {
 
   /** Returns whether a file may be held because a list has been cleaned. */
   boolean mayBeUntold(String path, Content content) {
-    boolean mayBeMerged =
-        originalOf(path, content)
-            .filter(version -> !version.content.records.equals(content.records))
-            .isPresent();
-    return (mayBeMerged && versions.stream().anyMatch(version -> version.isCleaned))
+    boolean mayRepeat =
+        content.records.keySet().stream()
+            .anyMatch(
+                key ->
+                    corrected.contains(key.substring(2))
+                        || deletedMinutes.contains(key.substring(0, 2)));
+    return (mayRepeat && versions.stream().anyMatch(version -> version.isCleaned))
         || Stream.concat(latestOf(path).stream(), originalOf(path, content).stream())
             .anyMatch(
                 version -> version.isDoubtful && !version.content.records.equals(content.records));
@@ -205,7 +252,7 @@ final class FeedRules {
           }
           content.records.forEach(
               (key, values) -> {
-                Taken before = known.get(key);
+                Taken before = known.getOrDefault(key, content.repeats ? fed.get(key) : null);
                 boolean isKnown =
                     before != null
                         && before.values.equals(values)
@@ -218,6 +265,7 @@ final class FeedRules {
                         isKnown ? before.last : writes,
                         false));
                 if (!isKnown) {
+                  fed.put(key, version.taken.get(key));
                   put(key, values);
                 }
               });

@@ -1,6 +1,7 @@
 package io.saltload.testing;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.saltload.cli.MemoryCommands;
@@ -32,6 +33,13 @@ public final class MemoryFeed {
 
   public Run run(String line, Object... values) {
     return MemoryCommands.run(cluster, line + " --table t", values);
+  }
+
+  /** Returns the names of the files in /in that a run has held. */
+  public static List<String> held(Run run) {
+    return run.exits(3).each("filesHeld", "path").stream()
+        .map(path -> path.replace("mem:/in/", ""))
+        .collect(toList());
   }
 
   /** Runs a load or a backfill. */

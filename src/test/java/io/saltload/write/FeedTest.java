@@ -1,6 +1,6 @@
 package io.saltload.write;
 
-import static java.util.stream.Collectors.toList;
+import static io.saltload.testing.MemoryFeed.held;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.MemoryFeed;
@@ -19,12 +19,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FeedTest {
   private static final String FEED = "load --only-new --input /in";
   private final MemoryFeed feed = new MemoryFeed();
-
-  private List<String> held(Run run) {
-    return run.exits(3).each("filesHeld", "path").stream()
-        .map(path -> path.replace("mem:/in/", ""))
-        .collect(toList());
-  }
 
   @Test
   void aSmallChangeWritesOnlyThat() throws IOException {
@@ -321,72 +315,6 @@ class FeedTest {
     feed.file("/in/b.csv", "00:10 a 1", "00:20 b 2", "00:30 c 1", "00:40 d 1");
     feed.write(FEED).ok();
     assertThat(feed.rows()).containsExactly("00:10 a 1", "00:40 d 1");
-  }
-
-  private void mergeAfterCorrections(boolean cleans) throws IOException {
-    Path first = feed.file("/in/a.csv", "00:10 a 1");
-    feed.write(FEED).ok();
-    Path second = feed.file("/in/b.csv", "01:10 b 1", "01:20 c 1");
-    feed.write(FEED).ok();
-    feed.run("delete --id-value b --from 2024-01-01T01:00").ok();
-    feed.write("load --input " + feed.file("/fix.csv", "01:20 c 2")).ok();
-    if (cleans) {
-      feed.run("clean --older-than 0s").ok();
-    }
-    feed.cluster.fs().delete(first, false);
-    feed.cluster.fs().delete(second, false);
-    feed.file("/in/all.csv", "00:10 a 1", "01:10 b 1", "01:20 c 1", "01:30 d 1");
-  }
-
-  @Test
-  void mergedFilesRevertNothing() throws IOException {
-    mergeAfterCorrections(false);
-    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2", "01:30 d 1");
-  }
-
-  @Test
-  void aKilledLoadOfMergedFilesRevertsNothing() throws IOException {
-    mergeAfterCorrections(false);
-    feed.kill("before verify", FEED);
-    feed.write(FEED).ok();
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2", "01:30 d 1");
-  }
-
-  @Test
-  void aMergedRecordIsNewAgainOnceItsLoadIsUndone() throws IOException {
-    Path first = feed.file("/in/a.csv", "00:10 a 1", "00:30 c 1");
-    feed.write(FEED).ok();
-    Path second = feed.file("/in/b.csv", "00:20 b 1");
-    String load = feed.write(FEED).ok().text("loadId");
-    feed.run("delete --id-value c").ok();
-    feed.cluster.fs().delete(first, false);
-    feed.cluster.fs().delete(second, false);
-    feed.file("/in/all.csv", "00:10 a 1", "00:30 c 1", "00:20 b 1");
-    assertThat(feed.write(FEED).ok().number("known")).isEqualTo(3);
-
-    feed.run("undo --load-id " + load).ok();
-    feed.write(FEED).ok();
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 1");
-  }
-
-  @Test
-  void mergedFilesWithoutListsAreHeld() throws IOException {
-    mergeAfterCorrections(true);
-    assertThat(held(feed.write(FEED))).containsExactly("all.csv");
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:20 c 2");
-  }
-
-  @Test
-  void aValueThatAnotherFileChangedReturnsWithAMergedFile() throws IOException {
-    feed.file("/in/a.csv", "00:10 a 1");
-    feed.file("/in/b.csv", "01:10 b 1");
-    feed.write(FEED).ok();
-    feed.file("/in/c.csv", "01:10 b 2");
-    feed.write(FEED).ok();
-    feed.file("/in/d.csv", "00:10 a 1", "01:10 b 1");
-    feed.write(FEED).ok();
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:10 b 1");
   }
 
   @Test

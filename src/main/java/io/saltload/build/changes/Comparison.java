@@ -1,7 +1,9 @@
 package io.saltload.build.changes;
 
 import io.saltload.internal.key.TimeWindow;
+import io.saltload.ledger.WriteRecord;
 import io.saltload.proof.receipt.Births;
+import io.saltload.proof.receipt.RecordList;
 import io.saltload.proof.receipt.RowFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +42,21 @@ public final class Comparison {
     }
   }
 
+  /** An earlier load, whose records may come again in any file. */
+  static final class Source {
+    final long timestamp;
+    final TimeWindow times;
+    final boolean isOfFeed;
+    final @Nullable RowFiles list;
+
+    Source(WriteRecord load, @Nullable RowFiles list) {
+      timestamp = load.timestamp;
+      times = load.recordTimes();
+      isOfFeed = load.feed != null;
+      this.list = list;
+    }
+  }
+
   /** By the timestamps of earlier loads: their lists, and the uses of each file in them. */
   final Map<Long, RowFiles> lists = new TreeMap<>();
 
@@ -51,8 +68,8 @@ public final class Comparison {
   final Map<Integer, Map<Long, List<TimeWindow>>> taken = new HashMap<>();
 
   final Set<Integer> withdrawing = new HashSet<>();
-  final Set<Integer> merged = new HashSet<>();
-  final Set<Long> mergedFrom = new HashSet<>();
+  final Corrections corrections;
+  final List<Source> sources = new ArrayList<>();
 
   /**
    * By their timestamps: the cells that earlier loads have cleared, where they withdrew records.
@@ -60,15 +77,29 @@ public final class Comparison {
   final Map<Long, RowFiles> withdrawals = new TreeMap<>();
 
   /** The timestamps of the writes that have been undone, whose records are new again. */
-  final Set<Long> undone;
+  private final Set<Long> undone;
+
+  /** Whether a record is written again once the feed has given its row other values. */
+  public boolean takesChangesBack;
 
   public @Nullable Births births;
 
   /** With those: the timestamps of the loads that may have put a withdrawn record's cells. */
   public Set<Long> loads = Set.of();
 
-  public Comparison(Set<Long> undone) {
+  public Comparison(Set<Long> undone, Corrections corrections) {
     this.undone = undone;
+    this.corrections = corrections;
+  }
+
+  /** Where the last write of a record has been undone, its row has an earlier value, or none. */
+  RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
+    return !undone.contains(record.last)
+        ? record
+        : undone.contains(record.first)
+            ? null
+            : new RecordList.Entry(
+                ~record.hash, record.millis, record.first, record.first, record.isLost);
   }
 
   /**
@@ -88,15 +119,9 @@ public final class Comparison {
         .add(new Use(file, window, ownSpan));
   }
 
-  /** Says that a file may hold the records of any file of some earlier loads. */
-  public void mayBeMerged(int file) {
-    merged.add(file);
-  }
-
-  /** Names one of those loads. */
-  public void compareMergedWith(long load, RowFiles list) {
-    lists.put(load, list);
-    mergedFrom.add(load);
+  /** Names a load whose records any file may repeat, with its list if it has one. */
+  public void lookAmong(WriteRecord load, @Nullable RowFiles list) {
+    sources.add(new Source(load, list));
   }
 
   /** Says that an earlier load has taken all of a file's records in a window. */
@@ -124,8 +149,11 @@ public final class Comparison {
 
   public List<Path> foldersRead() {
     return RowFiles.foldersOf(
-        Stream.concat(
-            Stream.concat(lists.values().stream(), withdrawals.values().stream()),
-            births == null ? Stream.empty() : births.files()));
+        Stream.of(
+                lists.values().stream(),
+                withdrawals.values().stream(),
+                sources.stream().flatMap(source -> Stream.ofNullable(source.list)),
+                Stream.ofNullable(births).flatMap(Births::files))
+            .flatMap(some -> some));
   }
 }

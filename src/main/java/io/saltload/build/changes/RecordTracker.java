@@ -1,5 +1,6 @@
 package io.saltload.build.changes;
 
+import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -31,6 +32,7 @@ public final class RecordTracker implements Closeable {
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
   private final Differences differences;
+  private final ReturnFinder returns;
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
       new PriorityQueue<>((a, b) -> a.getValue().compareTo(b.getValue().key()));
@@ -42,7 +44,6 @@ public final class RecordTracker implements Closeable {
 
   private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
   private final Map<Integer, RecordList.Entry> inOriginal = new TreeMap<>();
-  private RecordList.@Nullable Entry inAnyFile;
 
   public RecordTracker(
       Comparison comparison,
@@ -50,15 +51,17 @@ public final class RecordTracker implements Closeable {
       Task task,
       RecordList.Writer list,
       Withdrawals withdrawals,
+      ReturnFinder returns,
       Differences differences) {
     this.comparison = comparison;
     this.timestamp = timestamp;
     this.task = task;
     this.list = list;
     this.withdrawals = withdrawals;
+    this.returns = returns;
     this.differences = differences;
-
     opened.add(list);
+    opened.add(returns);
   }
 
   public void open(KeyRange range) throws IOException {
@@ -99,6 +102,8 @@ public final class RecordTracker implements Closeable {
     }
     if (next != null) {
       gather(next);
+    } else {
+      returns.flush();
     }
   }
 
@@ -108,10 +113,7 @@ public final class RecordTracker implements Closeable {
     while (!earlier.isEmpty() && earlier.element().getValue().compareTo(key) == 0) {
       Map.Entry<Long, RecordList.Reader> load = earlier.remove();
       RecordList.Reader reader = load.getValue();
-      RecordList.Entry record = afterUndos(reader.entry);
-      if (record != null && comparison.mergedFrom.contains(load.getKey())) {
-        inAnyFile = inAnyFile == null ? record : later(inAnyFile, record);
-      }
+      RecordList.Entry record = comparison.afterUndos(reader.entry);
       for (Comparison.Use use :
           comparison
               .uses
@@ -151,48 +153,42 @@ public final class RecordTracker implements Closeable {
             && (other.getKey().ownSpan == null || record.last >= other.getValue().last));
   }
 
-  /** Where the last write of a record has been undone, its row has an earlier value, or none. */
-  private RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
-    return !comparison.undone.contains(record.last)
-        ? record
-        : comparison.undone.contains(record.first)
-            ? null
-            : new RecordList.Entry(
-                ~record.hash, record.millis, record.first, record.first, record.isLost);
-  }
-
   private static RecordList.Entry later(RecordList.Entry one, RecordList.Entry other) {
     return one.last >= other.last ? one : other;
   }
 
   /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
-  public boolean isKnown(int file, long hash, long millis) throws IOException {
+  public boolean isKnown(int file, byte[] row, long hash) throws IOException {
+    long millis = RowBytes.millis(row);
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
-    boolean mayBeMerged = comparison.merged.contains(file);
-    RecordList.Entry before = found != null ? found.getValue() : mayBeMerged ? inAnyFile : null;
-    if (mayBeMerged && before == null) {
-      differences.noteUnlisted(file, millis);
+    RecordList.Entry before = found == null ? null : found.getValue();
+    boolean isOwn = found != null && found.getKey().ownSpan != null;
+    RecordList.Entry inOther = takeFromOriginal(file, hash, millis);
+    long taken = takenBy(file, millis);
+    if (!isOwn && inOther == null && taken == timestamp) {
+      inOther = returns.find(file, key, row, hash, before != null);
     }
-    long last =
-        before != null && before.isOf(hash, millis)
-            ? before.last
-            : writtenAsACopy(file, hash, millis, before == null ? 0 : before.last);
+    long last = inOther != null ? inOther.last : taken;
+    if (before != null && before.isOf(hash, millis)) {
+      last = before.last;
+    } else if (before != null && before.last >= last) {
+      last = timestamp;
+    }
     last = isWithdrawnAfter(last) ? timestamp : last;
-    list.add(
-        key,
-        file,
-        new RecordList.Entry(hash, millis, before == null ? last : before.first, last, false));
+    if (!isOwn && inOther != null && last != timestamp) {
+      returns.passOver(file, key, millis, last);
+    }
+    long first = before != null ? before.first : inOther != null ? inOther.first : last;
+    list.add(key, file, new RecordList.Entry(hash, millis, first, last, false));
     return last != timestamp;
   }
 
   /**
-   * Returns the load after a timestamp that took the record from the file's original, or else this
-   * one.
+   * Returns the original's record if it is this one. Any other stays, as one that the file lacks.
    */
-  private long writtenAsACopy(int file, long hash, long millis, long after) {
+  private RecordList.@Nullable Entry takeFromOriginal(int file, long hash, long millis) {
     RecordList.Entry copied = inOriginal.get(file);
-    long load = copied != null && copied.isOf(hash, millis) ? copied.last : takenBy(file, millis);
-    return load > after ? load : timestamp;
+    return copied != null && copied.isOf(hash, millis) ? inOriginal.remove(file) : null;
   }
 
   private boolean isWithdrawnAfter(long written) throws IOException {
@@ -250,8 +246,13 @@ public final class RecordTracker implements Closeable {
       }
     }
     listed.clear();
+    inOriginal.forEach(
+        (file, record) -> {
+          if (!record.isLost) {
+            differences.returns.edited.add(file);
+          }
+        });
     inOriginal.clear();
-    inAnyFile = null;
     if (withdrawn != null) {
       withdrawals.add(key, withdrawn);
     }

@@ -14,7 +14,9 @@ public enum Allow {
   NO_KEYS,
   LATEST_VERSIONS,
   NEW_TTL,
-  NO_LABELS;
+  NO_LABELS,
+  KNOWN_RECORDS,
+  POSSIBLE_REPEATS;
 
   /** Returns the option as a message names it. */
   public String option() {

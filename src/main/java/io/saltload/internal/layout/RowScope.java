@@ -137,12 +137,29 @@ public final class RowScope {
     return hasAnyId() ? this : new RowScope(window, List.of(), hashes(), gaps);
   }
 
-  private Set<String> hashes() {
+  /** Returns a hash of each of its ids. */
+  public Set<String> hashes() {
     return erased != null ? erased : ids.stream().map(RowScope::hashOf).collect(toSet());
   }
 
   private static String hashOf(List<String> id) {
     return DigestUtils.sha256Hex(String.join("\n", id));
+  }
+
+  /** Returns, for each kind of its ids, the columns in which that has any value. */
+  public Set<Set<Integer>> gaps() {
+    return gaps != null ? gaps : Set.of(Set.of());
+  }
+
+  /** Returns the hash of an id that has any value in some columns. */
+  public static String hashOf(List<String> id, Set<Integer> gaps) {
+    return hashOf(opened(id, gaps));
+  }
+
+  private static List<String> opened(List<String> id, Set<Integer> gaps) {
+    return IntStream.range(0, id.size())
+        .mapToObj(i -> gaps.contains(i) ? "" : id.get(i))
+        .collect(toList());
   }
 
   /** Returns whether both name one and the same id, or may. */
@@ -174,15 +191,7 @@ public final class RowScope {
       return true;
     }
     List<String> id = format.idOf(key);
-    return gaps == null
-        ? has(id)
-        : gaps.stream()
-            .anyMatch(
-                open ->
-                    has(
-                        IntStream.range(0, id.size())
-                            .mapToObj(i -> open.contains(i) ? "" : id.get(i))
-                            .collect(toList())));
+    return gaps == null ? has(id) : gaps.stream().anyMatch(open -> has(opened(id, open)));
   }
 
   private boolean has(List<String> id) {

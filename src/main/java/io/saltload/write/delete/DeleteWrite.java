@@ -69,6 +69,7 @@ final class DeleteWrite implements Write {
     plan.id = Ledger.nextId(name, generations);
     plan.hash = hash;
     plan.clears = scope();
+    plan.isRetention = options.olderThan != null;
     return table.ledger.begin(name, generations.size(), plan);
   }
 }

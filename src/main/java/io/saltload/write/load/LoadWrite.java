@@ -148,6 +148,7 @@ final class LoadWrite implements Write {
         record.removed = cleared == null ? 0 : cleared.rows;
       }
       record.span = build.built.span();
+      record.inputTimes = build.built.inputTimes();
       record.types = types;
       record.hasFinerTimes = build.built.hasFinerTimes();
     }

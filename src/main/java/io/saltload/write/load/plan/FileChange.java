@@ -46,8 +46,6 @@ final class FileChange {
 
   private boolean equalsOriginal;
 
-  private MergedFiles merged;
-
   /**
    * The timestamps of the loads that took a file which starts as this one, or has its original's
    * name.
@@ -76,7 +74,6 @@ final class FileChange {
     this.window = window;
     this.parts = parts;
     this.lists = lists;
-    merged = new MergedFiles(Stream.empty(), TimeWindow.NONE, lists, this::correctionsAfter);
   }
 
   void addTo(Comparison comparison) throws IOException {
@@ -86,7 +83,7 @@ final class FileChange {
     for (FileHistory.Part part : original) {
       add(comparison, part.sighting, part.window, equalsOriginal, null);
     }
-    merged.addTo(comparison, number);
+
     for (WriteRecord later : withdrawalsSinceOriginal()) {
       lists.clearsOf(later).ifPresent(list -> comparison.forgetWithdrawn(later.timestamp, list));
     }
@@ -190,15 +187,11 @@ final class FileChange {
     equalsOriginal =
         holdJust(original, now)
             && original.stream().noneMatch(part -> history.isShaken(part.sighting));
-    if (!equalsOriginal) {
-      merged =
-          new MergedFiles(
-              history.writes.writes.stream().filter(write -> write.timestamp < timestamp),
-              now.span,
-              lists,
-              this::correctionsAfter);
-    }
-    return equalsOriginal || !merged.isEmpty() || blindOriginal().size() < original.size();
+    return equalsOriginal || blindOriginal().size() < original.size();
+  }
+
+  boolean hasOriginal() {
+    return !original.isEmpty();
   }
 
   /**
@@ -212,16 +205,9 @@ final class FileChange {
       if (old.hashedNoFile
           && guess.counts()
           && parts.isEmpty()
-          && guess.span().overlaps(now.span)) {
-        if (now.matches(lists.contentOf(guess))) {
-          suspect = null;
-          return takeForCopyOf(List.of(guess), now);
-        }
-        if (correctionsAfter(old.timestamp, guess.span().intersect(now.span))
-            .findAny()
-            .isPresent()) {
-          suspect = old;
-        }
+          && guess.span().overlaps(now.span)
+          && now.matches(lists.contentOf(guess))) {
+        return takeForCopyOf(List.of(guess), now);
       }
     }
     return false;
@@ -239,11 +225,8 @@ final class FileChange {
 
   /** What these have withdrawn is new again, though the original had it. */
   private List<WriteRecord> withdrawalsSinceOriginal() {
-    return Stream.concat(
-            original.stream()
-                .flatMap(
-                    part -> correctionsAfter(part.sighting.write.timestamp, part.sighting.span())),
-            merged.corrections())
+    return original.stream()
+        .flatMap(part -> correctionsAfter(part.sighting.write.timestamp, part.sighting.span()))
         .filter(later -> later.withdraws)
         .distinct()
         .collect(toList());
@@ -279,7 +262,7 @@ final class FileChange {
    * Returns the load since which the file has changed in a way that cannot be told, if there is
    * one.
    */
-  Optional<WriteRecord> untoldSince(FileContent now, TimeWindow unlisted) throws IOException {
+  Optional<WriteRecord> untoldSince(FileContent now) throws IOException {
     for (FileHistory.Part blind : blindParts()) {
       if (!hasMovedOn(blind.sighting.span().intersect(blind.window), now)) {
         return Optional.of(blind.sighting.write);
@@ -291,13 +274,12 @@ final class FileChange {
         return Optional.of(original.get(0).sighting.write);
       }
     }
-    Optional<WriteRecord> untold = merged.untoldIn(unlisted, kin);
+
     // Under a new name, to load it all is wrong only if that would revert something.
     return blindOriginal().stream()
         .filter(copied -> correctionsOf(copied).findAny().isPresent())
         .map(copied -> copied.write)
         .findFirst()
-        .or(() -> untold)
         .or(() -> Optional.ofNullable(suspect));
   }
 
@@ -318,18 +300,17 @@ final class FileChange {
             && !history.isShaken(parts.get(0).sighting));
   }
 
-  FileVersion versionOf(FileFindings found, boolean isListed) {
+  FileVersion versionOf(BuildResult built, boolean isListed) {
+    FileFindings found = built.files.get(number);
     long oldest =
         Stream.concat(parts.stream(), original.stream())
             .map(part -> part.sighting)
             .filter(earlier -> earlier.span().overlaps(found.content.span))
             .mapToLong(earlier -> earlier.version.oldest)
-            .min()
-            .orElse(timestamp);
+            .reduce(built.differences.returns.oldest.getOrDefault(number, timestamp), Math::min);
 
     FileVersion version =
-        new FileVersion(
-            history.file, found.isPartlyTaken ? window : TimeWindow.ALL, merged.oldestOr(oldest));
+        new FileVersion(history.file, found.isPartlyTaken ? window : TimeWindow.ALL, oldest);
     version.isUnchanged = isUnchanged(found.content);
     version.content = found.content;
     version.number = isListed && isExact ? Integer.valueOf(number) : null;

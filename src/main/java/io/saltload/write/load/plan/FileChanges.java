@@ -66,6 +66,7 @@ public final class FileChanges {
   private final boolean listsRecords;
   private final List<FileChange> files = new ArrayList<>();
   private final EarlierLists lists;
+  private final ReturningRecords returning;
 
   private boolean hasLookedForOriginals;
 
@@ -82,6 +83,7 @@ public final class FileChanges {
     this.load = load;
     history = table.ledger.history();
     lists = new EarlierLists(table);
+    returning = new ReturningRecords(options, load, history, lists);
     listsRecords =
         options.readsFiles()
             && !options.input.isImportTsv
@@ -113,10 +115,12 @@ public final class FileChanges {
             history.writes.stream()
                 .filter(write -> write.undone)
                 .map(write -> write.timestamp)
-                .collect(toSet()));
+                .collect(toSet()),
+            returning.corrections);
     for (FileChange file : files) {
       file.addTo(comparison);
     }
+    returning.addTo(comparison);
     if (files.stream().anyMatch(file -> file.withdraws)) {
       long oldest =
           files.stream()
@@ -154,6 +158,7 @@ public final class FileChanges {
       hasLookedForOriginals = true;
       again |= findOriginals(built);
     }
+    again |= returning.review(built.differences.returns);
     for (FileChange file : again ? List.<FileChange>of() : files) {
       boolean withdraws =
           onChange() == LoadOptions.OnChange.REPLACE
@@ -290,8 +295,7 @@ public final class FileChanges {
       throws IOException {
     FileFindings found = built.files.get(file.number);
     String name = found.input.shownName();
-    Optional<WriteRecord> untold =
-        file.untoldSince(found.content, built.differences.unlistedIn(file.number));
+    Optional<WriteRecord> untold = file.untoldSince(found.content);
     if (untold.isPresent() && !options.isCorrection) {
       return badData(
           "Which records of %s load %s has taken cannot be told, as where its list of records is"
@@ -300,8 +304,12 @@ public final class FileChanges {
               + " --force --input %s. To leave the table as it is, take the file out of the input",
           name, untold.get().id, Printable.forShell(name));
     }
-    if (!file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD || hasBegun()) {
+    if (hasBegun()) {
       return null;
+    }
+    SaltloadException repeats = returning.whyHeld(file, built.differences.returns);
+    if (repeats != null || !file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD) {
+      return repeats;
     }
     Differences.Missing missing = built.differences.missingFrom(file.number);
     String lack =
@@ -368,7 +376,7 @@ public final class FileChanges {
   public void record(BuildResult built) throws IOException {
     Map<SourceFile, FileVersion> versions = new LinkedHashMap<>();
     for (FileChange file : files) {
-      versions.put(file.history.file, file.versionOf(built.files.get(file.number), listsRecords));
+      versions.put(file.history.file, file.versionOf(built, listsRecords));
     }
     table.ledger.files().noteTaken(load, versions);
   }

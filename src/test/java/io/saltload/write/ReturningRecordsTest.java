@@ -1,0 +1,275 @@
+package io.saltload.write;
+
+import static io.saltload.testing.MemoryFeed.held;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.testing.MemoryFeed;
+import io.saltload.testing.Run;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A feed's records that come again in other files, after their rows have been corrected. */
+class ReturningRecordsTest {
+  private static final String FEED = "load --only-new --input /in";
+  private static final String CLEAN = "clean --older-than 0s";
+  private static final String DELETE_HOUR = "delete --from 2024-01-01T01:00 --to 2024-01-01T02:00";
+  private final MemoryFeed feed = new MemoryFeed();
+
+  /** Leaves this file alone in the input. */
+  private void deliver(String name, String... records) throws IOException {
+    feed.cluster.fs().delete(new Path("/in"), true);
+    feed.file("/in/" + name + ".csv", records);
+  }
+
+  private void fix(String... records) throws IOException {
+    feed.write("load --input " + feed.file("/fix" + feed.cluster.now() + ".csv", records)).ok();
+  }
+
+  private void loadTwoFilesAndCorrectThem(String command) throws IOException {
+    deliver("a", "00:10 a 1");
+    feed.write(command).ok();
+    deliver("b", "01:05 e 1", "01:10 b 1", "01:20 c 1");
+    feed.write(command).ok();
+    feed.run("delete --id-value b").ok();
+    fix("01:20 c 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {FEED, "load --input /in"})
+  void aRollingExportRevertsNothing(String firstLoads) throws IOException {
+    loadTwoFilesAndCorrectThem(firstLoads);
+    deliver("export", "01:10 b 1", "01:20 c 1", "01:30 d 1");
+    Run run = feed.write(FEED).ok();
+    assertThat(run.number("known")).isEqualTo(2);
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:05 e 1", "01:20 c 2", "01:30 d 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"00:10 a 1,01:10 b 1,01:20 c 1", "01:20 c 1,00:10 a 1,01:10 b 1"})
+  void aMergeInAnyOrderRevertsNothingThoughItIsKilled(String records) throws IOException {
+    loadTwoFilesAndCorrectThem(FEED);
+    deliver("all", (records + ",01:30 d 1").split(","));
+    feed.kill("before verify", FEED);
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:05 e 1", "01:20 c 2", "01:30 d 1");
+  }
+
+  @Test
+  void eachExportHandsTheRecordsOnToTheNextOnceTheFirstListIsGone() throws IOException {
+    loadTwoFilesAndCorrectThem(FEED);
+    FileStatus[] first = feed.cluster.fs().globStatus(new Path("saltload-work/t/*/*/*/records"));
+    deliver("export", "01:10 b 1", "01:20 c 1");
+    feed.write(FEED).ok();
+    for (FileStatus lists : first) {
+      feed.cluster.fs().delete(lists.getPath(), true);
+    }
+    deliver("next", "01:40 d 1", "01:20 c 1", "01:10 b 1");
+    assertThat(feed.write(FEED).ok().number("known")).isEqualTo(2);
+  }
+
+  @Test
+  void aRecordThatAReplaceHasDroppedStaysOut() throws IOException {
+    deliver("a", "01:05 a 1", "01:10 b 1", "01:20 c 1");
+    feed.write(FEED).ok();
+    feed.write(
+            DELETE_HOUR.replace(
+                "delete", "load --replace --input " + feed.file("/hour.csv", "01:20 c 2")))
+        .ok();
+    deliver("export", "01:10 b 1", "01:15 late 1", "01:20 c 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("01:15 late 1", "01:20 c 2");
+  }
+
+  @Test
+  void aRecordStaysOutThoughItsFileStartsAsOneWithAnOlderValue() throws IOException {
+    deliver("a", "00:10 a 1", "00:20 b 1");
+    feed.write(FEED).ok();
+    deliver("b", "00:20 b 2");
+    feed.write(FEED).ok();
+    feed.run("delete --id-value b").ok();
+    deliver("all", "00:10 a 1", "00:20 b 2");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1");
+  }
+
+  @Test
+  void aRecordIsNewAgainOnceItsLoadIsUndone() throws IOException {
+    deliver("a", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    deliver("b", "00:20 b 1");
+    String load = feed.write(FEED).ok().text("loadId");
+    fix("00:10 a 2", "00:30 c 2");
+    deliver("all", "00:30 c 1", "00:20 b 1");
+    assertThat(feed.write(FEED).ok().number("known")).isEqualTo(2);
+
+    feed.run("undo --load-id " + load).ok();
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 1", "00:30 c 2");
+  }
+
+  @Test
+  void aWithdrawnRecordLoadsWhenItComesAgainAmongCorrectedOnes() throws IOException {
+    deliver("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    fix("00:10 a 2", "00:30 c 2");
+    deliver("a", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED + " --on-change replace").ok();
+    deliver("export", "00:20 b 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 1", "00:30 c 2");
+  }
+
+  private Run deliverADeletedHourAgain(String records) throws IOException {
+    deliver("a", "01:10 a 1", "01:20 b 1", "01:30 c 1");
+    feed.write(FEED).ok();
+    feed.run(DELETE_HOUR).ok();
+    deliver("again", records.split(","));
+    Run run = feed.write(FEED);
+    assertThat(held(run)).containsExactly("again.csv");
+    assertThat(feed.rows()).isEmpty();
+    return run;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"01:10 a 1,01:20 b 2,01:30 c 1", "01:10 a 1,01:30 c 1", "01:20 b 1,01:30 c 2"})
+  void aDeletedHourThatComesAgainIsHeldAndLoadsByTheCommandInTheMessage(String records)
+      throws IOException {
+    String command = "--only-new=false --force --input mem:/in/again.csv";
+    assertThat(deliverADeletedHourAgain(records).text("error")).contains("delete-", command);
+    feed.write("load " + command).ok();
+    assertThat(feed.write(FEED).ok().text("status")).isEqualTo("empty");
+    assertThat(feed.rows()).containsExactly(records.split(","));
+
+    deliver("export", "01:40 d 1", records.split(",")[0]);
+    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
+  }
+
+  @Test
+  void aDeletedHourStaysDeletedByTheOptionInTheMessage() throws IOException {
+    String option = "--allow known-records";
+    assertThat(deliverADeletedHourAgain("01:20 b 1,02:10 d 1").text("error"))
+        .contains(option, "01:20");
+    feed.write(FEED + " " + option).ok();
+    assertThat(feed.rows()).containsExactly("02:10 d 1");
+  }
+
+  @Test
+  void aLogThatHasGrownBeforeItsRotationIsNoNewDelivery() throws IOException {
+    deliver("log", "01:10 a 1", "02:10 b 1");
+    feed.write(FEED).ok();
+    feed.run(DELETE_HOUR).ok();
+    deliver("rotated", "01:10 a 1", "02:10 b 1", "02:20 c 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("02:10 b 1", "02:20 c 1");
+  }
+
+  @Test
+  void retentionHoldsNoFile() throws IOException {
+    deliver("a", "00:10 a 1", "00:30 b 1");
+    feed.write(FEED).ok();
+    feed.run("delete --older-than 1s").ok();
+    deliver("export", "00:30 b 1", "00:40 c 1");
+    feed.write(FEED).ok();
+    feed.run(CLEAN).ok();
+    deliver("late", "00:20 d 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:20 d 1", "00:40 c 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"01:10 b 1", "01:20 c 1"})
+  void withoutListsAFileThatMayRevertARowIsHeldAndEachRemedyWorks(String record)
+      throws IOException {
+    loadTwoFilesAndCorrectThem(FEED);
+    feed.run(CLEAN).ok();
+    deliver("export", "01:30 d 1", record);
+    Run run = feed.write(FEED + " --allow known-records");
+    assertThat(held(run)).containsExactly("export.csv");
+    String option = "--allow possible-repeats";
+    assertThat(run.text("error"))
+        .contains(option, record.substring(0, 5), "take those records out");
+
+    deliver("export", "01:30 d 1");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "01:05 e 1", "01:20 c 2", "01:30 d 1");
+
+    deliver("next", "01:40 d 1", record);
+    feed.write(FEED + " " + option).ok();
+    assertThat(feed.rows()).contains(record);
+  }
+
+  @Test
+  void withoutListsLateRecordsAndChangesOfOtherRowsLoad() throws IOException {
+    loadTwoFilesAndCorrectThem(FEED);
+    fix("00:10 a 2", "01:20 c 3");
+    feed.run(CLEAN).ok();
+    deliver("late", "01:07 late 1", "01:05 e 2", "01:20 other 1", "01:20 c 3", "03:00 b 1");
+    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(5);
+  }
+
+  @Test
+  void aDamagedListOfAnotherFileTellsNothing() throws IOException {
+    loadTwoFilesAndCorrectThem(FEED);
+    for (FileStatus list :
+        feed.cluster.fs().globStatus(new Path("saltload-work/t/*/*/*/records/*"))) {
+      feed.cluster.write(list.getPath().toString(), "\3damaged");
+    }
+    deliver("export", "01:10 b 1");
+    assertThat(held(feed.write(FEED))).containsExactly("export.csv");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--allow known-records, 00:20 b 2", "--allow possible-repeats, 00:20 b 1"})
+  void aValueThatTheFeedHasChangedIsHeldWhenItComesAgain(String option, String row)
+      throws IOException {
+    deliver("a", "00:10 a 1", "00:20 b 1");
+    feed.write(FEED).ok();
+    deliver("b", "00:20 b 2");
+    feed.write(FEED).ok();
+    deliver("export", "00:30 c 1", "00:20 b 1");
+    Run run = feed.write(FEED);
+    assertThat(held(run)).containsExactly("export.csv");
+    assertThat(run.text("error")).contains(option);
+    feed.write(FEED + " " + option).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", row, "00:30 c 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'',2,false", "2,'',false", "'',2,true", "2,'',true"})
+  void aCellThatWasFilledOrClearedStaysSo(String first, String fixed, boolean cleans)
+      throws IOException {
+    String columns = " --columns v,w --types v=int,w=int";
+    String rows = "t,id,v,w\n2024-01-01T00:10,a,1,1\n2024-01-01T00:20,b,1," + first + "\n";
+    feed.cluster.write("/in/a.csv", rows);
+    feed.write(FEED + columns).ok();
+    feed.cluster.write("/fix.csv", "t,id,v,w\n2024-01-01T00:20,b,1," + fixed + "\n");
+    feed.write("load --input /fix.csv" + columns).ok();
+    List<String> corrected = feed.rows();
+    feed.run(cleans ? CLEAN : "status").ok();
+    feed.cluster.write("/in/b.csv", rows.replaceFirst(".*,a,.*\n", ""));
+    feed.write(FEED + columns).exits(cleans ? 3 : 0);
+    assertThat(feed.rows()).isEqualTo(corrected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void underATemplateACorrectionOfAnotherTimeCounts(boolean cleans) throws IOException {
+    String options = " --time t --key-template {id}";
+    deliver("a", "00:10 a 1", "00:20 b 1");
+    feed.run(FEED + options).ok();
+    feed.run("load --input " + feed.file("/fix.csv", "05:00 b 2") + options).ok();
+    feed.run(cleans ? CLEAN : "status").ok();
+    deliver("export", "00:20 b 1", "06:00 c 1");
+    Run run = feed.run(FEED + options).exits(cleans ? 3 : 0);
+    assertThat(run.number("loaded")).isEqualTo(cleans ? 0 : 1);
+    deliver("later", "07:00 b 1");
+    assertThat(feed.run(FEED + options).ok().number("loaded")).isEqualTo(1);
+  }
+}
