@@ -169,6 +169,10 @@ final class Rig implements Closeable {
     return load;
   }
 
+  void delete(String table, String id) throws IOException {
+    fork(Launcher.class, List.of("delete", "--table", table, "--id-value", id, "--json"));
+  }
+
   private static List<String> loadOf(File input, String table, String... more) {
     List<String> args =
         new ArrayList<>(

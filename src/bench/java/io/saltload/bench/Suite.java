@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -156,8 +157,8 @@ enum Suite {
   },
 
   /**
-   * Runs under --only-new: of many files and then of nothing new, and of one large file that then
-   * grows.
+   * Runs under --only-new: of many files and then of nothing new, of one large file that then
+   * grows, and of an export that repeats half of it after a delete.
    */
   FEED {
     @Override
@@ -172,6 +173,17 @@ enum Suite {
         figures.seconds("largeFile", rig.feed(growing, table, rows), "whole");
         ordered(rows + GROWTH).write(growing, Dataset.Keys.NONE);
         figures.seconds("grownFile", rig.feed(growing, table, GROWTH), "whole");
+        Dataset export = new Dataset(Dataset.Shape.ORDERED, rows, rows / 2 + GROWTH);
+        String gone = export.sensor(0);
+        rig.delete(table, gone);
+        long known =
+            IntStream.range(0, rows - rows / 2)
+                .filter(row -> export.sensor(row).equals(gone))
+                .count();
+        figures.seconds(
+            "rollingExport",
+            rig.feed(rig.write(export, Dataset.Keys.NONE), table, rows - (int) known),
+            "whole");
       };
     }
   },

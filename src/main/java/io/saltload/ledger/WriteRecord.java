@@ -150,9 +150,13 @@ public final class WriteRecord {
     return extent().filter(scope::overlaps).isPresent();
   }
 
-  /** Returns times among which its input's records lie. A delete has none. */
+  /**
+   * Returns times among which its input's records lie, and those that it withdrew. A delete has
+   * none.
+   */
   public TimeWindow recordTimes() {
-    return inputTimes != null ? inputTimes : span != null ? span : TimeWindow.NONE;
+    TimeWindow written = span != null ? span : TimeWindow.NONE;
+    return inputTimes == null ? written : withdraws ? inputTimes.hull(written) : inputTimes;
   }
 
   /** Returns whether it may change or remove a stored value, and not only add rows. */

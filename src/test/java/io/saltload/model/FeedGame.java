@@ -162,10 +162,10 @@ final class FeedGame {
             Math.min(50, 1 + Integer.parseInt(Collections.max(records.keySet()).substring(0, 2))));
         break;
       case "merge":
-        repeatAfter(records);
+        repeatAfter(records, false);
         break;
       case "export":
-        repeatAfter(new LinkedHashMap<>(Map.of("58s" + names++, values())));
+        repeatAfter(new LinkedHashMap<>(Map.of("58s" + names++, values())), oneIn(2));
         break;
       case "copy":
         String copy = newPath();
@@ -187,7 +187,8 @@ final class FeedGame {
   }
 
   /** Delivers some records, and behind them any that have taken effect, in no order. */
-  private void repeatAfter(Map<String, Map<String, String>> records) throws IOException {
+  private void repeatAfter(Map<String, Map<String, String>> records, boolean isStale)
+      throws IOException {
     List<String> keys = new ArrayList<>(rules.inEffect().keySet());
     while (!keys.isEmpty() && !oneIn(8)) {
       String key = keys.remove(random.nextInt(keys.size()));
@@ -197,13 +198,14 @@ final class FeedGame {
               file ->
                   file.getValue().records.containsKey(key)
                       && rules.isDue(file.getKey(), file.getValue()))) {
-        records.putIfAbsent(key, rules.inEffect().get(key));
+        records.putIfAbsent(
+            key, rules.outdatedValue(key).filter(old -> isStale).orElse(rules.inEffect().get(key)));
       }
     }
     String path = newPath();
     copies.add(path);
     write(path, records);
-    files.get(path).repeats = true;
+
     feed();
     if (rules.isDue(path, files.get(path))) {
       outcomes.accept("held repeats");

@@ -30,9 +30,6 @@ final class FeedRules {
     final Map<String, Map<String, String>> records;
     long modified;
 
-    /** Whether it is made of other files' records. */
-    boolean repeats;
-
     Content(Map<String, Map<String, String>> records) {
       this.records = new LinkedHashMap<>(records);
     }
@@ -91,18 +88,24 @@ final class FeedRules {
   /** What the feed last wrote for each key. */
   private final Map<String, Taken> fed = new TreeMap<>();
 
+  /** What it wrote before that. */
+  private final Map<String, Taken> outdated = new TreeMap<>();
+
   /** The ids of which any row has been corrected or deleted. */
   private final Set<String> corrected = new HashSet<>();
 
   private final Set<String> deletedMinutes = new HashSet<>();
   private int writes;
+  private boolean hasCleaned;
 
   FeedRules copy() {
     FeedRules copy = new FeedRules();
     table.forEach((key, row) -> copy.table.put(key, new TreeMap<>(row)));
     copy.versions.addAll(versions);
     copy.writes = writes;
+    copy.hasCleaned = hasCleaned;
     copy.fed.putAll(fed);
+    copy.outdated.putAll(outdated);
     copy.corrected.addAll(corrected);
     copy.deletedMinutes.addAll(deletedMinutes);
     copy.withdrawnIn.putAll(withdrawnIn);
@@ -154,10 +157,27 @@ final class FeedRules {
     return records;
   }
 
-  /** Returns whether a file may be held because it has another's records, of a deleted time. */
+  /** Returns a value that the feed has changed since, if the lists still show that. */
+  Optional<Map<String, String>> outdatedValue(String key) {
+    return Optional.ofNullable(outdated.get(key))
+        .filter(old -> !withdrawnIn.containsKey(key) && !hasCleaned)
+        .map(old -> old.values);
+  }
+
+  private boolean isOutdated(String key, Map<String, String> values) {
+    return outdatedValue(key).filter(values::equals).isPresent();
+  }
+
+  /**
+   * Returns whether a file may be held because it has another's records, of a deleted time or with
+   * outdated values.
+   */
   boolean mayBeDeliveredAgain(String path, Content content) {
     return content.records.keySet().stream()
-        .filter(key -> deletedMinutes.contains(key.substring(0, 2)) && fed.containsKey(key))
+        .filter(
+            key ->
+                (deletedMinutes.contains(key.substring(0, 2)) && fed.containsKey(key))
+                    || isOutdated(key, content.records.get(key)))
         .anyMatch(
             key ->
                 latestOf(path)
@@ -166,6 +186,7 @@ final class FeedRules {
   }
 
   void clean() {
+    hasCleaned = true;
     versions.forEach(
         version -> {
           version.isCleaned = true;
@@ -200,7 +221,7 @@ final class FeedRules {
                 key ->
                     corrected.contains(key.substring(2))
                         || deletedMinutes.contains(key.substring(0, 2)));
-    return (mayRepeat && versions.stream().anyMatch(version -> version.isCleaned))
+    return (mayRepeat && hasCleaned)
         || Stream.concat(latestOf(path).stream(), originalOf(path, content).stream())
             .anyMatch(
                 version -> version.isDoubtful && !version.content.records.equals(content.records));
@@ -252,7 +273,9 @@ final class FeedRules {
           }
           content.records.forEach(
               (key, values) -> {
-                Taken before = known.getOrDefault(key, content.repeats ? fed.get(key) : null);
+                Taken before =
+                    known.getOrDefault(
+                        key, isOutdated(key, values) ? outdated.get(key) : fed.get(key));
                 boolean isKnown =
                     before != null
                         && before.values.equals(values)
@@ -265,7 +288,8 @@ final class FeedRules {
                         isKnown ? before.last : writes,
                         false));
                 if (!isKnown) {
-                  fed.put(key, version.taken.get(key));
+                  Optional.ofNullable(fed.put(key, version.taken.get(key)))
+                      .ifPresent(old -> outdated.put(key, old));
                   put(key, values);
                 }
               });

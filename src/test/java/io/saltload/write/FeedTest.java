@@ -261,6 +261,17 @@ class FeedTest {
   }
 
   @Test
+  void aFileThatMovedOnAndWasPutBackCanStillWithdrawItsRecords() throws IOException {
+    for (String records : List.of("00:10 a 1,00:20 b 1", "00:30 c 1", "00:10 a 1,00:20 b 1")) {
+      feed.file("/in/a.csv", records.split(","));
+      feed.write(FEED + " --on-change add").ok();
+    }
+    feed.file("/in/a.csv", "00:10 a 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:30 c 1");
+  }
+
+  @Test
   void aWithdrawalWaitsForAnotherFileWithoutAList() throws IOException {
     Path other = feed.file("/in/a.csv", "00:10 x 1", "00:20 y 1");
     feed.write(FEED).ok();

@@ -27,6 +27,11 @@ class ReturningRecordsTest {
     feed.file("/in/" + name + ".csv", records);
   }
 
+  private void load(String name, String... records) throws IOException {
+    deliver(name, records);
+    feed.write(FEED).ok();
+  }
+
   private void fix(String... records) throws IOException {
     feed.write("load --input " + feed.file("/fix" + feed.cluster.now() + ".csv", records)).ok();
   }
@@ -64,8 +69,7 @@ class ReturningRecordsTest {
   void eachExportHandsTheRecordsOnToTheNextOnceTheFirstListIsGone() throws IOException {
     loadTwoFilesAndCorrectThem(FEED);
     FileStatus[] first = feed.cluster.fs().globStatus(new Path("saltload-work/t/*/*/*/records"));
-    deliver("export", "01:10 b 1", "01:20 c 1");
-    feed.write(FEED).ok();
+    load("export", "01:10 b 1", "01:20 c 1");
     for (FileStatus lists : first) {
       feed.cluster.fs().delete(lists.getPath(), true);
     }
@@ -75,33 +79,27 @@ class ReturningRecordsTest {
 
   @Test
   void aRecordThatAReplaceHasDroppedStaysOut() throws IOException {
-    deliver("a", "01:05 a 1", "01:10 b 1", "01:20 c 1");
-    feed.write(FEED).ok();
+    load("a", "01:05 a 1", "01:10 b 1", "01:20 c 1");
     feed.write(
             DELETE_HOUR.replace(
                 "delete", "load --replace --input " + feed.file("/hour.csv", "01:20 c 2")))
         .ok();
-    deliver("export", "01:10 b 1", "01:15 late 1", "01:20 c 1");
-    feed.write(FEED).ok();
+    load("export", "01:10 b 1", "01:15 late 1", "01:20 c 1");
     assertThat(feed.rows()).containsExactly("01:15 late 1", "01:20 c 2");
   }
 
   @Test
   void aRecordStaysOutThoughItsFileStartsAsOneWithAnOlderValue() throws IOException {
-    deliver("a", "00:10 a 1", "00:20 b 1");
-    feed.write(FEED).ok();
-    deliver("b", "00:20 b 2");
-    feed.write(FEED).ok();
+    load("a", "00:10 a 1", "00:20 b 1");
+    load("b", "00:20 b 2");
     feed.run("delete --id-value b").ok();
-    deliver("all", "00:10 a 1", "00:20 b 2");
-    feed.write(FEED).ok();
+    load("all", "00:10 a 1", "00:20 b 2");
     assertThat(feed.rows()).containsExactly("00:10 a 1");
   }
 
   @Test
   void aRecordIsNewAgainOnceItsLoadIsUndone() throws IOException {
-    deliver("a", "00:10 a 1", "00:30 c 1");
-    feed.write(FEED).ok();
+    load("a", "00:10 a 1", "00:30 c 1");
     deliver("b", "00:20 b 1");
     String load = feed.write(FEED).ok().text("loadId");
     fix("00:10 a 2", "00:30 c 2");
@@ -115,19 +113,16 @@ class ReturningRecordsTest {
 
   @Test
   void aWithdrawnRecordLoadsWhenItComesAgainAmongCorrectedOnes() throws IOException {
-    deliver("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
-    feed.write(FEED).ok();
+    load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
     fix("00:10 a 2", "00:30 c 2");
     deliver("a", "00:10 a 1", "00:30 c 1");
     feed.write(FEED + " --on-change replace").ok();
-    deliver("export", "00:20 b 1", "00:30 c 1");
-    feed.write(FEED).ok();
+    load("export", "00:20 b 1", "00:30 c 1");
     assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 1", "00:30 c 2");
   }
 
   private Run deliverADeletedHourAgain(String records) throws IOException {
-    deliver("a", "01:10 a 1", "01:20 b 1", "01:30 c 1");
-    feed.write(FEED).ok();
+    load("a", "01:10 a 1", "01:20 b 1", "01:30 c 1");
     feed.run(DELETE_HOUR).ok();
     deliver("again", records.split(","));
     Run run = feed.write(FEED);
@@ -138,7 +133,12 @@ class ReturningRecordsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"01:10 a 1,01:20 b 2,01:30 c 1", "01:10 a 1,01:30 c 1", "01:20 b 1,01:30 c 2"})
+      strings = {
+        "01:10 a 1,01:20 b 1,01:30 c 1,01:35 e 1",
+        "01:10 a 1,01:20 b 2,01:30 c 1",
+        "01:10 a 1,01:30 c 1",
+        "01:20 b 1,01:30 c 2"
+      })
   void aDeletedHourThatComesAgainIsHeldAndLoadsByTheCommandInTheMessage(String records)
       throws IOException {
     String command = "--only-new=false --force --input mem:/in/again.csv";
@@ -162,24 +162,116 @@ class ReturningRecordsTest {
 
   @Test
   void aLogThatHasGrownBeforeItsRotationIsNoNewDelivery() throws IOException {
-    deliver("log", "01:10 a 1", "02:10 b 1");
-    feed.write(FEED).ok();
-    feed.run(DELETE_HOUR).ok();
-    deliver("rotated", "01:10 a 1", "02:10 b 1", "02:20 c 1");
-    feed.write(FEED).ok();
+    load("log", "01:10 a 1", "02:10 b 1");
+    feed.run(DELETE_HOUR + " --id-value a").ok();
+    load("rotated", "01:10 a 1", "02:10 b 1", "02:20 c 1");
     assertThat(feed.rows()).containsExactly("02:10 b 1", "02:20 c 1");
   }
 
   @Test
-  void retentionHoldsNoFile() throws IOException {
-    deliver("a", "00:10 a 1", "00:30 b 1");
-    feed.write(FEED).ok();
-    feed.run("delete --older-than 1s").ok();
-    deliver("export", "00:30 b 1", "00:40 c 1");
-    feed.write(FEED).ok();
+  void aCopyOfAFileThatSeveralLoadsTookIsNoNewDelivery() throws IOException {
+    load("a", "01:10 a 1");
+    load("a", "01:10 a 1", "02:10 b 1");
+    feed.run(DELETE_HOUR).ok();
+    load("copy", "01:10 a 1", "02:10 b 1");
+    assertThat(feed.rows()).containsExactly("02:10 b 1");
+  }
+
+  @Test
+  void aDevicesDeletedHourThatComesAgainIsHeld() throws IOException {
+    load("a", "01:10 a 1", "01:20 a 1");
+    feed.run(DELETE_HOUR + " --id-value a").ok();
+    deliver("again", "01:10 a 1", "01:20 a 2");
+    assertThat(held(feed.write(FEED))).containsExactly("again.csv");
+  }
+
+  @Test
+  void afterATruncateNoRecordIsPassedOver() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    fix("00:10 a 2", "00:30 c 2");
+    feed.cluster.table("t").truncate();
+    load("export", "00:20 b 1", "00:30 c 1", "00:40 d 1");
+    assertThat(feed.rows()).containsExactly("00:20 b 1", "00:30 c 1", "00:40 d 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"known-records, 00:25 e 9", "possible-repeats, 00:25 e 1"})
+  void aStaleExportIsHeldAndNoRemedyBringsADeletedIdBack(String remedy, String row)
+      throws IOException {
+    load("first", "00:10 x 1", "00:20 b 1", "00:25 e 1");
+    load("second", "00:10 x 1", "00:20 b 2", "00:25 e 2");
+    feed.run("delete --id-value b").ok();
+    fix("00:25 e 9");
+    deliver("stale", "00:10 x 1", "00:20 b 1", "00:25 e 1", "00:30 c 1");
+    assertThat(held(feed.write(FEED))).containsExactly("stale.csv");
+    feed.write(FEED + " --allow " + remedy).ok();
+    assertThat(feed.rows()).containsExactly("00:10 x 1", row, "00:30 c 1");
+  }
+
+  @Test
+  void bothRemediesTogetherKeepWhatIsKnownAndLoadWhatIsNot() throws IOException {
+    load("old", "00:06 y 1");
+    fix("00:06 y 2");
     feed.run(CLEAN).ok();
-    deliver("late", "00:20 d 1");
-    feed.write(FEED).ok();
+    load("a", "00:10 x 1", "00:20 b 1");
+    load("b", "00:20 b 2");
+    deliver("all", "00:20 b 1", "00:06 y 1");
+    feed.write(FEED + " --allow known-records,possible-repeats").ok();
+    assertThat(feed.rows()).containsExactly("00:06 y 1", "00:10 x 1", "00:20 b 2");
+  }
+
+  @Test
+  void aNullBesideAWithdrawalMakesNoRecordNewAgain() throws IOException {
+    String line = FEED + " --types v=int,w=int --on-change replace --allow known-records";
+    String top = "t,id,v,w\n2024-01-01T00:10,a,1,1\n2024-01-01T00:20,b,1,";
+    feed.cluster.write("/in/a.csv", top + "2\n2024-01-01T00:30,c,1,1\n");
+    feed.write(line).ok();
+    feed.cluster.write("/in/a.csv", top + "\n");
+    feed.write(line).ok();
+    feed.cluster.write("/in/b.csv", "t,id,v,w\n2024-01-01T00:20,b,1,2\n");
+    assertThat(feed.write(line).ok().number("loaded")).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'00:10 a 1,01:10 b 1', 3", "'01:10 b 1,01:05 c 1', 3", "'01:10 b 3,01:05 c 3', 0"})
+  void withoutListsAMergeIsHeldForTheFeedsOwnCorrectionButAChangeLoads(String records, int exit)
+      throws IOException {
+    load("a", "00:10 a 1");
+    load("b", "01:00 d 1", "01:05 c 1", "01:10 b 1");
+    load("c", "01:10 b 2");
+    feed.run(CLEAN).ok();
+    deliver("next", records.split(","));
+    feed.write(FEED).exits(exit);
+    assertThat(feed.rows()).contains(exit == 0 ? "01:10 b 3" : "01:10 b 2");
+  }
+
+  @Test
+  void anotherFeedsColumnsAreNoChange() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    feed.cluster.write("/other/a.csv", "t,id,w\n2024-01-01T00:20,b,7\n");
+    feed.write("load --only-new --no-undo --input /other").ok();
+    load("export", "00:20 b 1", "00:40 d 1");
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 1 7", "00:40 d 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"00:10 a 1, 0", "00:20 b 1, 3", "00:30 c 1, 3"})
+  void anExportInAnotherDatedFolderIsHeldIfItWouldRevertARow(String record, int exit)
+      throws IOException {
+    load("day=1/a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    feed.run("delete --id-value b").ok();
+    feed.write("load --input " + feed.file("/fix.csv", "00:05 z 1", "00:30 c 2")).ok();
+    deliver("day=2/a", record, "00:40 d 1");
+    feed.write(FEED).exits(exit);
+  }
+
+  @Test
+  void retentionHoldsNoFile() throws IOException {
+    load("a", "00:10 a 1", "00:30 b 1");
+    feed.run("delete --older-than 1s").ok();
+    load("export", "00:30 b 1", "00:40 c 1");
+    feed.run(CLEAN).ok();
+    load("late", "00:20 d 1");
     assertThat(feed.rows()).containsExactly("00:20 d 1", "00:40 c 1");
   }
 
@@ -196,8 +288,7 @@ class ReturningRecordsTest {
     assertThat(run.text("error"))
         .contains(option, record.substring(0, 5), "take those records out");
 
-    deliver("export", "01:30 d 1");
-    feed.write(FEED).ok();
+    load("export", "01:30 d 1");
     assertThat(feed.rows()).containsExactly("00:10 a 1", "01:05 e 1", "01:20 c 2", "01:30 d 1");
 
     deliver("next", "01:40 d 1", record);
@@ -229,10 +320,8 @@ class ReturningRecordsTest {
   @CsvSource({"--allow known-records, 00:20 b 2", "--allow possible-repeats, 00:20 b 1"})
   void aValueThatTheFeedHasChangedIsHeldWhenItComesAgain(String option, String row)
       throws IOException {
-    deliver("a", "00:10 a 1", "00:20 b 1");
-    feed.write(FEED).ok();
-    deliver("b", "00:20 b 2");
-    feed.write(FEED).ok();
+    load("a", "00:10 a 1", "00:20 b 1");
+    load("b", "00:20 b 2");
     deliver("export", "00:30 c 1", "00:20 b 1");
     Run run = feed.write(FEED);
     assertThat(held(run)).containsExactly("export.csv");

@@ -42,6 +42,17 @@ public final class Comparison {
     }
   }
 
+  /** A load has withdrawn the rows in which it cleared cells, unless it put them, with nulls. */
+  public static final class Withdrawal {
+    final RowFiles clears;
+    final RowFiles receipts;
+
+    public Withdrawal(RowFiles clears, RowFiles receipts) {
+      this.clears = clears;
+      this.receipts = receipts;
+    }
+  }
+
   /** An earlier load, whose records may come again in any file. */
   static final class Source {
     final long timestamp;
@@ -71,16 +82,17 @@ public final class Comparison {
   final Corrections corrections;
   final List<Source> sources = new ArrayList<>();
 
-  /**
-   * By their timestamps: the cells that earlier loads have cleared, where they withdrew records.
-   */
-  final Map<Long, RowFiles> withdrawals = new TreeMap<>();
+  /** By the timestamps of earlier loads. */
+  final Map<Long, Withdrawal> withdrawals = new TreeMap<>();
 
-  /** The timestamps of the writes that have been undone, whose records are new again. */
+  /** The timestamps of the writes that have been undone or lost, whose records are new again. */
   private final Set<Long> undone;
 
   /** Whether a record is written again once the feed has given its row other values. */
   public boolean takesChangesBack;
+
+  /** The files that lie in name=value folders. */
+  public final Set<Integer> inFolders = new HashSet<>();
 
   public @Nullable Births births;
 
@@ -143,15 +155,16 @@ public final class Comparison {
   }
 
   /** Makes the records new again that a load has withdrawn since they were taken. */
-  public void forgetWithdrawn(long load, RowFiles clears) {
-    withdrawals.put(load, clears);
+  public void forgetWithdrawn(long load, Withdrawal withdrawal) {
+    withdrawals.put(load, withdrawal);
   }
 
   public List<Path> foldersRead() {
     return RowFiles.foldersOf(
         Stream.of(
                 lists.values().stream(),
-                withdrawals.values().stream(),
+                withdrawals.values().stream()
+                    .flatMap(load -> Stream.of(load.clears, load.receipts)),
                 sources.stream().flatMap(source -> Stream.ofNullable(source.list)),
                 Stream.ofNullable(births).flatMap(Births::files))
             .flatMap(some -> some));

@@ -1,16 +1,22 @@
 package io.saltload.build.changes;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.RowScope;
 import io.saltload.ledger.WriteKind;
 import io.saltload.ledger.WriteRecord;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The writes that may have changed rows which earlier loads put. */
 public final class Corrections {
@@ -20,43 +26,58 @@ public final class Corrections {
     REPLACE,
     RETENTION,
     DELETE_OF_TIMES,
+    DELETE_OF_TIMES_AND_IDS,
     DELETE_OF_IDS
   }
 
-  static final class Correction {
+  /** The latest of each kind that may have changed one row. */
+  static final class Latest {
+    private final long[] timestamps = new long[Kind.values().length];
+
+    private void add(Kind kind, long timestamp) {
+      timestamps[kind.ordinal()] = Math.max(timestamps[kind.ordinal()], timestamp);
+    }
+
+    /** Returns the timestamp of the latest of some kinds, or 0. */
+    long of(Kind... kinds) {
+      return Arrays.stream(kinds).mapToLong(kind -> timestamps[kind.ordinal()]).max().orElse(0);
+    }
+
+    long delete() {
+      return of(Kind.DELETE_OF_TIMES, Kind.DELETE_OF_TIMES_AND_IDS, Kind.DELETE_OF_IDS);
+    }
+  }
+
+  private static final class OfId {
     final long timestamp;
     final Kind kind;
-
-    /** The times in which it may have met the records of earlier loads. */
     final TimeWindow reach;
 
-    Correction(long timestamp, Kind kind, TimeWindow reach) {
+    OfId(long timestamp, Kind kind, TimeWindow reach) {
       this.timestamp = timestamp;
       this.kind = kind;
       this.reach = reach;
     }
-
-    boolean removesRows() {
-      return kind != Kind.FEED && kind != Kind.PLAIN_LOAD;
-    }
   }
 
-  private final List<Correction> ofAnyId = new ArrayList<>();
+  private final Map<Kind, Timeline> ofAnyId = new EnumMap<>(Kind.class);
 
   /** By the hashes of their ids, so that no job's settings keep one that is to be erased. */
-  private final Map<String, List<Correction>> byId = new HashMap<>();
+  private final Map<String, List<OfId>> byId = new HashMap<>();
 
   private final Set<Set<Integer>> gaps = new HashSet<>();
   private TimeWindow reach = TimeWindow.NONE;
 
-  /**
-   * The timestamps of the cells that may hold a value which was corrected outside the feed. An undo
-   * puts such cells anew.
-   */
+  /** Where the times of any load start or end. Between two of them, the same loads have records. */
+  private final TreeSet<Long> edges = new TreeSet<>();
+
+  /** The timestamps of the cells that may hold a corrected value, which an undo puts anew. */
   final Set<Long> stamps = new HashSet<>();
 
   /** Those of them whose writes may also have cleared cells in the same rows. */
   final Set<Long> stampsWithNulls = new HashSet<>();
+
+  final Set<Long> stampsOfFeeds = new HashSet<>();
 
   /** Takes writes in their order. */
   public Corrections(List<WriteRecord> writes, boolean countsFeeds) {
@@ -69,15 +90,17 @@ public final class Corrections {
         if ((countsFeeds || write.feed == null) && (write.mayCorrect() || write.widensRows())) {
           add(write, write.mayCorrect() ? loaded : loadedWithNulls);
         }
-        loaded = loaded.hull(write.recordTimes());
-        loadedWithNulls =
-            loadedWithNulls.hull(write.mayHaveNulls() ? write.recordTimes() : TimeWindow.NONE);
+        TimeWindow times = write.recordTimes();
+        edges.addAll(List.of(times.from(), times.to()));
+        loaded = loaded.hull(times);
+        loadedWithNulls = write.mayHaveNulls() ? loadedWithNulls.hull(times) : loadedWithNulls;
       }
     }
   }
 
   private static Kind kindOf(WriteRecord write) {
-    if (write.clears == null) {
+    RowScope clears = write.clears;
+    if (clears == null) {
       return write.feed != null ? Kind.FEED : Kind.PLAIN_LOAD;
     }
     if (write.kind != WriteKind.DELETE) {
@@ -86,54 +109,56 @@ public final class Corrections {
     if (write.isRetention) {
       return Kind.RETENTION;
     }
-    return write.clears.hasAnyId() || !write.clears.window().covers(TimeWindow.ALL)
-        ? Kind.DELETE_OF_TIMES
-        : Kind.DELETE_OF_IDS;
+    if (clears.hasAnyId()) {
+      return Kind.DELETE_OF_TIMES;
+    }
+    return clears.window().covers(TimeWindow.ALL)
+        ? Kind.DELETE_OF_IDS
+        : Kind.DELETE_OF_TIMES_AND_IDS;
   }
 
   private void add(WriteRecord write, TimeWindow loaded) {
     RowScope scope = write.extent().orElse(RowScope.of(TimeWindow.NONE));
-    Correction correction =
-        new Correction(write.timestamp, kindOf(write), scope.window().intersect(loaded));
-    if (correction.reach.isEmpty()) {
+    TimeWindow times = scope.window().intersect(loaded);
+    if (times.isEmpty()) {
       return;
     }
-    reach = reach.hull(correction.reach);
-    if (write.feed == null) {
-      stamps.add(write.timestamp);
-      if (write.clearsCells) {
-        stampsWithNulls.add(write.timestamp);
-      }
+    reach = reach.hull(times);
+    stamps.add(write.timestamp);
+    if (write.feed != null) {
+      stampsOfFeeds.add(write.timestamp);
+    }
+    if (write.clearsCells) {
+      stampsWithNulls.add(write.timestamp);
     }
     if (scope.hasAnyId()) {
-      ofAnyId.add(correction);
+      ofAnyId.computeIfAbsent(kindOf(write), unused -> new Timeline()).put(times, write.timestamp);
     } else {
       gaps.addAll(scope.gaps());
+      OfId correction = new OfId(write.timestamp, kindOf(write), times);
       scope
           .hashes()
           .forEach(id -> byId.computeIfAbsent(id, unused -> new ArrayList<>()).add(correction));
     }
   }
 
-  /** Returns those that may have changed a record's row, in no order. */
-  List<Correction> reaching(KeyFormat format, byte[] key, long millis) {
+  /** Returns null if none may have changed a record's row. */
+  @Nullable Latest of(KeyFormat format, byte[] key, long millis) {
     if (!reach.contains(millis)) {
-      return List.of();
+      return null;
     }
-    List<Correction> found = new ArrayList<>();
-    addReaching(ofAnyId, millis, found);
+    Latest latest = new Latest();
+    ofAnyId.forEach((kind, timeline) -> latest.add(kind, timeline.at(millis)));
     for (Set<Integer> open : gaps) {
-      addReaching(
-          byId.getOrDefault(RowScope.hashOf(format.idOf(key), open), List.of()), millis, found);
-    }
-    return found;
-  }
-
-  private static void addReaching(List<Correction> some, long millis, List<Correction> found) {
-    for (Correction correction : some) {
-      if (correction.reach.contains(millis)) {
-        found.add(correction);
+      for (OfId one : byId.getOrDefault(RowScope.hashOf(format.idOf(key), open), List.of())) {
+        latest.add(one.kind, one.reach.contains(millis) ? one.timestamp : 0);
       }
     }
+    return latest.of(Kind.values()) == 0 ? null : latest;
+  }
+
+  /** Returns a time that the same loads span as a corrected one. There are few such times. */
+  long standInFor(long millis) {
+    return requireNonNull(edges.floor(millis));
   }
 }

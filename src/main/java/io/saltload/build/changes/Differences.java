@@ -22,6 +22,9 @@ public final class Differences {
   /** By file. */
   private final Map<Integer, Missing> missing = new HashMap<>();
 
+  /** By file: the first earlier load that put any of its records. */
+  public final Map<Integer, Long> oldest = new HashMap<>();
+
   public final Returns returns = new Returns();
 
   /** The timestamps of the loads whose lists could not be read. */
@@ -33,6 +36,7 @@ public final class Differences {
 
   public void add(Differences other) {
     returns.add(other.returns);
+    other.oldest.forEach((file, load) -> oldest.merge(file, load, Math::min));
     other.missing.forEach((file, more) -> missingFrom(file).add(more.records, more.span));
     damagedLists.addAll(other.damagedLists);
   }

@@ -1,5 +1,7 @@
 package io.saltload.build.changes;
 
+import static java.util.Objects.requireNonNull;
+
 import io.saltload.build.rows.RowBytes;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
@@ -36,7 +38,8 @@ public final class RecordTracker implements Closeable {
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
       new PriorityQueue<>((a, b) -> a.getValue().compareTo(b.getValue().key()));
-  private final Map<Long, RowCursor> withdrawnEarlier = new HashMap<>();
+  private final Map<Long, RowCursor> clearedEarlier = new HashMap<>();
+  private final Map<Long, RowCursor> putEarlier = new HashMap<>();
   private final List<Closeable> opened = new ArrayList<>();
 
   /** The current key, and by file what the earlier lists have for it. */
@@ -65,11 +68,14 @@ public final class RecordTracker implements Closeable {
   }
 
   public void open(KeyRange range) throws IOException {
-    for (Map.Entry<Long, RowFiles> files : comparison.withdrawals.entrySet()) {
+    for (Map.Entry<Long, Comparison.Withdrawal> files : comparison.withdrawals.entrySet()) {
       try {
-        RowCursor cleared = files.getValue().openClears(task.conf(), range);
+        RowCursor cleared = files.getValue().clears.openClears(task.conf(), range);
         opened.add(cleared);
-        withdrawnEarlier.put(files.getKey(), cleared);
+        RowCursor put = files.getValue().receipts.open(task.conf(), range);
+        opened.add(put);
+        clearedEarlier.put(files.getKey(), cleared);
+        putEarlier.put(files.getKey(), put);
       } catch (DamageException e) {
         differences.damagedLists.add(files.getKey());
       }
@@ -171,7 +177,7 @@ public final class RecordTracker implements Closeable {
     long last = inOther != null ? inOther.last : taken;
     if (before != null && before.isOf(hash, millis)) {
       last = before.last;
-    } else if (before != null && before.last >= last) {
+    } else if (before != null && before.last >= last && (isOwn || inOther == null)) {
       last = timestamp;
     }
     last = isWithdrawnAfter(last) ? timestamp : last;
@@ -179,6 +185,9 @@ public final class RecordTracker implements Closeable {
       returns.passOver(file, key, millis, last);
     }
     long first = before != null ? before.first : inOther != null ? inOther.first : last;
+    if (first != timestamp) {
+      differences.oldest.merge(file, first, Math::min);
+    }
     list.add(key, file, new RecordList.Entry(hash, millis, first, last, false));
     return last != timestamp;
   }
@@ -192,12 +201,13 @@ public final class RecordTracker implements Closeable {
   }
 
   private boolean isWithdrawnAfter(long written) throws IOException {
-    for (Map.Entry<Long, RowCursor> load : withdrawnEarlier.entrySet()) {
+    for (Map.Entry<Long, RowCursor> load : clearedEarlier.entrySet()) {
       try {
         if (load.getKey() > written
             && !differences.damagedLists.contains(load.getKey())
             && load.getValue().seek(key)
-            && load.getValue().cells() > 0) {
+            && load.getValue().cells() > 0
+            && !requireNonNull(putEarlier.get(load.getKey())).seek(key)) {
           return true;
         }
       } catch (DamageException e) {
@@ -249,7 +259,7 @@ public final class RecordTracker implements Closeable {
     inOriginal.forEach(
         (file, record) -> {
           if (!record.isLost) {
-            differences.returns.edited.add(file);
+            differences.returns.note(file, Returns.Sign.EDITED, record.millis, record.last);
           }
         });
     inOriginal.clear();

@@ -3,12 +3,11 @@ package io.saltload.build.changes;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
 
-import io.saltload.build.changes.Corrections.Correction;
 import io.saltload.build.changes.Corrections.Kind;
+import io.saltload.build.changes.Returns.Sign;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.KeyFormat;
-import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
 import io.saltload.proof.receipt.DamageException;
@@ -17,8 +16,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * a correction is at stake, as elsewhere the record writes what its row holds already.
  */
 public final class ReturnFinder implements Closeable {
+  /** For each file and reducer. */
+  private static final int SAMPLES = 20;
+
   /** An earlier load's list, which is opened only once a record of its times asks for it. */
   private final class Listing implements Closeable {
     final Comparison.Source source;
@@ -74,10 +79,13 @@ public final class ReturnFinder implements Closeable {
   private final Returns returns;
   private final List<Listing> listings;
 
-  /** The oldest first. */
-  private final List<Comparison.Source> unlisted;
+  /** The first load without a list that may have records of each time. */
+  private final Timeline unlisted = new Timeline();
 
-  private final DoubtedRows doubted;
+  private final StoredRows stored;
+
+  /** By file. */
+  private final Map<Integer, Integer> samples = new HashMap<>();
 
   public ReturnFinder(
       Comparison comparison,
@@ -92,90 +100,117 @@ public final class ReturnFinder implements Closeable {
     this.range = range;
     this.differences = differences;
     returns = differences.returns;
-    doubted = new DoubtedRows(comparison.corrections, task, table, rules.dictionary, returns);
+    stored = new StoredRows(task, table, rules.dictionary);
     listings =
         comparison.sources.stream()
             .filter(source -> source.list != null)
             .map(Listing::new)
             .collect(toList());
-    unlisted =
-        comparison.sources.stream()
-            .filter(source -> source.list == null)
-            .sorted(comparingLong(source -> source.timestamp))
-            .collect(toList());
+    comparison.sources.stream()
+        .filter(source -> source.list == null)
+        .sorted(comparingLong(source -> -source.timestamp))
+        .forEach(source -> unlisted.put(source.times, source.timestamp));
   }
 
   /**
    * Returns how a record was listed when it last took effect, or null if it is to be written.
    *
-   * @param hasChanged whether the file's original has another value, so that this one is meant
+   * @param hasChanged whether the file's original has another value
    */
   RecordList.@Nullable Entry find(int file, byte[] key, byte[] row, long hash, boolean hasChanged)
       throws IOException {
     long millis = RowBytes.millis(row);
-    List<Correction> corrections = comparison.corrections.reaching(format, key, millis);
-    if (corrections.isEmpty()) {
+    Corrections.Latest corrected = comparison.corrections.of(format, key, millis);
+    if (corrected == null) {
+      sample(file, row);
       return null;
     }
-    returns.exposed = returns.exposed.hull(new TimeWindow(millis, millis + 1));
+    returns.exposed.add(comparison.corrections.standInFor(millis));
     RecordList.Entry same = null;
+    long firstListed = Long.MAX_VALUE;
     long lastFed = 0;
     for (Listing listing : listings) {
-      if (listing.source.times.contains(millis)) {
-        for (RecordList.Entry entry : listing.of(key)) {
-          same =
-              entry.isOf(hash, millis) && (same == null || entry.last > same.last) ? entry : same;
-          lastFed =
-              listing.source.isOfFeed && entry.millis == millis
-                  ? Math.max(lastFed, entry.last)
-                  : lastFed;
+      for (RecordList.Entry entry :
+          listing.source.times.contains(millis) ? listing.of(key) : List.<RecordList.Entry>of()) {
+        if (entry.millis == millis) {
+          same = entry.hash == hash && (same == null || entry.last > same.last) ? entry : same;
+          firstListed = Math.min(firstListed, entry.last);
+          lastFed = Math.max(lastFed, listing.source.isOfFeed ? entry.last : 0);
         }
       }
     }
     if (same == null) {
-      if (!hasChanged && !returns.doubtful.containsKey(file)) {
-        doubt(file, row, corrections);
+      long load = unlisted.at(millis) > 0 ? unlisted.at(millis) : Long.MAX_VALUE;
+      // A folder's value changes a record that is the same in its file.
+      load = comparison.inFolders.contains(file) ? Math.min(load, firstListed) : load;
+      if (!hasChanged && load < Long.MAX_VALUE) {
+        doubt(file, row, load, corrected);
       }
       return null;
     }
-    if (same.last < lastFed) {
-      if (hasChanged || comparison.takesChangesBack) {
+    if (same.last < lastFed
+        && Math.max(corrected.delete(), corrected.of(Kind.RETENTION)) < lastFed) {
+      long change = Math.max(lastFed, corrected.of(Kind.PLAIN_LOAD, Kind.REPLACE));
+      // In a series of exports, the latest value counts.
+      if (comparison.takesChangesBack || (hasChanged && change == lastFed)) {
         return null;
       }
-      returns.outdated.merge(file, new Returns.Example(millis, lastFed), Returns.Example::earlier);
+      stored.ask(row, effect -> noteIf(!effect.isNone(), file, Sign.OUTDATED, millis, change));
     }
-    returns.oldest.merge(file, same.first, Math::min);
+
     return same;
   }
 
-  private long firstUnlisted(long millis) {
-    for (Comparison.Source source : unlisted) {
-      if (source.times.contains(millis)) {
-        return source.timestamp;
-      }
+  /** Asks the table whether a record that a load may have taken would revert a later write. */
+  private void doubt(int file, byte[] row, long load, Corrections.Latest corrected)
+      throws IOException {
+    if (returns.find(file, Sign.REVERTS).isPresent()) {
+      return;
     }
-    return Long.MAX_VALUE;
+    long millis = RowBytes.millis(row);
+    // What comes back past the age of retention goes again with its next run.
+    long removal = Math.max(corrected.delete(), corrected.of(Kind.REPLACE));
+    Corrections corrections = comparison.corrections;
+    stored.ask(
+        row,
+        effect -> {
+          noteIf(effect.isNone() && unlisted.at(millis) > 0, file, Sign.AS_STORED, millis, load);
+          noteIf(effect.addsCells && removal > load, file, Sign.REVERTS, millis, removal);
+          Stream.concat(
+                  effect.changed.stream().filter(corrections.stamps::contains),
+                  effect.stored.stream()
+                      .filter(
+                          stamp -> effect.addsCells && corrections.stampsWithNulls.contains(stamp)))
+              .filter(stamp -> stamp > load)
+              .forEach(
+                  stamp ->
+                      returns.note(
+                          file,
+                          corrections.stampsOfFeeds.contains(stamp)
+                              ? Sign.REVERTS_FEED
+                              : Sign.REVERTS,
+                          millis,
+                          stamp));
+        });
   }
 
-  /** What comes back past the age of retention goes again with its next run. */
-  private void doubt(int file, byte[] row, List<Correction> corrections) throws IOException {
-    long load = firstUnlisted(RowBytes.millis(row));
-    List<Correction> since =
-        corrections.stream()
-            .filter(
-                one -> one.timestamp > load && one.kind != Kind.RETENTION && one.kind != Kind.FEED)
-            .collect(toList());
-    if (!since.isEmpty()) {
-      doubted.add(
-          file,
-          row,
-          load,
-          since.stream().filter(Correction::removesRows).mapToLong(one -> one.timestamp).max());
+  /** A few of a file's records tell a merge of old files from a delivery of changes. */
+  private void sample(int file, byte[] row) throws IOException {
+    long millis = RowBytes.millis(row);
+    long load = unlisted.at(millis);
+    if (load > 0 && samples.merge(file, 1, Integer::sum) <= SAMPLES) {
+      stored.ask(row, effect -> noteIf(effect.isNone(), file, Sign.AS_STORED, millis, load));
+    }
+  }
+
+  private void noteIf(boolean shows, int file, Sign sign, long millis, long write) {
+    if (shows) {
+      returns.note(file, sign, millis, write);
     }
   }
 
   void flush() throws IOException {
-    doubted.flush();
+    stored.flush();
   }
 
   /**
@@ -183,19 +218,15 @@ public final class ReturnFinder implements Closeable {
    * to deliver them again, but not an id that has been deleted for good.
    */
   void passOver(int file, byte[] key, long millis, long written) {
-    List<Correction> since =
-        comparison.corrections.reaching(format, key, millis).stream()
-            .filter(one -> one.timestamp > written)
-            .collect(toList());
-    since.stream()
-        .filter(Correction::removesRows)
-        .max(comparingLong(one -> one.timestamp))
-        .filter(last -> last.kind == Kind.DELETE_OF_TIMES)
-        .filter(last -> since.stream().noneMatch(one -> one.kind == Kind.DELETE_OF_IDS))
-        .ifPresent(
-            last ->
-                returns.deleted.merge(
-                    file, new Returns.Example(millis, last.timestamp), Returns.Example::earlier));
+    returns.reliedOn.add(written);
+    Corrections.Latest corrected = comparison.corrections.of(format, key, millis);
+    if (corrected != null && corrected.of(Kind.DELETE_OF_IDS) < written) {
+      long settled = Math.max(written, corrected.of(Kind.REPLACE, Kind.RETENTION));
+      long ofTimes = corrected.of(Kind.DELETE_OF_TIMES);
+      long ofRows = corrected.of(Kind.DELETE_OF_TIMES_AND_IDS);
+      noteIf(ofTimes > settled, file, Sign.DELETED_TIME, millis, ofTimes);
+      noteIf(ofRows > settled, file, Sign.DELETED_ROW, millis, ofRows);
+    }
   }
 
   @Override

@@ -1,52 +1,70 @@
 package io.saltload.build.changes;
 
-import io.saltload.internal.key.TimeWindow;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
-/** What some reducers have found of records that come again in another file. All goes by file. */
+/** What some reducers have found of records that come again in another file. */
 public final class Returns {
-  /** A record's time, and the timestamp of the write that has changed its row. */
+  /** What a file may show. */
+  public enum Sign {
+    /** A record was passed over, though a delete of all rows of its time has removed its row. */
+    DELETED_TIME,
+    /** The same, for a delete of some times and ids. */
+    DELETED_ROW,
+    /** A record was passed over, though it may change a later value from a feed back. */
+    OUTDATED,
+    /** A record that may be a repeat is written over a correction. */
+    REVERTS,
+    /** The same, where the correction came with a feed. */
+    REVERTS_FEED,
+    /** A record is just what a load without a list has stored. */
+    AS_STORED,
+    /** It has changed or dropped a record of its original. */
+    EDITED
+  }
+
+  /** A record's time, and the timestamp of the write that it is held against. */
   public static final class Example {
     public final long millis;
     public final long write;
 
-    Example(long millis, long write) {
+    private Example(long millis, long write) {
       this.millis = millis;
       this.write = write;
     }
-
-    Example earlier(Example other) {
-      return millis <= other.millis ? this : other;
-    }
   }
 
-  /** The times of the records that seem new, in rows that a correction may have changed. */
-  public TimeWindow exposed = TimeWindow.NONE;
+  /** Times at which records seem new, in rows that a correction may have changed. */
+  public final TreeSet<Long> exposed = new TreeSet<>();
 
-  /** The first load that put any of those that were passed over. */
-  public final Map<Integer, Long> oldest = new HashMap<>();
+  /** The timestamps of the loads that last put the records which were passed over. */
+  public final Set<Long> reliedOn = new HashSet<>();
 
-  /** One that was passed over, though a delete of some times has removed its row. */
-  public final Map<Integer, Example> deleted = new HashMap<>();
+  private final Map<Sign, Map<Integer, Example>> signs = new EnumMap<>(Sign.class);
 
-  /** One that was passed over, though it may change a later value from the feed back. */
-  public final Map<Integer, Example> outdated = new HashMap<>();
+  void note(int file, Sign sign, long millis, long write) {
+    signs
+        .computeIfAbsent(sign, unused -> new HashMap<>())
+        .merge(
+            file,
+            new Example(millis, write),
+            (one, other) -> one.millis <= other.millis ? one : other);
+  }
 
-  /** One that is written over a correction, and may be a repeat. */
-  public final Map<Integer, Example> doubtful = new HashMap<>();
-
-  /** The files that have changed or dropped a record of their original. */
-  public final Set<Integer> edited = new HashSet<>();
+  public Optional<Example> find(int file, Sign sign) {
+    return Optional.ofNullable(signs.getOrDefault(sign, Map.of()).get(file));
+  }
 
   void add(Returns other) {
-    exposed = exposed.hull(other.exposed);
-    other.oldest.forEach((file, load) -> oldest.merge(file, load, Math::min));
-    other.deleted.forEach((file, one) -> deleted.merge(file, one, Example::earlier));
-    other.doubtful.forEach((file, one) -> doubtful.merge(file, one, Example::earlier));
-    other.outdated.forEach((file, one) -> outdated.merge(file, one, Example::earlier));
-    edited.addAll(other.edited);
+    exposed.addAll(other.exposed);
+    reliedOn.addAll(other.reliedOn);
+
+    other.signs.forEach(
+        (sign, files) -> files.forEach((file, one) -> note(file, sign, one.millis, one.write)));
   }
 }

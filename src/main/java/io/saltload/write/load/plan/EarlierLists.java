@@ -1,5 +1,6 @@
 package io.saltload.write.load.plan;
 
+import io.saltload.build.changes.Comparison;
 import io.saltload.ledger.FileContent;
 import io.saltload.ledger.FileIndex;
 import io.saltload.ledger.WriteDigest;
@@ -47,11 +48,12 @@ final class EarlierLists {
     return found.getOrDefault(load.timestamp, Optional.empty());
   }
 
-  Optional<RowFiles> clearsOf(WriteRecord load) throws IOException {
-    RowFiles list = RowFiles.clearsOf(load, table.ledger);
-    return damaged.contains(load.timestamp) || !list.areThere(table.cluster.conf())
+  Optional<Comparison.Withdrawal> withdrawalBy(WriteRecord load) throws IOException {
+    WriteDigest digest = table.ledger.digestOf(load).orElseThrow();
+    RowFiles clears = RowFiles.clearsOf(load.timestamp, digest);
+    return damaged.contains(load.timestamp) || !clears.areThere(table.cluster.conf())
         ? Optional.empty()
-        : Optional.of(list);
+        : Optional.of(new Comparison.Withdrawal(clears, RowFiles.receiptsOf(load, digest)));
   }
 
   /** Returns whether there were any. */

@@ -85,7 +85,9 @@ final class FileChange {
     }
 
     for (WriteRecord later : withdrawalsSinceOriginal()) {
-      lists.clearsOf(later).ifPresent(list -> comparison.forgetWithdrawn(later.timestamp, list));
+      lists
+          .withdrawalBy(later)
+          .ifPresent(rows -> comparison.forgetWithdrawn(later.timestamp, rows));
     }
     if (withdraws) {
       comparison.withdraw(number);
@@ -190,6 +192,10 @@ final class FileChange {
     return equalsOriginal || blindOriginal().size() < original.size();
   }
 
+  boolean isCopy() {
+    return equalsOriginal;
+  }
+
   boolean hasOriginal() {
     return !original.isEmpty();
   }
@@ -270,7 +276,7 @@ final class FileChange {
     }
     for (WriteRecord later : withdrawalsSinceOriginal()) {
       // Another file's withdrawal has spared what the original had.
-      if (kin.contains(later.timestamp) && lists.clearsOf(later).isEmpty()) {
+      if (kin.contains(later.timestamp) && lists.withdrawalBy(later).isEmpty()) {
         return Optional.of(original.get(0).sighting.write);
       }
     }
@@ -307,7 +313,7 @@ final class FileChange {
             .map(part -> part.sighting)
             .filter(earlier -> earlier.span().overlaps(found.content.span))
             .mapToLong(earlier -> earlier.version.oldest)
-            .reduce(built.differences.returns.oldest.getOrDefault(number, timestamp), Math::min);
+            .reduce(built.differences.oldest.getOrDefault(number, timestamp), Math::min);
 
     FileVersion version =
         new FileVersion(history.file, found.isPartlyTaken ? window : TimeWindow.ALL, oldest);

@@ -83,7 +83,7 @@ public final class FileChanges {
     this.load = load;
     history = table.ledger.history();
     lists = new EarlierLists(table);
-    returning = new ReturningRecords(options, load, history, lists);
+    returning = new ReturningRecords(table, options, load, history, lists);
     listsRecords =
         options.readsFiles()
             && !options.input.isImportTsv
@@ -113,14 +113,14 @@ public final class FileChanges {
     Comparison comparison =
         new Comparison(
             history.writes.stream()
-                .filter(write -> write.undone)
+                .filter(write -> write.undone || returning.lost.contains(write.timestamp))
                 .map(write -> write.timestamp)
                 .collect(toSet()),
             returning.corrections);
     for (FileChange file : files) {
       file.addTo(comparison);
     }
-    returning.addTo(comparison);
+    returning.addTo(comparison, files);
     if (files.stream().anyMatch(file -> file.withdraws)) {
       long oldest =
           files.stream()
@@ -307,7 +307,7 @@ public final class FileChanges {
     if (hasBegun()) {
       return null;
     }
-    SaltloadException repeats = returning.whyHeld(file, built.differences.returns);
+    SaltloadException repeats = returning.whyHeld(file, built.differences.returns).orElse(null);
     if (repeats != null || !file.hasLost(built) || onChange() == LoadOptions.OnChange.ADD) {
       return repeats;
     }
