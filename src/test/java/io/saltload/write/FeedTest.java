@@ -201,7 +201,7 @@ class FeedTest {
             new String[] {"00:10 x 0", "00:20 y 2", "00:30 z 1"},
             new String[] {"00:10 x 0", "00:20 y 1", "00:30 z 5"})) {
       feed.file("/in/" + feed.cluster.now() + ".csv", records);
-      assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(2);
+      assertThat(feed.write(FEED + " --allow possible-repeats").ok().number("loaded")).isEqualTo(2);
       assertThat(feed.rows()).containsExactly(records);
     }
   }

@@ -185,13 +185,57 @@ class ReturningRecordsTest {
     assertThat(held(feed.write(FEED))).containsExactly("again.csv");
   }
 
-  @Test
-  void afterATruncateNoRecordIsPassedOver() throws IOException {
-    load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
-    fix("00:10 a 2", "00:30 c 2");
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --replace --from 2024-01-01T00:00 --to 2024-01-01T01:00"})
+  void afterATruncateEachFileWithLostRecordsIsHeldUntilItIsForced(String replace)
+      throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1", "00:25 c 1", "00:30 d 1");
+    Path fix = feed.file("/fix.csv", "00:10 a 2", "00:20 b 1", "00:25 c 1", "00:30 d 2");
+    feed.write("load --input " + fix + replace).ok();
     feed.cluster.table("t").truncate();
-    load("export", "00:20 b 1", "00:30 c 1", "00:40 d 1");
-    assertThat(feed.rows()).containsExactly("00:20 b 1", "00:30 c 1", "00:40 d 1");
+    for (String record : List.of("00:20 b 1", "00:25 c 1")) {
+      String name = record.substring(6, 7);
+      deliver(name, record);
+      String command = "--only-new=false --force --input mem:/in/" + name + ".csv";
+      assertThat(feed.write(FEED).exits(3).text("error")).contains("truncate", command);
+      feed.write("load " + command).ok();
+    }
+    assertThat(feed.rows()).containsExactly("00:20 b 1", "00:25 c 1");
+  }
+
+  @Test
+  void aMergeOfAFileAsItWasBeforeItsCorrectionIsHeld() throws IOException {
+    load("hour", "00:10 a 1", "00:20 b 1");
+    load("hour", "00:10 a 1", "00:20 b 2");
+    deliver("day", "00:10 a 1", "00:20 b 1", "01:10 c 1");
+    assertThat(held(feed.write(FEED))).containsExactly("day.csv");
+  }
+
+  @Test
+  void aChangeInTheSameFolderLoadsOverACorrection() throws IOException {
+    load("site=n/a", "00:10 a 1", "00:20 b 1");
+    fix("00:20 b 2");
+    load("site=n/b", "00:20 b 3");
+    assertThat(feed.rows()).contains("00:20 b n 3");
+  }
+
+  @Test
+  void aWrongClockInACleanedLoadHoldsNoLaterRecordOfADeletedId() throws IOException {
+    feed.cluster.write("/in/a.csv", "t,id,v\n2024-01-01T00:10,b,1\n2099-01-01T00:00,a,1\n");
+    feed.write(FEED).ok();
+    feed.run("delete --id-value b").ok();
+    feed.run(CLEAN).ok();
+    feed.cluster.write("/in/b.csv", "t,id,v\n2030-01-01T00:10,b,1\n");
+    assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
+  }
+
+  @Test
+  void theOldRowsOfOneIdAreNoRetention() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    feed.run("delete --id-value b --older-than 1d").ok();
+    feed.run(CLEAN).ok();
+    deliver("export", "00:20 b 1");
+    assertThat(held(feed.write(FEED))).containsExactly("export.csv");
   }
 
   @ParameterizedTest
@@ -233,7 +277,12 @@ class ReturningRecordsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"'00:10 a 1,01:10 b 1', 3", "'01:10 b 1,01:05 c 1', 3", "'01:10 b 3,01:05 c 3', 0"})
+  @CsvSource({
+    "'00:10 a 1,01:10 b 1', 3",
+    "'01:10 b 1,00:10 a 1', 3",
+    "'01:10 b 1,01:05 c 1', 3",
+    "'01:10 b 3,01:05 c 3', 0"
+  })
   void withoutListsAMergeIsHeldForTheFeedsOwnCorrectionButAChangeLoads(String records, int exit)
       throws IOException {
     load("a", "00:10 a 1");
@@ -285,8 +334,7 @@ class ReturningRecordsTest {
     Run run = feed.write(FEED + " --allow known-records");
     assertThat(held(run)).containsExactly("export.csv");
     String option = "--allow possible-repeats";
-    assertThat(run.text("error"))
-        .contains(option, record.substring(0, 5), "take those records out");
+    assertThat(run.text("error")).contains(option, record.substring(0, 5), "take them out");
 
     load("export", "01:30 d 1");
     assertThat(feed.rows()).containsExactly("00:10 a 1", "01:05 e 1", "01:20 c 2", "01:30 d 1");

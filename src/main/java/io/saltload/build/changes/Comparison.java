@@ -60,7 +60,11 @@ public final class Comparison {
     final boolean isOfFeed;
     final @Nullable RowFiles list;
 
-    Source(WriteRecord load, @Nullable RowFiles list) {
+    /** Stand for the name=value folders of each of its files, where those matter. */
+    final Set<Integer> folders;
+
+    Source(WriteRecord load, @Nullable RowFiles list, Set<Integer> folders) {
+      this.folders = folders;
       timestamp = load.timestamp;
       times = load.recordTimes();
       isOfFeed = load.feed != null;
@@ -85,14 +89,20 @@ public final class Comparison {
   /** By the timestamps of earlier loads. */
   final Map<Long, Withdrawal> withdrawals = new TreeMap<>();
 
-  /** The timestamps of the writes that have been undone or lost, whose records are new again. */
+  /** The timestamps of the writes that have been undone, whose records are new again. */
   private final Set<Long> undone;
 
   /** Whether a record is written again once the feed has given its row other values. */
   public boolean takesChangesBack;
 
-  /** The files that lie in name=value folders. */
-  public final Set<Integer> inFolders = new HashSet<>();
+  /** By file: stands for its name=value folders, if it has any. */
+  public final Map<Integer, Integer> folders = new HashMap<>();
+
+  /** The timestamp of the last load that is known to have no list. */
+  public long lastUnlisted;
+
+  /** The cells of earlier timestamps may have expired. */
+  public long oldestAlive;
 
   public @Nullable Births births;
 
@@ -132,8 +142,9 @@ public final class Comparison {
   }
 
   /** Names a load whose records any file may repeat, with its list if it has one. */
-  public void lookAmong(WriteRecord load, @Nullable RowFiles list) {
-    sources.add(new Source(load, list));
+  public void lookAmong(WriteRecord load, @Nullable RowFiles list, Set<Integer> folders) {
+    sources.add(new Source(load, list, folders));
+    lastUnlisted = Math.max(lastUnlisted, list == null ? load.timestamp : 0);
   }
 
   /** Says that an earlier load has taken all of a file's records in a window. */

@@ -1,6 +1,7 @@
 package io.saltload.build.changes;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.key.KeyFormat;
 import io.saltload.internal.key.TimeWindow;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The writes that may have changed rows which earlier loads put. */
@@ -32,15 +34,20 @@ public final class Corrections {
 
   /** The latest of each kind that may have changed one row. */
   static final class Latest {
-    private final long[] timestamps = new long[Kind.values().length];
+    private final Map<Kind, Long> timestamps = new EnumMap<>(Kind.class);
 
     private void add(Kind kind, long timestamp) {
-      timestamps[kind.ordinal()] = Math.max(timestamps[kind.ordinal()], timestamp);
+      if (timestamp > 0) {
+        timestamps.merge(kind, timestamp, Math::max);
+      }
     }
 
     /** Returns the timestamp of the latest of some kinds, or 0. */
     long of(Kind... kinds) {
-      return Arrays.stream(kinds).mapToLong(kind -> timestamps[kind.ordinal()]).max().orElse(0);
+      return Arrays.stream(kinds)
+          .mapToLong(kind -> timestamps.getOrDefault(kind, 0L))
+          .max()
+          .orElse(0);
     }
 
     long delete() {
@@ -60,7 +67,7 @@ public final class Corrections {
     }
   }
 
-  private final Map<Kind, Timeline> ofAnyId = new EnumMap<>(Kind.class);
+  private final Map<Kind, StampsByTime> ofAnyId = new EnumMap<>(Kind.class);
 
   /** By the hashes of their ids, so that no job's settings keep one that is to be erased. */
   private final Map<String, List<OfId>> byId = new HashMap<>();
@@ -72,12 +79,12 @@ public final class Corrections {
   private final TreeSet<Long> edges = new TreeSet<>();
 
   /** The timestamps of the cells that may hold a corrected value, which an undo puts anew. */
-  final Set<Long> stamps = new HashSet<>();
+  private final Set<Long> stamps = new HashSet<>();
 
   /** Those of them whose writes may also have cleared cells in the same rows. */
-  final Set<Long> stampsWithNulls = new HashSet<>();
+  private final Set<Long> stampsWithNulls = new HashSet<>();
 
-  final Set<Long> stampsOfFeeds = new HashSet<>();
+  private final Set<Long> stampsOfFeeds = new HashSet<>();
 
   /** Takes writes in their order. */
   public Corrections(List<WriteRecord> writes, boolean countsFeeds) {
@@ -106,11 +113,8 @@ public final class Corrections {
     if (write.kind != WriteKind.DELETE) {
       return Kind.REPLACE;
     }
-    if (write.isRetention) {
-      return Kind.RETENTION;
-    }
     if (clears.hasAnyId()) {
-      return Kind.DELETE_OF_TIMES;
+      return write.isRetention ? Kind.RETENTION : Kind.DELETE_OF_TIMES;
     }
     return clears.window().covers(TimeWindow.ALL)
         ? Kind.DELETE_OF_IDS
@@ -132,7 +136,9 @@ public final class Corrections {
       stampsWithNulls.add(write.timestamp);
     }
     if (scope.hasAnyId()) {
-      ofAnyId.computeIfAbsent(kindOf(write), unused -> new Timeline()).put(times, write.timestamp);
+      ofAnyId
+          .computeIfAbsent(kindOf(write), unused -> new StampsByTime())
+          .put(times, write.timestamp);
     } else {
       gaps.addAll(scope.gaps());
       OfId correction = new OfId(write.timestamp, kindOf(write), times);
@@ -148,13 +154,28 @@ public final class Corrections {
       return null;
     }
     Latest latest = new Latest();
-    ofAnyId.forEach((kind, timeline) -> latest.add(kind, timeline.at(millis)));
+    ofAnyId.forEach((kind, byTime) -> latest.add(kind, byTime.at(millis)));
     for (Set<Integer> open : gaps) {
       for (OfId one : byId.getOrDefault(RowScope.hashOf(format.idOf(key), open), List.of())) {
         latest.add(one.kind, one.reach.contains(millis) ? one.timestamp : 0);
       }
     }
-    return latest.of(Kind.values()) == 0 ? null : latest;
+    return latest.timestamps.isEmpty() ? null : latest;
+  }
+
+  /**
+   * Returns the timestamps of the corrections whose cells, or lack of them, a record would change.
+   */
+  List<Long> revertedBy(StoredRows.Effect effect) {
+    return Stream.concat(
+            effect.changed.stream().filter(stamps::contains),
+            effect.stored.stream()
+                .filter(stamp -> effect.addsCells && stampsWithNulls.contains(stamp)))
+        .collect(toList());
+  }
+
+  boolean isOfFeed(long stamp) {
+    return stampsOfFeeds.contains(stamp);
   }
 
   /** Returns a time that the same loads span as a corrected one. There are few such times. */

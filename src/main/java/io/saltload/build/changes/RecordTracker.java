@@ -182,7 +182,7 @@ public final class RecordTracker implements Closeable {
     }
     last = isWithdrawnAfter(last) ? timestamp : last;
     if (!isOwn && inOther != null && last != timestamp) {
-      returns.passOver(file, key, millis, last);
+      returns.passOver(file, key, row, last);
     }
     long first = before != null ? before.first : inOther != null ? inOther.first : last;
     if (first != timestamp) {

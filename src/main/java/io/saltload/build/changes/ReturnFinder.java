@@ -17,10 +17,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,6 @@ public final class ReturnFinder implements Closeable {
 
   private final Comparison comparison;
   private final Task task;
-
   private final KeyFormat format;
   private final KeyRange range;
   private final Differences differences;
@@ -80,12 +80,15 @@ public final class ReturnFinder implements Closeable {
   private final List<Listing> listings;
 
   /** The first load without a list that may have records of each time. */
-  private final Timeline unlisted = new Timeline();
+  private final StampsByTime unlisted = new StampsByTime();
 
   private final StoredRows stored;
 
   /** By file. */
   private final Map<Integer, Integer> samples = new HashMap<>();
+
+  /** Each file, with the loads of which one row has been looked up for it. */
+  private final Set<Map.Entry<Integer, Long>> probed = new HashSet<>();
 
   public ReturnFinder(
       Comparison comparison,
@@ -127,37 +130,36 @@ public final class ReturnFinder implements Closeable {
     }
     returns.exposed.add(comparison.corrections.standInFor(millis));
     RecordList.Entry same = null;
-    long firstListed = Long.MAX_VALUE;
+    Integer folders = comparison.folders.get(file);
+    long mayHaveTaken = unlisted.at(millis) > 0 ? unlisted.at(millis) : Long.MAX_VALUE;
     long lastFed = 0;
     for (Listing listing : listings) {
       for (RecordList.Entry entry :
           listing.source.times.contains(millis) ? listing.of(key) : List.<RecordList.Entry>of()) {
         if (entry.millis == millis) {
           same = entry.hash == hash && (same == null || entry.last > same.last) ? entry : same;
-          firstListed = Math.min(firstListed, entry.last);
+          // Another folder's value changes a record that is the same in its file.
+          if (folders != null && !listing.source.folders.contains(folders)) {
+            mayHaveTaken = Math.min(mayHaveTaken, entry.last);
+          }
           lastFed = Math.max(lastFed, listing.source.isOfFeed ? entry.last : 0);
         }
       }
     }
     if (same == null) {
-      long load = unlisted.at(millis) > 0 ? unlisted.at(millis) : Long.MAX_VALUE;
-      // A folder's value changes a record that is the same in its file.
-      load = comparison.inFolders.contains(file) ? Math.min(load, firstListed) : load;
-      if (!hasChanged && load < Long.MAX_VALUE) {
-        doubt(file, row, load, corrected);
+      if (!hasChanged && mayHaveTaken < Long.MAX_VALUE) {
+        doubt(file, row, mayHaveTaken, corrected);
       }
       return null;
     }
     if (same.last < lastFed
         && Math.max(corrected.delete(), corrected.of(Kind.RETENTION)) < lastFed) {
-      long change = Math.max(lastFed, corrected.of(Kind.PLAIN_LOAD, Kind.REPLACE));
-      // In a series of exports, the latest value counts.
-      if (comparison.takesChangesBack || (hasChanged && change == lastFed)) {
+      if (comparison.takesChangesBack) {
         return null;
       }
+      long change = lastFed;
       stored.ask(row, effect -> noteIf(!effect.isNone(), file, Sign.OUTDATED, millis, change));
     }
-
     return same;
   }
 
@@ -170,37 +172,32 @@ public final class ReturnFinder implements Closeable {
     long millis = RowBytes.millis(row);
     // What comes back past the age of retention goes again with its next run.
     long removal = Math.max(corrected.delete(), corrected.of(Kind.REPLACE));
-    Corrections corrections = comparison.corrections;
+    // One wrong clock stretches a load's times far into its future.
+    Sign sign = millis <= load ? Sign.REVERTS : Sign.REVERTS_IF_OLD;
+    boolean mayBeFixed = corrected.of(Kind.PLAIN_LOAD, Kind.REPLACE) > load;
     stored.ask(
         row,
         effect -> {
-          noteIf(effect.isNone() && unlisted.at(millis) > 0, file, Sign.AS_STORED, millis, load);
-          noteIf(effect.addsCells && removal > load, file, Sign.REVERTS, millis, removal);
-          Stream.concat(
-                  effect.changed.stream().filter(corrections.stamps::contains),
-                  effect.stored.stream()
-                      .filter(
-                          stamp -> effect.addsCells && corrections.stampsWithNulls.contains(stamp)))
-              .filter(stamp -> stamp > load)
-              .forEach(
-                  stamp ->
-                      returns.note(
-                          file,
-                          corrections.stampsOfFeeds.contains(stamp)
-                              ? Sign.REVERTS_FEED
-                              : Sign.REVERTS,
-                          millis,
-                          stamp));
+          noteIfAsStored(file, millis, effect);
+          noteIf(effect.addsCells && removal > load, file, sign, millis, removal);
+          for (long stamp : comparison.corrections.revertedBy(effect)) {
+            // A feed may well change a row twice.
+            boolean isFix = mayBeFixed && !comparison.corrections.isOfFeed(stamp);
+            noteIf(stamp > load, file, isFix ? sign : Sign.REVERTS_IF_OLD, millis, stamp);
+          }
         });
   }
 
   /** A few of a file's records tell a merge of old files from a delivery of changes. */
   private void sample(int file, byte[] row) throws IOException {
-    long millis = RowBytes.millis(row);
-    long load = unlisted.at(millis);
-    if (load > 0 && samples.merge(file, 1, Integer::sum) <= SAMPLES) {
-      stored.ask(row, effect -> noteIf(effect.isNone(), file, Sign.AS_STORED, millis, load));
+    if (!unlisted.isEmpty() && samples.merge(file, 1, Integer::sum) <= SAMPLES) {
+      stored.ask(row, effect -> noteIfAsStored(file, RowBytes.millis(row), effect));
     }
+  }
+
+  private void noteIfAsStored(int file, long millis, StoredRows.Effect effect) {
+    boolean isOld = effect.stored.stream().anyMatch(stamp -> stamp <= comparison.lastUnlisted);
+    noteIf(isOld && effect.isNone(), file, Sign.AS_STORED, millis, comparison.lastUnlisted);
   }
 
   private void noteIf(boolean shows, int file, Sign sign, long millis, long write) {
@@ -213,19 +210,27 @@ public final class ReturnFinder implements Closeable {
     stored.flush();
   }
 
-  /**
-   * Takes a record that is passed over for another file's sake. Whoever deletes some times may mean
-   * to deliver them again, but not an id that has been deleted for good.
-   */
-  void passOver(int file, byte[] key, long millis, long written) {
-    returns.reliedOn.add(written);
+  /** Takes a record that is passed over for another file's sake, and asks whether that is meant. */
+  void passOver(int file, byte[] key, byte[] row, long written) throws IOException {
+    long millis = RowBytes.millis(row);
     Corrections.Latest corrected = comparison.corrections.of(format, key, millis);
-    if (corrected != null && corrected.of(Kind.DELETE_OF_IDS) < written) {
-      long settled = Math.max(written, corrected.of(Kind.REPLACE, Kind.RETENTION));
+    long settled = corrected == null ? 0 : corrected.of(Kind.REPLACE, Kind.RETENTION);
+    if (corrected == null || Math.max(settled, corrected.delete()) <= written) {
+      // A truncate or a restore takes all of a load's rows.
+      if (written >= comparison.oldestAlive && probed.add(Map.entry(file, written))) {
+        stored.ask(
+            row,
+            effect ->
+                noteIf(
+                    effect.stored.isEmpty() && effect.addsCells, file, Sign.GONE, millis, written));
+      }
+    } else if (corrected.of(Kind.DELETE_OF_IDS) < written) {
+      // Whoever deletes some times may mean to deliver them again, but not an id that is gone for
+      // good.
       long ofTimes = corrected.of(Kind.DELETE_OF_TIMES);
       long ofRows = corrected.of(Kind.DELETE_OF_TIMES_AND_IDS);
-      noteIf(ofTimes > settled, file, Sign.DELETED_TIME, millis, ofTimes);
-      noteIf(ofRows > settled, file, Sign.DELETED_ROW, millis, ofRows);
+      noteIf(ofTimes > Math.max(written, settled), file, Sign.DELETED_TIME, millis, ofTimes);
+      noteIf(ofRows > Math.max(written, settled), file, Sign.DELETED_ROW, millis, ofRows);
     }
   }
 

@@ -2,10 +2,8 @@ package io.saltload.build.changes;
 
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 
 /** What some reducers have found of records that come again in another file. */
@@ -16,12 +14,14 @@ public final class Returns {
     DELETED_TIME,
     /** The same, for a delete of some times and ids. */
     DELETED_ROW,
+    /** A record was passed over, though its row is gone for no reason that the ledger shows. */
+    GONE,
     /** A record was passed over, though it may change a later value from a feed back. */
     OUTDATED,
     /** A record that may be a repeat is written over a correction. */
     REVERTS,
-    /** The same, where the correction came with a feed. */
-    REVERTS_FEED,
+    /** The same, where new records often do that too. */
+    REVERTS_IF_OLD,
     /** A record is just what a load without a list has stored. */
     AS_STORED,
     /** It has changed or dropped a record of its original. */
@@ -42,9 +42,6 @@ public final class Returns {
   /** Times at which records seem new, in rows that a correction may have changed. */
   public final TreeSet<Long> exposed = new TreeSet<>();
 
-  /** The timestamps of the loads that last put the records which were passed over. */
-  public final Set<Long> reliedOn = new HashSet<>();
-
   private final Map<Sign, Map<Integer, Example>> signs = new EnumMap<>(Sign.class);
 
   void note(int file, Sign sign, long millis, long write) {
@@ -62,7 +59,6 @@ public final class Returns {
 
   void add(Returns other) {
     exposed.addAll(other.exposed);
-    reliedOn.addAll(other.reliedOn);
 
     other.signs.forEach(
         (sign, files) -> files.forEach((file, one) -> note(file, sign, one.millis, one.write)));

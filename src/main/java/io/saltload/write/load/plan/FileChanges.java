@@ -113,7 +113,7 @@ public final class FileChanges {
     Comparison comparison =
         new Comparison(
             history.writes.stream()
-                .filter(write -> write.undone || returning.lost.contains(write.timestamp))
+                .filter(write -> write.undone)
                 .map(write -> write.timestamp)
                 .collect(toSet()),
             returning.corrections);

@@ -253,10 +253,18 @@ public final class KnownFiles {
     }
   }
 
-  /** Returns whether it shows a row. */
+  /**
+   * Other clients may delete rows, so only a load that has gone without a trace counts as lost.
+   * Returns whether it shows a row.
+   */
   private boolean requireTrace(WriteRecord write) throws IOException {
     SpotCheck rows = table.proof(write).spotCheck(write);
-    if (hasNoTrace(table, write, rows)) {
+    if (rows.found > 0) {
+      return true;
+    }
+    List<KeyRange> gone =
+        rows.missing.stream().map(key -> new KeyRange(key, KeyRange.after(key))).collect(toList());
+    if (!gone.isEmpty() && RangeProbe.findsNothingSince(table.store, gone, write.timestamp)) {
       throw new SaltloadException(
           SaltloadException.Kind.MISMATCH,
           "Load %s of %s finished earlier, but its rows, such as %s, are gone: the table was"
@@ -267,15 +275,6 @@ public final class KnownFiles {
           write.firstFile,
           ByteText.print(rows.missing.get(0)));
     }
-    return rows.found > 0;
-  }
-
-  /** Other clients may delete rows, so only a load that has gone without a trace counts as lost. */
-  static boolean hasNoTrace(TableWork table, WriteRecord write, SpotCheck rows) throws IOException {
-    List<KeyRange> gone =
-        rows.missing.stream().map(key -> new KeyRange(key, KeyRange.after(key))).collect(toList());
-    return rows.found == 0
-        && !gone.isEmpty()
-        && RangeProbe.findsNothingSince(table.store, gone, write.timestamp);
+    return false;
   }
 }

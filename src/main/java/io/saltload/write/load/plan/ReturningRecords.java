@@ -2,27 +2,28 @@ package io.saltload.write.load.plan;
 
 import static io.saltload.SaltloadException.badData;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Corrections;
 import io.saltload.build.changes.Returns;
 import io.saltload.build.changes.Returns.Sign;
-import io.saltload.input.files.Folders;
+import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Allow;
 import io.saltload.internal.Printable;
 import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
+import io.saltload.proof.receipt.Lifetimes;
 import io.saltload.proof.receipt.RowFiles;
 import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 
 /**
@@ -33,20 +34,17 @@ import java.util.TreeSet;
 final class ReturningRecords {
   final Corrections corrections;
 
-  /** The timestamps of the loads whose rows a truncate or a restore has taken. */
-  final Set<Long> lost = new HashSet<>();
-
   private final TableWork table;
   private final LoadOptions options;
   private final History history;
   private final EarlierLists lists;
+  private final boolean looks;
   private final boolean takesChangesBack;
 
   /** The writes before this load. */
   private final List<WriteRecord> earlier;
 
   private final TreeSet<Long> exposed = new TreeSet<>();
-  private final Set<Long> checked = new HashSet<>();
 
   ReturningRecords(
       TableWork table, LoadOptions options, WriteRecord load, History history, EarlierLists lists) {
@@ -59,8 +57,7 @@ final class ReturningRecords {
     earlier =
         history.writes.stream().filter(write -> write.timestamp < load.timestamp).collect(toList());
     // A record without a time says what holds now, as does one that comes with a replace.
-    boolean looks =
-        load.feed != null && !options.isCorrection && !options.input.timeColumns.isEmpty();
+    looks = load.feed != null && !options.isCorrection && !options.input.timeColumns.isEmpty();
     corrections = new Corrections(looks ? earlier : List.of(), !takesChangesBack);
   }
 
@@ -77,37 +74,38 @@ final class ReturningRecords {
         .collect(toList());
   }
 
-  /**
-   * Returns whether the build has missed a load that it should have looked at, or trusted a lost
-   * one.
-   */
-  boolean review(Returns found) throws IOException {
+  /** Returns whether the build has not looked among all the loads that it should. */
+  boolean review(Returns found) {
     int known = sources().size();
     exposed.addAll(found.exposed);
-    boolean again = sources().size() > known;
-    for (long timestamp : found.reliedOn) {
-      WriteRecord load = history.at(timestamp).orElseThrow();
-      if (checked.add(timestamp)
-          && KnownFiles.hasNoTrace(table, load, table.proof(load).spotCheck(load))) {
-        again |= lost.add(timestamp);
-      }
-    }
-    return again;
+    return sources().size() > known;
   }
 
   void addTo(Comparison comparison, List<FileChange> files) throws IOException {
     comparison.takesChangesBack = takesChangesBack;
+    comparison.oldestAlive = looks ? oldestAlive() : Long.MAX_VALUE;
+    comparison.lastUnlisted =
+        earlier.stream()
+            .filter(write -> write.cleaned)
+            .mapToLong(write -> write.timestamp)
+            .max()
+            .orElse(0);
     List<WriteRecord> sources = sources();
     for (FileChange file : sources.isEmpty() ? List.<FileChange>of() : files) {
-      if (!Folders.of(file.history.file).isEmpty()) {
-        comparison.inFolders.add(file.number);
+      if (!file.history.file.folders().isEmpty()) {
+        comparison.folders.put(file.number, foldersOf(file.history.file));
       }
     }
     // A list misleads without what later loads have withdrawn from it.
     boolean isCurrent = true;
     for (WriteRecord load : sources) {
       RowFiles list = isCurrent ? lists.of(load).orElse(null) : null;
-      comparison.lookAmong(load, list);
+      List<SourceFile> itsFiles =
+          list == null || comparison.folders.isEmpty()
+              ? List.of()
+              : table.ledger.fileLists().of(load);
+      comparison.lookAmong(
+          load, list, itsFiles.stream().map(ReturningRecords::foldersOf).collect(toSet()));
       if (load.withdraws) {
         Optional<Comparison.Withdrawal> withdrawal =
             list == null ? Optional.empty() : lists.withdrawalBy(load);
@@ -117,70 +115,86 @@ final class ReturningRecords {
     }
   }
 
-  Optional<SaltloadException> whyHeld(FileChange file, Returns found) {
-    Optional<SaltloadException> passedOver =
-        options.allows(Allow.KNOWN_RECORDS) || file.isCopy()
-            ? Optional.empty()
-            : deleted(file, found).or(() -> outdated(file, found));
-    return passedOver.or(
-        () -> options.allows(Allow.POSSIBLE_REPEATS) ? Optional.empty() : doubtful(file, found));
+  private static int foldersOf(SourceFile file) {
+    return file.folders().hashCode();
   }
 
-  private Optional<SaltloadException> deleted(FileChange file, Returns found) {
+  private long oldestAlive() throws IOException {
+    Lifetimes lives = new Lifetimes(table.descriptor, List.of());
+    long shortest = lives.families().stream().mapToLong(lives::ofFamily).min().orElseThrow();
+    return shortest == Lifetimes.FOREVER ? 0 : table.ledger.now() - shortest;
+  }
+
+  /** Gives every reason, as one option may answer several. */
+  Optional<SaltloadException> whyHeld(FileChange file, Returns found) {
+    List<String> reasons = new ArrayList<>();
+    if (!options.allows(Allow.KNOWN_RECORDS) && !file.isCopy()) {
+      removed(file, found).ifPresent(reasons::add);
+      outdated(file, found).ifPresent(reasons::add);
+    }
+    if (!options.allows(Allow.POSSIBLE_REPEATS)) {
+      doubtful(file, found).ifPresent(reasons::add);
+    }
+    return reasons.isEmpty()
+        ? Optional.empty()
+        : Optional.of(badData("%s %s", nameOf(file), String.join(". It also ", reasons)));
+  }
+
+  private Optional<String> removed(FileChange file, Returns found) {
     // Such as a log that has been rotated since some of its rows were deleted.
     boolean hasOnlyGrown = file.hasOriginal() && found.find(file.number, Sign.EDITED).isEmpty();
     return found
         .find(file.number, Sign.DELETED_TIME)
         .or(() -> found.find(file.number, Sign.DELETED_ROW).filter(unused -> !hasOnlyGrown))
+        .map(record -> "that " + writeOf(record) + " has removed, such as one at " + timeOf(record))
+        .or(
+            () ->
+                found
+                    .find(file.number, Sign.GONE)
+                    .map(
+                        record ->
+                            "of load "
+                                + writeOf(record)
+                                + " whose rows are gone, as after a truncate, such as one at "
+                                + timeOf(record)))
         .map(
-            record ->
-                badData(
-                    "%s repeats records that %s has removed, the first at %s. To leave them deleted"
-                        + " and load the rest, pass %s. To have them back, load each file that you"
-                        + " have delivered again whole, over any corrections of its rows: run load"
-                        + " with the same options but --only-new=false --force --input %s",
-                    nameOf(file),
-                    writeOf(record),
-                    timeOf(record),
-                    Allow.KNOWN_RECORDS.option(),
-                    Printable.forShell(nameOf(file))));
+            which ->
+                String.format(
+                    "repeats records %s. To leave them out and load the rest, pass %s. To have them"
+                        + " back, load each file that you have delivered again whole, over any"
+                        + " corrections of its rows: run load with the same options but"
+                        + " --only-new=false --force --input %s",
+                    which, Allow.KNOWN_RECORDS.option(), Printable.forShell(nameOf(file))));
   }
 
-  private Optional<SaltloadException> outdated(FileChange file, Returns found) {
+  private Optional<String> outdated(FileChange file, Returns found) {
     return found
         .find(file.number, Sign.OUTDATED)
         .map(
             record ->
-                badData(
-                    "%s repeats records that load %s has changed since, the first at %s. To keep"
-                        + " the later values and load the rest, pass %s. If the values have changed"
+                String.format(
+                    "repeats records that load %s has changed since, such as one at %s. To keep the"
+                        + " later values and load the rest, pass %s. If the values have changed"
                         + " back, pass %s instead",
-                    nameOf(file),
                     writeOf(record),
                     timeOf(record),
                     Allow.KNOWN_RECORDS.option(),
                     Allow.POSSIBLE_REPEATS.option()));
   }
 
-  private Optional<SaltloadException> doubtful(FileChange file, Returns found) {
-    // A feed may well change a row twice, so that alone is no reason to doubt it.
-    boolean repeatsOthers =
-        file.hasOriginal() || found.find(file.number, Sign.AS_STORED).isPresent();
+  private Optional<String> doubtful(FileChange file, Returns found) {
+    boolean seemsOld = file.hasOriginal() || found.find(file.number, Sign.AS_STORED).isPresent();
     return found
         .find(file.number, Sign.REVERTS)
-        .or(() -> found.find(file.number, Sign.REVERTS_FEED).filter(unused -> repeatsOthers))
+        .or(() -> found.find(file.number, Sign.REVERTS_IF_OLD).filter(unused -> seemsOld))
         .map(
             record ->
-                badData(
-                    "%s would change rows that %s has corrected or deleted, such as one at %s."
-                        + " Whether its records are new or come again cannot be told, as after"
-                        + " clean or under another name=value folder. To load them over that write,"
-                        + " pass %s. To keep its rows as they are, take those records out of the"
-                        + " file",
-                    nameOf(file),
-                    writeOf(record),
-                    timeOf(record),
-                    Allow.POSSIBLE_REPEATS.option()));
+                String.format(
+                    "would change rows that %s has corrected or deleted, such as one at %s. Whether"
+                        + " those records are new or come again cannot be told, as after clean or"
+                        + " under another name=value folder. To load them over that write, pass %s."
+                        + " To keep its rows as they are, take them out of the file",
+                    writeOf(record), timeOf(record), Allow.POSSIBLE_REPEATS.option()));
   }
 
   private static String nameOf(FileChange file) {

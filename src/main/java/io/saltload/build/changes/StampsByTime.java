@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A timestamp for each time, or 0. Of overlapping windows, the one that was put last counts. */
-final class Timeline {
+final class StampsByTime {
   /** From which time on each holds. */
   private final TreeMap<Long, Long> changes = new TreeMap<>();
 
@@ -15,6 +15,10 @@ final class Timeline {
       changes.subMap(window.from(), window.to()).clear();
       changes.put(window.from(), timestamp);
     }
+  }
+
+  boolean isEmpty() {
+    return changes.isEmpty();
   }
 
   long at(long millis) {
