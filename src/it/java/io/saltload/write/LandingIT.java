@@ -105,6 +105,28 @@ class LandingIT {
         .containsExactly("done", "done", "done");
   }
 
+  private static URI records(File to, String name, String... records) throws IOException {
+    return Sample.write(
+        to, name, "t,id,v\n2024-01-01T" + String.join("\n2024-01-01T", records) + "\n");
+  }
+
+  @Test
+  void aRollingExportRevertsNoCorrectionAndIsHeldOnceTheListsAreGone() throws IOException {
+    records(folder, "a.csv", "00:10,a,1", "00:20,b,1", "00:30,c,1", "00:35,w,1");
+    load("--only-new").ok();
+    Mini.run("delete --table % --id-value b", table).ok();
+    Mini.load(table, records(elsewhere, "fix.csv", "00:30,c,2"), "").ok();
+    records(folder, "a.csv", "00:10,a,1", "00:20,b,1", "00:30,c,1");
+    load("--only-new --on-change replace").ok();
+    records(folder, "b.csv", "00:20,b,1", "00:30,c,1", "00:40,d,1");
+    assertThat(load("--only-new").ok().number("known")).isEqualTo(2);
+
+    Mini.run("clean --table % --older-than 0s", table).ok();
+    records(folder, "c.csv", "00:30,c,1", "00:50,e,1");
+    assertThat(load("--only-new").exits(3).each("filesHeld", "path")).hasSize(1);
+    assertThat(Mini.values(table)).containsExactly("a=1", "c=2", "d=1");
+  }
+
   @Test
   void slipsAreRefusedOrDrawWarnings() throws IOException {
     a.writeTo(folder, "a.csv");

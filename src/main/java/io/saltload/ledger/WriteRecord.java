@@ -88,6 +88,9 @@ public final class WriteRecord {
   /** The types that its cells were built with, as a layout stores them. */
   public String types = "";
 
+  /** What --allow named when it was built. */
+  public String allowed = "";
+
   /** The table's types before, if this write changes them. */
   public @Nullable String typesBefore;
 

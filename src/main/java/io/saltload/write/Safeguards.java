@@ -1,5 +1,7 @@
 package io.saltload.write;
 
+import static java.util.stream.Collectors.joining;
+
 import io.saltload.input.record.Allow;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,11 @@ public final class Safeguards {
 
   public boolean allows(Allow risk) {
     return allowed.contains(risk);
+  }
+
+  /** Returns the names of what is allowed, in a fixed order. */
+  public String allowedNames() {
+    return allowed.stream().map(Allow::name).sorted().collect(joining(","));
   }
 
   public Safeguards savingNothing() {

@@ -18,7 +18,7 @@ class LedgerFormatTest {
   private static final String RECORD =
       ("{'format':3,'id':'daily','hash':'h','kind':'REPLACE','table':'t','timestamp':7,'state':'FAILED','error':'e','undone':true,'cleaned':true,"
            + "'clears':{'window':{'from':1,'to':2},'ids':[['a','b']]},'clearsCells':true,'withdraws':true,'feed':'f','user':'u','host':'h','undoes':3,'span':{'from':4,'to':5},'inputTimes':{'from':3,'to':6},'isRetention':true,'hasFinerTimes':true,'files':1,'firstFile':'f',"
-           + "'range':{'from':0,'to':9},'lateFiles':'l','types':'v=int','typesBefore':'',"
+           + "'range':{'from':0,'to':9},'lateFiles':'l','types':'v=int','allowed':'RAW_FILES','typesBefore':'',"
            + "'counts':{'read':1,'loaded':2,'duplicates':3,'rejected':4,'outsideWindow':5,'otherWindows':6,'known':9,'recounted':10,'recountedRejects':11,'conflicts':7,'ambiguousTimes':8,'rejectReasons':{'time':4}},"
            + "'rejects':'/r','removed':8,'restored':9,'commits':['mem:/c'],"
            + "'savings':{'at':10,'overwritten':11,'removed':2,'widened':3,'uri':'mem:/s','cells':12,'indexChecksum':13},'settledAt':14,'fromFirstRelease':true,'hashedNoFile':true}")

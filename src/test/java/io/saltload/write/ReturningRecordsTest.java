@@ -374,6 +374,10 @@ class ReturningRecordsTest {
     Run run = feed.write(FEED);
     assertThat(held(run)).containsExactly("export.csv");
     assertThat(run.text("error")).contains(option);
+    // A run that has changed no row yet settles nothing.
+    feed.kill(
+        "before commit",
+        FEED + " --allow " + (option.contains("known") ? "possible-repeats" : "known-records"));
     feed.write(FEED + " " + option).ok();
     assertThat(feed.rows()).containsExactly("00:10 a 1", row, "00:30 c 1");
   }

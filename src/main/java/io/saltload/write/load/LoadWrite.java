@@ -112,13 +112,15 @@ final class LoadWrite implements Write {
 
   /**
    * A build that a larger budget let through is made again, to be refused with its rejects. So is a
-   * DataFrame's, which may have other rows now.
+   * DataFrame's, which may have other rows now, and one that another --allow let through.
    */
   @Override
   public boolean canReuse(WriteRecord record, WriteDigest staged) throws IOException {
     return options.frame == null
         && CheckedBuild.refusal(options, record.counts) == null
         && record.counts.loaded > 0
+        && (record.hasReached(WriteState.COMMITTING)
+            || record.allowed.equals(options.safeguards.allowedNames()))
         && record.types.equals(types)
         && intactFiles(staged).isPresent();
   }
@@ -150,6 +152,7 @@ final class LoadWrite implements Write {
       record.span = build.built.span();
       record.inputTimes = build.built.inputTimes();
       record.types = types;
+      record.allowed = options.safeguards.allowedNames();
       record.hasFinerTimes = build.built.hasFinerTimes();
     }
     if (record.typesBefore == null && !types.equals(typesBefore)) {
