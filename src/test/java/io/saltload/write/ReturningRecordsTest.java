@@ -147,7 +147,7 @@ class ReturningRecordsTest {
     assertThat(feed.write(FEED).ok().text("status")).isEqualTo("empty");
     assertThat(feed.rows()).containsExactly(records.split(","));
 
-    deliver("export", "01:40 d 1", records.split(",")[0]);
+    deliver("export", "01:40 d 1", records.substring(0, 9));
     assertThat(feed.write(FEED).ok().number("loaded")).isEqualTo(1);
   }
 
