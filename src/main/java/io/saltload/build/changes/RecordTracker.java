@@ -28,6 +28,21 @@ public final class RecordTracker implements Closeable {
     void add(byte[] key, RecordList.Entry record) throws IOException;
   }
 
+  /** Walks the rows that an earlier load has withdrawn. */
+  private static final class Withdrawn {
+    private final RowCursor cleared;
+    private final RowCursor put;
+
+    Withdrawn(RowCursor cleared, RowCursor put) {
+      this.cleared = cleared;
+      this.put = put;
+    }
+
+    boolean has(byte[] key) throws IOException {
+      return cleared.seek(key) && cleared.cells() > 0 && !put.seek(key);
+    }
+  }
+
   private final Comparison comparison;
 
   private final long timestamp;
@@ -38,8 +53,7 @@ public final class RecordTracker implements Closeable {
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
       new PriorityQueue<>((a, b) -> a.getValue().compareTo(b.getValue().key()));
-  private final Map<Long, RowCursor> clearedEarlier = new HashMap<>();
-  private final Map<Long, RowCursor> putEarlier = new HashMap<>();
+  private final Map<Long, Withdrawn> withdrawnEarlier = new HashMap<>();
   private final List<Closeable> opened = new ArrayList<>();
 
   /** The current key, and by file what the earlier lists have for it. */
@@ -74,8 +88,7 @@ public final class RecordTracker implements Closeable {
         opened.add(cleared);
         RowCursor put = files.getValue().receipts.open(task.conf(), range);
         opened.add(put);
-        clearedEarlier.put(files.getKey(), cleared);
-        putEarlier.put(files.getKey(), put);
+        withdrawnEarlier.put(files.getKey(), new Withdrawn(cleared, put));
       } catch (DamageException e) {
         differences.damagedLists.add(files.getKey());
       }
@@ -120,11 +133,8 @@ public final class RecordTracker implements Closeable {
       Map.Entry<Long, RecordList.Reader> load = earlier.remove();
       RecordList.Reader reader = load.getValue();
       RecordList.Entry record = comparison.afterUndos(reader.entry);
-      for (Comparison.Use use :
-          comparison
-              .uses
-              .getOrDefault(load.getKey(), Map.of())
-              .getOrDefault(reader.file, List.of())) {
+      Map<Integer, List<Comparison.Use>> uses = requireNonNull(comparison.uses.get(load.getKey()));
+      for (Comparison.Use use : uses.getOrDefault(reader.file, List.of())) {
         if (record != null && use.ownSpan == null && use.window.contains(record.millis)) {
           inOriginal.merge(use.file, record, RecordTracker::later);
         }
@@ -201,13 +211,11 @@ public final class RecordTracker implements Closeable {
   }
 
   private boolean isWithdrawnAfter(long written) throws IOException {
-    for (Map.Entry<Long, RowCursor> load : clearedEarlier.entrySet()) {
+    for (Map.Entry<Long, Withdrawn> load : withdrawnEarlier.entrySet()) {
       try {
         if (load.getKey() > written
             && !differences.damagedLists.contains(load.getKey())
-            && load.getValue().seek(key)
-            && load.getValue().cells() > 0
-            && !requireNonNull(putEarlier.get(load.getKey())).seek(key)) {
+            && load.getValue().has(key)) {
           return true;
         }
       } catch (DamageException e) {

@@ -131,7 +131,8 @@ public final class ReturnFinder implements Closeable {
     returns.exposed.add(comparison.corrections.standInFor(millis));
     RecordList.Entry same = null;
     Integer folders = comparison.folders.get(file);
-    long mayHaveTaken = unlisted.at(millis) > 0 ? unlisted.at(millis) : Long.MAX_VALUE;
+    long firstUnlisted = unlisted.at(millis);
+    long mayHaveTaken = firstUnlisted > 0 ? firstUnlisted : Long.MAX_VALUE;
     long lastFed = 0;
     for (Listing listing : listings) {
       for (RecordList.Entry entry :

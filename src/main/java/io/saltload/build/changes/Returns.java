@@ -59,7 +59,6 @@ public final class Returns {
 
   void add(Returns other) {
     exposed.addAll(other.exposed);
-
     other.signs.forEach(
         (sign, files) -> files.forEach((file, one) -> note(file, sign, one.millis, one.write)));
   }
