@@ -41,6 +41,10 @@ final class KeyResolver implements Closeable {
       last = row;
       kept = row;
     }
+
+    byte[] under(byte[] key, long copy) {
+      return copy == 0 ? kept : RowBytes.withKey(kept, key);
+    }
   }
 
   private final ReduceReport report;
@@ -123,14 +127,21 @@ final class KeyResolver implements Closeable {
   private void write(byte[] key, long copy) throws IOException {
     if (tracker != null) {
       tracker.reach(key);
+      for (Offer offer : offers) {
+        byte[] row = offer.under(key, copy);
+        tracker.offer(offer.file, row, output.hashOf(row));
+      }
+      boolean[] known = tracker.listOffers();
+      for (int i = 0; i < known.length; i++) {
+        offers.get(i).isKnown = known[i];
+      }
     }
     byte[] kept = null;
     for (Offer offer : offers) {
-      byte[] row = copy == 0 ? offer.kept : RowBytes.withKey(offer.kept, key);
-      offer.isKnown = tracker != null && tracker.isKnown(offer.file, row, output.hashOf(row));
       report.counts.known += offer.isKnown ? 1 : 0;
       report.counts.duplicates += offer.isKnown || kept != null ? 1 : 0;
       if (!offer.isKnown) {
+        byte[] row = offer.under(key, copy);
         report.counts.conflicts +=
             kept != null && RowBytes.firstDifference(kept, row, rules) != null ? 1 : 0;
         kept = kept == null ? row : lastWins ? over(kept, row) : kept;

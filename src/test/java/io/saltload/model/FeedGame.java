@@ -192,8 +192,8 @@ final class FeedGame {
     List<String> keys = new ArrayList<>(rules.inEffect().keySet());
     while (!keys.isEmpty() && !oneIn(8)) {
       String key = keys.remove(random.nextInt(keys.size()));
-      // It would conflict with a change that is due.
-      if (files.entrySet().stream()
+      // Without lists, it would conflict with a change that is due.
+if (!rules.hasCleaned() || files.entrySet().stream()
           .noneMatch(
               file ->
                   file.getValue().records.containsKey(key)
@@ -302,7 +302,7 @@ final class FeedGame {
             .map(path -> path.replace("mem:", ""))
             .collect(toList());
     run.exits(held.isEmpty() ? 0 : 3);
-    Map<String, FeedRules.Content> due = new TreeMap<>(files);
+    NavigableMap<String, FeedRules.Content> due = new TreeMap<>(files);
     due.entrySet().removeIf(file -> !rules.isDue(file.getKey(), file.getValue()));
     assertThat(due.keySet()).containsAll(held);
     Map<String, FeedRules.Content> taken = new TreeMap<>(due);
@@ -315,7 +315,7 @@ final class FeedGame {
           boolean lacksRecords = onChange.isEmpty() && hasLost;
           boolean mayWait =
               hasLost && onChange.endsWith("replace") && rules.mayLackAList(files.keySet());
-          boolean mayAsk = !keepsDeletes && rules.mayBeDeliveredAgain(path, content);
+          boolean mayAsk = !keepsDeletes && (rules.mayBeDeliveredAgain(path, content) || followsAChange(path, due));
           if (lacksRecords || !(mayWait || mayAsk || rules.mayBeUntold(path, content))) {
             assertThat(held.contains(path)).as("%s is held", path).isEqualTo(lacksRecords);
           }
@@ -333,7 +333,14 @@ final class FeedGame {
         onChange.endsWith("replace"));
   }
 
-  private void meddle(int draw) throws IOException {
+  /** Returns whether an export repeats a record to which an earlier file of its run gives other values. */
+private boolean followsAChange(String path, NavigableMap<String, FeedRules.Content> run) {
+return copies.contains(path) && run.headMap(path).values().stream()
+.flatMap(earlier -> earlier.records.entrySet().stream())
+.anyMatch(record -> !record.getValue().equals(run.get(path).records.getOrDefault(record.getKey(), record.getValue())));
+}
+
+private void meddle(int draw) throws IOException {
     String key = pick(files.get(pick(files.keySet())).records.keySet());
     FeedRules before = rules.copy();
     if (draw < (hasTemplate ? 3 : 2)) {

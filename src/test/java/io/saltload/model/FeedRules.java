@@ -185,7 +185,9 @@ final class FeedRules {
                     .isEmpty());
   }
 
-  void clean() {
+  boolean hasCleaned() { return hasCleaned; }
+
+void clean() {
     hasCleaned = true;
     versions.forEach(
         version -> {

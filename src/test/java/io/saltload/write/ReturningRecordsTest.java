@@ -304,14 +304,152 @@ class ReturningRecordsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"00:10 a 1, 0", "00:20 b 1, 3", "00:30 c 1, 3"})
-  void anExportInAnotherDatedFolderIsHeldIfItWouldRevertARow(String record, int exit)
+  @ValueSource(
+      strings = {
+        "",
+        " --cells packed",
+        " --types day=int,v=int",
+        " --cells packed --types day=int,v=int"
+      })
+  void anExportInAnotherDatedFolderUpdatesOnlyTheRowsThatAreNotCorrected(String cells)
       throws IOException {
-    load("day=1/a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    deliver("day=1/a", "00:10 a 1", "00:20 b 1", "00:30 c 1", "00:35 e 1");
+    feed.write(FEED + cells).ok();
     feed.run("delete --id-value b").ok();
-    feed.write("load --input " + feed.file("/fix.csv", "00:05 z 1", "00:30 c 2")).ok();
-    deliver("day=2/a", record, "00:40 d 1");
-    feed.write(FEED).exits(exit);
+    feed.write("load --input " + feed.file("/day=1/fix.csv", "00:05 z 1", "00:30 c 2", "00:35 e 2"))
+        .ok();
+    for (String day : List.of("2", "3")) {
+      load("day=" + day + "/a", "00:10 a 1", "00:20 b 1", "00:30 c 1", "00:35 e 3");
+      assertThat(feed.rows())
+          .containsExactly(
+              "00:05 z 1 1", "00:10 a " + day + " 1", "00:30 c 1 2", "00:35 e " + day + " 3");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "columns, known-records, 00:20 b 1 2",
+    "columns, possible-repeats, 00:20 b 2 1",
+    "packed, known-records, 00:20 b 1 2"
+  })
+  void anExportInAnotherDatedFolderIsHeldForTheFeedsOwnCorrection(
+      String cells, String remedy, String row) throws IOException {
+    deliver("day=1/a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    feed.write(FEED + " --cells " + cells).ok();
+    load("day=1/fix", "00:20 b 2");
+    deliver("day=2/a", "00:20 b 1", "00:30 c 1", "00:40 d 1");
+    assertThat(feed.write(FEED).exits(3).text("error")).contains("--allow " + remedy);
+    feed.write(FEED + " --allow " + remedy).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1 1", row, "00:30 c 2 1", "00:40 d 2 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "columns, a, day=2/a",
+    "columns, day=1/a, b",
+    "packed, a, day=2/a",
+    "packed, day=1/a, b"
+  })
+  void aRecordIsKnownInsideAndOutsideSuchFolders(String cells, String first, String again)
+      throws IOException {
+    deliver(first, "00:10 a 1", "00:20 b 1");
+    feed.write(FEED + " --cells " + cells).ok();
+    feed.run("delete --id-value b").ok();
+    deliver(again, "00:20 b 1");
+    assertThat(feed.write(FEED).ok().number("loaded")).isZero();
+  }
+
+  @Test
+  void anExportInAnotherDatedFolderIsHeldForACorrectionWithoutAList() throws IOException {
+    load("day=1/a", "00:10 a 1", "00:20 b 1");
+    Path lists = new Path("saltload-work/t/*/*/*/records");
+    List<FileStatus> first = List.of(feed.cluster.fs().globStatus(lists));
+    fix("00:20 b 2");
+    for (FileStatus list : feed.cluster.fs().globStatus(lists)) {
+      if (!first.contains(list)) {
+        feed.cluster.fs().delete(list.getPath(), true);
+      }
+    }
+    deliver("day=2/a", "00:20 b 1");
+    assertThat(held(feed.write(FEED))).containsExactly("day=2/a.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fail", "first", "last"})
+  void aCorrectionWinsOverAnEarlierExportOfTheSameRun(String onConflict) throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    deliver("export", "00:20 b 1", "00:30 c 1");
+    feed.file("/in/fix.csv", "00:20 b 2");
+    feed.write(FEED + " --on-conflict " + onConflict).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 2", "00:30 c 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "fail, known-records, 00:20 b 2",
+    "last, known-records, 00:20 b 2",
+    "last, possible-repeats, 00:20 b 1",
+    "fail, possible-repeats, 00:20 b 1"
+  })
+  void anExportAfterACorrectionOfTheSameRunIsHeld(String onConflict, String remedy, String row)
+      throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    deliver("correction", "00:20 b 2");
+    feed.file("/in/export.csv", "00:20 b 1", "00:30 c 1");
+    String line = FEED + " --on-conflict " + onConflict;
+    Run run = feed.write(line);
+    assertThat(held(run)).containsExactly("export.csv");
+    assertThat(run.text("error")).contains("another new file", "--allow " + remedy);
+    feed.write(line + " --allow " + remedy).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", row, "00:30 c 1");
+  }
+
+  @Test
+  void snapshotsThatDifferOnlyInTheirFoldersLoadInTheirOrder() throws IOException {
+    load("day=1/a", "00:10 a 1", "00:20 b 1");
+    deliver("day=2/a", "00:10 a 1", "00:20 b 1");
+    feed.file("/in/day=3/a.csv", "00:10 a 1", "00:20 b 2");
+    feed.write(FEED + " --on-conflict last").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 3 1", "00:20 b 3 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"00:30 d 1, 00:20 b 1", "00:30 d 3, 00:20 b 2"})
+  void valuesChangeBackInAllOfAFileOrInNoneOfItsOriginalsRecords(String last, String row)
+      throws IOException {
+    load("a", "00:10 x 1", "00:15 y 1", "00:20 b 1");
+    load("b", "00:30 d 1");
+    load("c", "00:20 b 2", "00:30 d 2");
+    fix("00:15 y 9");
+    deliver("all", "00:10 x 1", "00:15 y 1", "00:20 b 1", last);
+    feed.kill("after commit", FEED + " --allow possible-repeats");
+    feed.write(FEED + " --allow possible-repeats").ok();
+    assertThat(feed.rows()).containsExactly("00:10 x 1", "00:15 y 9", row, last);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/other", "/in"})
+  void aWithdrawalSparesARecordThatWasPassedOverInAFileOutsideTheInput(String input)
+      throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1", "00:25 e 1", "00:27 f 1", "00:30 c 1");
+    fix("00:10 a 2", "00:30 c 2");
+    feed.file(input + "/export.csv", "00:20 b 1", "00:27 f 1");
+    assertThat(feed.write("load --only-new --input " + input).ok().number("known")).isEqualTo(2);
+    load("a", "00:10 a 1", "00:20 b 1", "00:25 e 1", "00:27 f 2", "00:30 c 1");
+    deliver("a", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 1", "00:30 c 2");
+  }
+
+  @Test
+  void aFilesOwnEarlierNamesAndCopiesSpareNothing() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    load("renamed", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    load("copy", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    deliver("renamed", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:30 c 1");
   }
 
   @Test

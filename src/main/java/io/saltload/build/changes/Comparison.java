@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * reducers as JSON.
  */
 public final class Comparison {
-  /** Stands for a file that is not in this build. */
+  /** Stand for files that are not in this build: those of its input, and any others. */
   static final int ELSEWHERE = -1;
+
+  static final int OUTSIDE = -2;
 
   /** Some times of an earlier file, which stand for one of this build's. */
   static final class Use {
@@ -60,11 +62,7 @@ public final class Comparison {
     final boolean isOfFeed;
     final @Nullable RowFiles list;
 
-    /** Stand for the name=value folders of each of its files, where those matter. */
-    final Set<Integer> folders;
-
-    Source(WriteRecord load, @Nullable RowFiles list, Set<Integer> folders) {
-      this.folders = folders;
+    Source(WriteRecord load, @Nullable RowFiles list) {
       timestamp = load.timestamp;
       times = load.recordTimes();
       isOfFeed = load.feed != null;
@@ -95,8 +93,8 @@ public final class Comparison {
   /** Whether a record is written again once the feed has given its row other values. */
   public boolean takesChangesBack;
 
-  /** By file: stands for its name=value folders, if it has any. */
-  public final Map<Integer, Integer> folders = new HashMap<>();
+  /** The files for which that holds even of the records that their originals had. */
+  public final Set<Integer> changingBack = new HashSet<>();
 
   /** The timestamp of the last load that is known to have no list. */
   public long lastUnlisted;
@@ -118,10 +116,7 @@ public final class Comparison {
   RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
     return !undone.contains(record.last)
         ? record
-        : undone.contains(record.first)
-            ? null
-            : new RecordList.Entry(
-                ~record.hash, record.millis, record.first, record.first, record.isLost);
+        : undone.contains(record.first) ? null : record.withoutLastWrite();
   }
 
   /**
@@ -142,8 +137,8 @@ public final class Comparison {
   }
 
   /** Names a load whose records any file may repeat, with its list if it has one. */
-  public void lookAmong(WriteRecord load, @Nullable RowFiles list, Set<Integer> folders) {
-    sources.add(new Source(load, list, folders));
+  public void lookAmong(WriteRecord load, @Nullable RowFiles list) {
+    sources.add(new Source(load, list));
     lastUnlisted = Math.max(lastUnlisted, list == null ? load.timestamp : 0);
   }
 
@@ -163,6 +158,11 @@ public final class Comparison {
   /** Spares the records that a file outside this build has. */
   public void keep(long load, RowFiles list, int earlierFile, TimeWindow window) {
     compare(ELSEWHERE, load, list, earlierFile, window, null);
+  }
+
+  /** Spares the records that a file outside the input has had since they were last written. */
+  public void keepRepeated(long load, RowFiles list, int earlierFile, TimeWindow window) {
+    compare(OUTSIDE, load, list, earlierFile, window, null);
   }
 
   /** Makes the records new again that a load has withdrawn since they were taken. */

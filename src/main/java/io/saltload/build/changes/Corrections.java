@@ -1,6 +1,5 @@
 package io.saltload.build.changes;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.internal.key.KeyFormat;
@@ -15,10 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The writes that may have changed rows which earlier loads put. */
 public final class Corrections {
@@ -34,6 +33,8 @@ public final class Corrections {
 
   /** The latest of each kind that may have changed one row. */
   static final class Latest {
+    private static final Latest NONE = new Latest();
+
     private final Map<Kind, Long> timestamps = new EnumMap<>(Kind.class);
 
     private void add(Kind kind, long timestamp) {
@@ -48,6 +49,19 @@ public final class Corrections {
           .mapToLong(kind -> timestamps.getOrDefault(kind, 0L))
           .max()
           .orElse(0);
+    }
+
+    boolean isEmpty() {
+      return timestamps.isEmpty();
+    }
+
+    long any() {
+      return of(Kind.values());
+    }
+
+    /** Returns the latest of those that have removed all that the row had. */
+    long removal() {
+      return Math.max(delete(), of(Kind.REPLACE, Kind.RETENTION));
     }
 
     long delete() {
@@ -87,14 +101,14 @@ public final class Corrections {
   private final Set<Long> stampsOfFeeds = new HashSet<>();
 
   /** Takes writes in their order. */
-  public Corrections(List<WriteRecord> writes, boolean countsFeeds) {
+  public Corrections(List<WriteRecord> writes) {
     TimeWindow loaded = TimeWindow.NONE;
     TimeWindow loadedWithNulls = TimeWindow.NONE;
     for (WriteRecord write : writes) {
       if (write.kind == WriteKind.UNDO) {
         stamps.add(write.timestamp);
       } else if (write.stands()) {
-        if ((countsFeeds || write.feed == null) && (write.mayCorrect() || write.widensRows())) {
+        if (write.mayCorrect() || write.widensRows()) {
           add(write, write.mayCorrect() ? loaded : loadedWithNulls);
         }
         TimeWindow times = write.recordTimes();
@@ -148,10 +162,10 @@ public final class Corrections {
     }
   }
 
-  /** Returns null if none may have changed a record's row. */
-  @Nullable Latest of(KeyFormat format, byte[] key, long millis) {
+  /** Returns those that may have changed a record's row. */
+  Latest of(KeyFormat format, byte[] key, long millis) {
     if (!reach.contains(millis)) {
-      return null;
+      return Latest.NONE;
     }
     Latest latest = new Latest();
     ofAnyId.forEach((kind, byTime) -> latest.add(kind, byTime.at(millis)));
@@ -160,7 +174,7 @@ public final class Corrections {
         latest.add(one.kind, one.reach.contains(millis) ? one.timestamp : 0);
       }
     }
-    return latest.timestamps.isEmpty() ? null : latest;
+    return latest;
   }
 
   /**
@@ -178,8 +192,8 @@ public final class Corrections {
     return stampsOfFeeds.contains(stamp);
   }
 
-  /** Returns a time that the same loads span as a corrected one. There are few such times. */
+  /** Returns a time that the same loads span as this one. There are few such times. */
   long standInFor(long millis) {
-    return requireNonNull(edges.floor(millis));
+    return Objects.requireNonNullElse(edges.floor(millis), Long.MIN_VALUE);
   }
 }

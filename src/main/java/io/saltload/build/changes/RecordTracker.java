@@ -1,8 +1,9 @@
 package io.saltload.build.changes;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import io.saltload.build.rows.RowBytes;
+import io.saltload.build.rows.FolderColumns;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -14,9 +15,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,7 @@ public final class RecordTracker implements Closeable {
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
   private final Differences differences;
+  private final FolderColumns folders;
   private final ReturnFinder returns;
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
@@ -62,14 +66,22 @@ public final class RecordTracker implements Closeable {
   private final Map<Integer, Map.Entry<Comparison.Use, RecordList.Entry>> listed = new TreeMap<>();
   private final Map<Integer, RecordList.Entry> inOriginal = new TreeMap<>();
 
+  /** The records that this build's files have for it. */
+  private final List<Arrival> arrivals = new ArrayList<>();
+
+  /** Other files have its record, if it was last written by this timestamp. */
+  private long keptUpTo;
+
   public RecordTracker(
       Comparison comparison,
       long timestamp,
       Task task,
       RecordList.Writer list,
       Withdrawals withdrawals,
+      FolderColumns folders,
       ReturnFinder returns,
       Differences differences) {
+    this.folders = folders;
     this.comparison = comparison;
     this.timestamp = timestamp;
     this.task = task;
@@ -135,14 +147,8 @@ public final class RecordTracker implements Closeable {
       RecordList.Entry record = comparison.afterUndos(reader.entry);
       Map<Integer, List<Comparison.Use>> uses = requireNonNull(comparison.uses.get(load.getKey()));
       for (Comparison.Use use : uses.getOrDefault(reader.file, List.of())) {
-        if (record != null && use.ownSpan == null && use.window.contains(record.millis)) {
-          inOriginal.merge(use.file, record, RecordTracker::later);
-        }
-        if (record != null
-            && use.window.contains(record.millis)
-            && outranks(use, record, listed.get(use.file))
-            && !(use.file == Comparison.ELSEWHERE && record.isLost)) {
-          listed.put(use.file, Map.entry(use, record));
+        if (record != null && use.window.contains(record.millis)) {
+          note(use, record);
         }
       }
       try {
@@ -152,6 +158,21 @@ public final class RecordTracker implements Closeable {
         }
       } catch (DamageException e) {
         differences.damagedLists.add(load.getKey());
+      }
+    }
+  }
+
+  private void note(Comparison.Use use, RecordList.Entry record) {
+    if (use.file == Comparison.ELSEWHERE) {
+      keptUpTo = record.isLost ? keptUpTo : Long.MAX_VALUE;
+    } else if (use.file == Comparison.OUTSIDE) {
+      keptUpTo = record.isLost ? keptUpTo : Math.max(keptUpTo, record.last);
+    } else {
+      if (use.ownSpan == null) {
+        inOriginal.merge(use.file, record, EarlierRecords::later);
+      }
+      if (outranks(use, record, listed.get(use.file))) {
+        listed.put(use.file, Map.entry(use, record));
       }
     }
   }
@@ -169,45 +190,95 @@ public final class RecordTracker implements Closeable {
             && (other.getKey().ownSpan == null || record.last >= other.getValue().last));
   }
 
-  private static RecordList.Entry later(RecordList.Entry one, RecordList.Entry other) {
-    return one.last >= other.last ? one : other;
+  /** Takes a file's row of the current key. */
+  public void offer(int file, byte[] row, long hash) {
+    arrivals.add(new Arrival(file, key, row, hash, folders.hashWithout(row, hash)));
   }
 
-  /** Lists a file's row of the current key, and returns whether an earlier load has taken it. */
-  public boolean isKnown(int file, byte[] row, long hash) throws IOException {
-    long millis = RowBytes.millis(row);
+  /**
+   * Lists the rows that have been offered, and returns for each whether an earlier load has taken
+   * it.
+   */
+  public boolean[] listOffers() throws IOException {
+    boolean[] known = new boolean[arrivals.size()];
+    if (arrivals.size() == 1) {
+      known[0] = list(arrivals.get(0));
+    } else {
+      Set<Long> values =
+          arrivals.stream()
+              .filter(record -> !isInItsFile(record))
+              .map(record -> record.bareHash)
+              .collect(toSet());
+      Set<Long> written = new HashSet<>();
+      for (int i = 0; i < known.length; i++) {
+        Arrival record = arrivals.get(i);
+        record.rivals =
+            hasOther(written, record)
+                ? Arrival.Rivals.EARLIER
+                : hasOther(values, record) ? Arrival.Rivals.LATER : Arrival.Rivals.NONE;
+        known[i] = list(record);
+        if (!known[i]) {
+          written.add(record.bareHash);
+        }
+      }
+    }
+    arrivals.clear();
+    return known;
+  }
+
+  private static boolean hasOther(Set<Long> values, Arrival record) {
+    return values.size() > (values.contains(record.bareHash) ? 1 : 0);
+  }
+
+  private boolean isInItsFile(Arrival record) {
+    Map.Entry<Comparison.Use, RecordList.Entry> found = listed.get(record.file);
+    return found != null && found.getValue().isOf(record.hash, record.millis);
+  }
+
+  private boolean list(Arrival record) throws IOException {
+    int file = record.file;
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
     RecordList.Entry before = found == null ? null : found.getValue();
     boolean isOwn = found != null && found.getKey().ownSpan != null;
-    RecordList.Entry inOther = takeFromOriginal(file, hash, millis);
-    long taken = takenBy(file, millis);
+    RecordList.Entry inOther = takeFromOriginal(record);
+    boolean changesBack =
+        !isOwn
+            && inOther != null
+            && comparison.changingBack.contains(file)
+            && returns.isOutdated(record);
+    long taken = takenBy(file, record.millis);
     if (!isOwn && inOther == null && taken == timestamp) {
-      inOther = returns.find(file, key, row, hash, before != null);
+      inOther = returns.find(record, before != null);
     }
     long last = inOther != null ? inOther.last : taken;
-    if (before != null && before.isOf(hash, millis)) {
+    if (before != null && before.isOf(record.hash, record.millis)) {
       last = before.last;
     } else if (before != null && before.last >= last && (isOwn || inOther == null)) {
       last = timestamp;
     }
-    last = isWithdrawnAfter(last) ? timestamp : last;
+    last = changesBack || isWithdrawnAfter(last) ? timestamp : last;
     if (!isOwn && inOther != null && last != timestamp) {
-      returns.passOver(file, key, row, last);
+      returns.passOver(record, last);
     }
     long first = before != null ? before.first : inOther != null ? inOther.first : last;
     if (first != timestamp) {
       differences.oldest.merge(file, first, Math::min);
     }
-    list.add(key, file, new RecordList.Entry(hash, millis, first, last, false));
+    list.add(
+        key,
+        file,
+        new RecordList.Entry(record.hash, record.bareHash, record.millis, first, last, false));
     return last != timestamp;
   }
 
   /**
    * Returns the original's record if it is this one. Any other stays, as one that the file lacks.
    */
-  private RecordList.@Nullable Entry takeFromOriginal(int file, long hash, long millis) {
-    RecordList.Entry copied = inOriginal.get(file);
-    return copied != null && copied.isOf(hash, millis) ? inOriginal.remove(file) : null;
+  private RecordList.@Nullable Entry takeFromOriginal(Arrival record) {
+    RecordList.Entry copied = inOriginal.get(record.file);
+    return copied != null && copied.isOf(record.hash, record.millis)
+        ? inOriginal.remove(record.file)
+        : null;
   }
 
   private boolean isWithdrawnAfter(long written) throws IOException {
@@ -254,16 +325,14 @@ public final class RecordTracker implements Closeable {
       if (isMissing
           && !record.isLost
           && comparison.withdrawing.contains(use.file)
-          && !listed.containsKey(Comparison.ELSEWHERE)) {
+          && record.last > keptUpTo) {
         withdrawn = withdrawn == null || record.last > withdrawn.last ? record : withdrawn;
       } else if (!record.isLost || use.ownSpan.isEmpty() || record.millis >= use.ownSpan.from()) {
-        list.add(
-            key,
-            use.file,
-            new RecordList.Entry(record.hash, record.millis, record.first, record.last, true));
+        list.add(key, use.file, record.lost());
       }
     }
     listed.clear();
+    keptUpTo = 0;
     inOriginal.forEach(
         (file, record) -> {
           if (!record.isLost) {

@@ -200,7 +200,7 @@ public final class RowBytes {
         .orElse(null);
   }
 
-  private static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
+  static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
     SortedMap<Column, byte[]> found = new TreeMap<>();
     for (Cells cells = new Cells(row, rules.dictionary); cells.next(); ) {
       if (!cells.isCleared) {

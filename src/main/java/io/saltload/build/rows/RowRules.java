@@ -52,6 +52,9 @@ public final class RowRules {
    */
   public final List<Column> dictionary;
 
+  /** The columns that name=value folders fill. */
+  final List<Column> folderColumns = new ArrayList<>();
+
   public final ColumnChoice choice;
 
   /** The columns in the files' headers and the sample, as users name them. */
@@ -135,7 +138,15 @@ public final class RowRules {
     } catch (SaltloadException refusal) {
       return Optional.of(refusal);
     }
-    List<Column> own = List.copyOf(columnsFor(names).keySet());
+    SortedMap<Column, Integer> fields = columnsFor(names);
+    int firstFolder = source.names().orElse(sample.looseNames()).size();
+    fields.forEach(
+        (column, field) -> {
+          if (field >= firstFolder && !folderColumns.contains(column)) {
+            folderColumns.add(column);
+          }
+        });
+    List<Column> own = List.copyOf(fields.keySet());
     own.forEach(column -> plannedColumns.add(column.toString()));
     stored.addAll(cells.encoderFor(own).cells());
     return Optional.empty();

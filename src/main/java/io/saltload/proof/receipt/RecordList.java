@@ -18,6 +18,9 @@ import org.apache.hadoop.io.WritableUtils;
  *      file has lost the record, its 8-byte hash, how long before this load it was last written, and
  *      how long before that first, how much later its time is than the last row's
  * </pre>
+ *
+ * Where folders add to a record, the number's bits are inverted, and its bare hash follows the
+ * other.
  */
 public final class RecordList {
   private RecordList() {}
@@ -25,6 +28,10 @@ public final class RecordList {
   /** One record of one file. */
   public static final class Entry {
     public final long hash;
+
+    /** The hash that it would have outside any name=value folder. */
+    public final long bareHash;
+
     public final long millis;
 
     /** The timestamps of the first and the last write that put it. */
@@ -35,12 +42,22 @@ public final class RecordList {
     /** Whether the file no longer has it, though its row has stayed. */
     public final boolean isLost;
 
-    public Entry(long hash, long millis, long first, long last, boolean isLost) {
+    public Entry(long hash, long bareHash, long millis, long first, long last, boolean isLost) {
+      this.bareHash = bareHash;
       this.millis = millis;
       this.hash = hash;
       this.first = first;
       this.last = last;
       this.isLost = isLost;
+    }
+
+    public Entry lost() {
+      return new Entry(hash, bareHash, millis, first, last, true);
+    }
+
+    /** Returns it as first written, with a value that no record has. */
+    public Entry withoutLastWrite() {
+      return new Entry(~hash, ~bareHash, millis, first, first, isLost);
     }
 
     public boolean isOf(long recordHash, long recordMillis) {
@@ -64,8 +81,13 @@ public final class RecordList {
 
     public void add(byte[] key, int file, Entry entry) throws IOException {
       writeKey(key);
-      WritableUtils.writeVInt(out, 2 * file + (entry.isLost ? 1 : 0));
+      int number = 2 * file + (entry.isLost ? 1 : 0);
+      boolean hasFolders = entry.bareHash != entry.hash;
+      WritableUtils.writeVInt(out, hasFolders ? ~number : number);
       out.writeLong(entry.hash);
+      if (hasFolders) {
+        out.writeLong(entry.bareHash);
+      }
       WritableUtils.writeVLong(out, timestamp - entry.last);
       WritableUtils.writeVLong(out, entry.last - entry.first);
       WritableUtils.writeVLong(out, entry.millis - lastMillis);
@@ -76,7 +98,7 @@ public final class RecordList {
 
   /** Reads such files. A key comes once for each file that has it. */
   public static final class Reader extends RowCursor {
-    private static final Entry NONE = new Entry(0, 0, 0, 0, false);
+    private static final Entry NONE = new Entry(0, 0, 0, 0, 0, false);
 
     public int file;
     public Entry entry = NONE;
@@ -95,13 +117,21 @@ public final class RecordList {
     @Override
     void readRow(DataInputStream in, int shared) throws IOException {
       readKey(in, shared);
-      int number = readNumber(in);
+      int signed = readNumber(in);
+      int number = signed < 0 ? ~signed : signed;
       long hash = in.readLong();
+      long bareHash = signed < 0 ? in.readLong() : hash;
       long last = timestamp - WritableUtils.readVLong(in);
       file = number / 2;
       long first = last - WritableUtils.readVLong(in);
       entry =
-          new Entry(hash, entry.millis + WritableUtils.readVLong(in), first, last, number % 2 == 1);
+          new Entry(
+              hash,
+              bareHash,
+              entry.millis + WritableUtils.readVLong(in),
+              first,
+              last,
+              number % 2 == 1);
     }
   }
 }

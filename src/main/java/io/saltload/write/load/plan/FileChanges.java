@@ -1,7 +1,6 @@
 package io.saltload.write.load.plan;
 
 import static io.saltload.SaltloadException.badData;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,7 +11,6 @@ import io.saltload.build.FileFindings;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Differences;
 import io.saltload.input.InputHeads;
-import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Blame;
 import io.saltload.internal.Printable;
@@ -36,10 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,11 +62,9 @@ public final class FileChanges {
   private final List<FileChange> files = new ArrayList<>();
   private final EarlierLists lists;
   private final ReturningRecords returning;
+  private final OtherFiles others;
 
   private boolean hasLookedForOriginals;
-
-  /** The input's files outside this load, once a withdrawal has asked for them. */
-  private @Nullable List<FileHistory> others;
 
   /** The times of the records to withdraw. */
   private TimeWindow withdrawn = TimeWindow.NONE;
@@ -84,6 +77,7 @@ public final class FileChanges {
     history = table.ledger.history();
     lists = new EarlierLists(table);
     returning = new ReturningRecords(table, options, load, history, lists);
+    others = new OtherFiles(table, options, load.timestamp, history, files, lists);
     listsRecords =
         options.readsFiles()
             && !options.input.isImportTsv
@@ -120,7 +114,7 @@ public final class FileChanges {
     for (FileChange file : files) {
       file.addTo(comparison);
     }
-    returning.addTo(comparison, files);
+    returning.addTo(comparison);
     if (files.stream().anyMatch(file -> file.withdraws)) {
       long oldest =
           files.stream()
@@ -135,7 +129,7 @@ public final class FileChanges {
               .map(write -> write.timestamp)
               .filter(timestamp -> timestamp >= oldest)
               .collect(toSet());
-      keepThoseOfOtherFiles(comparison);
+      others.keepTheirRecords(comparison, withdrawn);
     }
     return new Extras(
         !options.replace && (load.clearsCells || !hasBegun()), listsRecords ? comparison : null);
@@ -158,7 +152,7 @@ public final class FileChanges {
       hasLookedForOriginals = true;
       again |= findOriginals(built);
     }
-    again |= returning.review(built.differences.returns);
+    again |= returning.review(built.differences.returns, files);
     for (FileChange file : again ? List.<FileChange>of() : files) {
       boolean withdraws =
           onChange() == LoadOptions.OnChange.REPLACE
@@ -240,47 +234,6 @@ public final class FileChanges {
     return sighting.counts() && sighting.write.timestamp < load.timestamp;
   }
 
-  /** A record that another file of the input still has is not withdrawn. */
-  private void keepThoseOfOtherFiles(Comparison comparison) throws IOException {
-    for (FileHistory other : others()) {
-      for (FileHistory.Part part : partsAmong(withdrawn, other)) {
-        lists
-            .of(part.sighting)
-            .ifPresent(
-                records ->
-                    comparison.keep(
-                        part.sighting.write.timestamp,
-                        records,
-                        requireNonNull(part.sighting.version.number),
-                        part.window));
-      }
-    }
-  }
-
-  private List<FileHistory.Part> partsAmong(TimeWindow times, FileHistory other) {
-    // Under a template, a record of any time may have the same key.
-    return other
-        .partsOf(
-            table.layout.keys().template().isPresent() ? TimeWindow.ALL : times, load.timestamp)
-        .stream()
-        .filter(part -> part.sighting.span().overlaps(part.window))
-        .collect(toList());
-  }
-
-  private List<FileHistory> others() throws IOException {
-    if (others == null) {
-      Set<Path> own = files.stream().map(file -> file.history.file.path()).collect(toSet());
-      List<String> inputs = Objects.requireNonNullElse(options.inputsAtAnyTime, options.inputs);
-      others =
-          FileHistory.of(
-              new InputFiles(table.cluster.conf(), inputs)
-                  .files().stream().filter(file -> !own.contains(file.path())).collect(toList()),
-              table.ledger,
-              history);
-    }
-    return others;
-  }
-
   /** Names the files that must wait. */
   public void blame(BuildResult built, Blame blame) throws IOException {
     for (FileChange file : files) {
@@ -347,15 +300,12 @@ public final class FileChanges {
     if (most != null && !most.allows(missing.records, missing.records + found.content.records)) {
       return "as that is over --max-removed " + most + ". Check the delivery, or raise the limit";
     }
-    for (FileHistory other : others()) {
-      for (FileHistory.Part part : partsAmong(missing.span, other)) {
-        if (lists.of(part.sighting).isEmpty()) {
-          return "as "
-              + other.file.shownName()
-              + " may have them too, and has no list of records. Touch that file, so that it is"
-              + " read with this one, or pass --on-change add";
-        }
-      }
+    Optional<SourceFile> unlisted = others.firstUnlisted(missing.span);
+    if (unlisted.isPresent()) {
+      return "as "
+          + unlisted.get().shownName()
+          + " may have them too, and has no list of records. Touch that file, so that it is"
+          + " read with this one, or pass --on-change add";
     }
     return unfinished.isEmpty()
         ? null

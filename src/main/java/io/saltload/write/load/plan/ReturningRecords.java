@@ -2,14 +2,12 @@ package io.saltload.write.load.plan;
 
 import static io.saltload.SaltloadException.badData;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Corrections;
 import io.saltload.build.changes.Returns;
 import io.saltload.build.changes.Returns.Sign;
-import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Allow;
 import io.saltload.internal.Printable;
 import io.saltload.ledger.History;
@@ -22,8 +20,10 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 
 /**
@@ -38,6 +38,7 @@ final class ReturningRecords {
   private final LoadOptions options;
   private final History history;
   private final EarlierLists lists;
+  private final long timestamp;
   private final boolean looks;
   private final boolean takesChangesBack;
 
@@ -45,6 +46,7 @@ final class ReturningRecords {
   private final List<WriteRecord> earlier;
 
   private final TreeSet<Long> exposed = new TreeSet<>();
+  private final Set<Integer> changingBack = new HashSet<>();
 
   ReturningRecords(
       TableWork table, LoadOptions options, WriteRecord load, History history, EarlierLists lists) {
@@ -52,13 +54,14 @@ final class ReturningRecords {
     this.options = options;
     this.history = history;
     this.lists = lists;
+    timestamp = load.timestamp;
     takesChangesBack =
         options.allows(Allow.POSSIBLE_REPEATS) && !options.allows(Allow.KNOWN_RECORDS);
     earlier =
         history.writes.stream().filter(write -> write.timestamp < load.timestamp).collect(toList());
     // A record without a time says what holds now, as does one that comes with a replace.
     looks = load.feed != null && !options.isCorrection && !options.input.timeColumns.isEmpty();
-    corrections = new Corrections(looks ? earlier : List.of(), !takesChangesBack);
+    corrections = new Corrections(looks ? earlier : List.of());
   }
 
   /** The latest first, as only so many lists are read. */
@@ -74,14 +77,24 @@ final class ReturningRecords {
         .collect(toList());
   }
 
-  /** Returns whether the build has not looked among all the loads that it should. */
-  boolean review(Returns found) {
+  /**
+   * Returns whether the build has not looked among all the loads that it should, or has changed
+   * only some of a file's values back.
+   */
+  boolean review(Returns found, List<FileChange> files) {
     int known = sources().size();
     exposed.addAll(found.exposed);
-    return sources().size() > known;
+    boolean again = sources().size() > known;
+    for (FileChange file : takesChangesBack ? files : List.<FileChange>of()) {
+      if (file.hasOriginal() && found.find(file.number, Sign.OUTDATED).isPresent()) {
+        again |= changingBack.add(file.number);
+      }
+    }
+    return again;
   }
 
-  void addTo(Comparison comparison, List<FileChange> files) throws IOException {
+  void addTo(Comparison comparison) throws IOException {
+    comparison.changingBack.addAll(changingBack);
     comparison.takesChangesBack = takesChangesBack;
     comparison.oldestAlive = looks ? oldestAlive() : Long.MAX_VALUE;
     comparison.lastUnlisted =
@@ -90,22 +103,11 @@ final class ReturningRecords {
             .mapToLong(write -> write.timestamp)
             .max()
             .orElse(0);
-    List<WriteRecord> sources = sources();
-    for (FileChange file : sources.isEmpty() ? List.<FileChange>of() : files) {
-      if (!file.history.file.folders().isEmpty()) {
-        comparison.folders.put(file.number, foldersOf(file.history.file));
-      }
-    }
     // A list misleads without what later loads have withdrawn from it.
     boolean isCurrent = true;
-    for (WriteRecord load : sources) {
+    for (WriteRecord load : sources()) {
       RowFiles list = isCurrent ? lists.of(load).orElse(null) : null;
-      List<SourceFile> itsFiles =
-          list == null || comparison.folders.isEmpty()
-              ? List.of()
-              : table.ledger.fileLists().of(load);
-      comparison.lookAmong(
-          load, list, itsFiles.stream().map(ReturningRecords::foldersOf).collect(toSet()));
+      comparison.lookAmong(load, list);
       if (load.withdraws) {
         Optional<Comparison.Withdrawal> withdrawal =
             list == null ? Optional.empty() : lists.withdrawalBy(load);
@@ -113,10 +115,6 @@ final class ReturningRecords {
         isCurrent = withdrawal.isPresent();
       }
     }
-  }
-
-  private static int foldersOf(SourceFile file) {
-    return file.folders().hashCode();
   }
 
   private long oldestAlive() throws IOException {
@@ -130,7 +128,7 @@ final class ReturningRecords {
     List<String> reasons = new ArrayList<>();
     if (!options.allows(Allow.KNOWN_RECORDS) && !file.isCopy()) {
       removed(file, found).ifPresent(reasons::add);
-      outdated(file, found).ifPresent(reasons::add);
+      outdated(file, found).filter(unused -> !takesChangesBack).ifPresent(reasons::add);
     }
     if (!options.allows(Allow.POSSIBLE_REPEATS)) {
       doubtful(file, found).ifPresent(reasons::add);
@@ -173,10 +171,10 @@ final class ReturningRecords {
         .map(
             record ->
                 String.format(
-                    "repeats records that load %s has changed since, such as one at %s. To keep the"
+                    "repeats records that %s has changed since, such as one at %s. To keep the"
                         + " later values and load the rest, pass %s. If the values have changed"
                         + " back, pass %s instead",
-                    writeOf(record),
+                    record.write == timestamp ? "another new file" : "load " + writeOf(record),
                     timeOf(record),
                     Allow.KNOWN_RECORDS.option(),
                     Allow.POSSIBLE_REPEATS.option()));
@@ -191,8 +189,8 @@ final class ReturningRecords {
             record ->
                 String.format(
                     "would change rows that %s has corrected or deleted, such as one at %s. Whether"
-                        + " those records are new or come again cannot be told, as after clean or"
-                        + " under another name=value folder. To load them over that write, pass %s."
+                        + " those records are new or come again cannot be told, as where a list of"
+                        + " records is gone after clean. To load them over that write, pass %s."
                         + " To keep its rows as they are, take them out of the file",
                     writeOf(record), timeOf(record), Allow.POSSIBLE_REPEATS.option()));
   }

@@ -1,0 +1,112 @@
+package io.saltload.build.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.saltload.internal.layout.CellFormat;
+import io.saltload.internal.layout.Column;
+import io.saltload.proof.receipt.Digests;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SortedMap;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** Takes what name=value folders add to a record out of its hash. */
+public final class FolderColumns {
+  /** Some texts, end to end. */
+  private static final class Texts implements CellFormat.Values {
+    private final byte[] bytes;
+    private final int[] starts;
+
+    Texts(byte[][] texts) {
+      bytes = Bytes.add(texts);
+      starts = new int[texts.length + 1];
+      for (int i = 0; i < texts.length; i++) {
+        starts[i + 1] = starts[i] + texts[i].length;
+      }
+    }
+
+    @Override
+    public boolean has(int column) {
+      return true;
+    }
+
+    @Override
+    public byte[] bytes() {
+      return bytes;
+    }
+
+    @Override
+    public int start(int column) {
+      return starts[column];
+    }
+
+    @Override
+    public int end(int column) {
+      return starts[column + 1];
+    }
+  }
+
+  private final RowRules rules;
+
+  /** Their places in the dictionary. */
+  private final BitSet indexes = new BitSet();
+
+  /** The other columns of the last packed row, and their encoder. */
+  private @Nullable List<Column> others;
+
+  private CellFormat.@Nullable Encoder packer;
+
+  public FolderColumns(RowRules rules) {
+    this.rules = rules;
+    for (int i = 0; i < rules.dictionary.size(); i++) {
+      indexes.set(i, rules.folderColumns.contains(rules.dictionary.get(i)));
+    }
+  }
+
+  /** Returns the hash that a row's record would have outside any such folder. */
+  public long hashWithout(byte[] row, long hash) {
+    if (rules.folderColumns.isEmpty()) {
+      return hash;
+    }
+    long keyHash = Digests.of(row, RowBytes.KEY_OFFSET, RowBytes.keyLength(row));
+    return rules.cells.namesCellsForColumns()
+        ? hash - termsIn(row, keyHash)
+        : hashRepacked(row, keyHash);
+  }
+
+  private long termsIn(byte[] row, long keyHash) {
+    long sum = 0;
+    for (RowBytes.Cells cell = new RowBytes.Cells(row, rules.dictionary); cell.next(); ) {
+      if (cell.index >= 0 && indexes.get(cell.index)) {
+        long value =
+            cell.isCleared
+                ? RowBytes.NO_VALUE
+                : Digests.of(row, cell.valueOffset, cell.valueLength);
+        sum += Digests.cell(keyHash, Digests.column(cell.column()), value);
+      }
+    }
+    return sum;
+  }
+
+  private long hashRepacked(byte[] row, long keyHash) {
+    SortedMap<Column, byte[]> values = RowBytes.columnsOf(row, rules);
+    rules.folderColumns.forEach(values::remove);
+    List<Column> columns = List.copyOf(values.keySet());
+    if (!columns.equals(others)) {
+      others = columns;
+      packer = rules.cells.encoderFor(columns);
+    }
+    CellFormat.Encoder encoder = requireNonNull(packer);
+    long[] sum = {0};
+    encoder.encode(
+        new Texts(values.values().toArray(byte[][]::new)),
+        (cell, bytes, offset, length) ->
+            sum[0] +=
+                Digests.cell(
+                    keyHash,
+                    Digests.column(encoder.cells().get(cell)),
+                    Digests.of(bytes, offset, length)));
+    return sum[0];
+  }
+}
