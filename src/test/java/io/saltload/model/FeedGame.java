@@ -193,11 +193,12 @@ final class FeedGame {
     while (!keys.isEmpty() && !oneIn(8)) {
       String key = keys.remove(random.nextInt(keys.size()));
       // Without lists, it would conflict with a change that is due.
-if (!rules.hasCleaned() || files.entrySet().stream()
-          .noneMatch(
-              file ->
-                  file.getValue().records.containsKey(key)
-                      && rules.isDue(file.getKey(), file.getValue()))) {
+      if (!rules.hasCleaned()
+          || files.entrySet().stream()
+              .noneMatch(
+                  file ->
+                      file.getValue().records.containsKey(key)
+                          && rules.isDue(file.getKey(), file.getValue()))) {
         records.putIfAbsent(
             key, rules.outdatedValue(key).filter(old -> isStale).orElse(rules.inEffect().get(key)));
       }
@@ -315,7 +316,9 @@ if (!rules.hasCleaned() || files.entrySet().stream()
           boolean lacksRecords = onChange.isEmpty() && hasLost;
           boolean mayWait =
               hasLost && onChange.endsWith("replace") && rules.mayLackAList(files.keySet());
-          boolean mayAsk = !keepsDeletes && (rules.mayBeDeliveredAgain(path, content) || followsAChange(path, due));
+          boolean mayAsk =
+              !keepsDeletes
+                  && (rules.mayBeDeliveredAgain(path, content) || followsAChange(path, due));
           if (lacksRecords || !(mayWait || mayAsk || rules.mayBeUntold(path, content))) {
             assertThat(held.contains(path)).as("%s is held", path).isEqualTo(lacksRecords);
           }
@@ -333,14 +336,25 @@ if (!rules.hasCleaned() || files.entrySet().stream()
         onChange.endsWith("replace"));
   }
 
-  /** Returns whether an export repeats a record to which an earlier file of its run gives other values. */
-private boolean followsAChange(String path, NavigableMap<String, FeedRules.Content> run) {
-return copies.contains(path) && run.headMap(path).values().stream()
-.flatMap(earlier -> earlier.records.entrySet().stream())
-.anyMatch(record -> !record.getValue().equals(run.get(path).records.getOrDefault(record.getKey(), record.getValue())));
-}
+  /**
+   * Returns whether an export repeats a record to which an earlier file of its run gives other
+   * values.
+   */
+  private boolean followsAChange(String path, NavigableMap<String, FeedRules.Content> run) {
+    return copies.contains(path)
+        && run.headMap(path).values().stream()
+            .flatMap(earlier -> earlier.records.entrySet().stream())
+            .anyMatch(
+                record ->
+                    !record
+                        .getValue()
+                        .equals(
+                            run.get(path)
+                                .records
+                                .getOrDefault(record.getKey(), record.getValue())));
+  }
 
-private void meddle(int draw) throws IOException {
+  private void meddle(int draw) throws IOException {
     String key = pick(files.get(pick(files.keySet())).records.keySet());
     FeedRules before = rules.copy();
     if (draw < (hasTemplate ? 3 : 2)) {

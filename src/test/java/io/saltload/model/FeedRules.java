@@ -185,9 +185,11 @@ final class FeedRules {
                     .isEmpty());
   }
 
-  boolean hasCleaned() { return hasCleaned; }
+  boolean hasCleaned() {
+    return hasCleaned;
+  }
 
-void clean() {
+  void clean() {
     hasCleaned = true;
     versions.forEach(
         version -> {
