@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -17,6 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -38,6 +40,7 @@ public final class InputFiles {
   private final List<String> missing = new ArrayList<>();
   private final List<String> barren = new ArrayList<>();
   private final List<String> hollow = new ArrayList<>();
+  private final List<Path> namedMarkers = new ArrayList<>();
   private long bytes;
   private final Set<Path> globbedFolders = new HashSet<>();
   private final Set<Path> roots = new HashSet<>();
@@ -62,9 +65,12 @@ public final class InputFiles {
           noteIfUnfinished(parent, fs.listStatus(parent));
         }
         noteIfPartitioned(fs, match.isDirectory() ? match.getPath() : parent);
+        boolean isNamed = match.getPath().getName().equals(path.getName());
+        if (isNamed && match.isFile() && match.getLen() > 0 && isHidden(match)) {
+          namedMarkers.add(match.getPath());
+        }
         // A folder that the user names outright is meant, even if its name looks like a marker's.
-        found |=
-            add(fs, match, match.isDirectory() && match.getPath().getName().equals(path.getName()));
+        found |= add(fs, match, isNamed && match.isDirectory());
       }
       if (!found) {
         barren.add(input);
@@ -178,6 +184,22 @@ public final class InputFiles {
 
   public List<SourceFile> files() {
     return List.copyOf(files.values());
+  }
+
+  /**
+   * Returns a file that was named outright and is passed over for its name, though it ends as one
+   * that is listed. A shell's {@code *} names true markers too.
+   */
+  public Optional<String> mistakenForMarker() {
+    return namedMarkers.stream()
+        .filter(
+            marker -> {
+              String extension = FilenameUtils.getExtension(marker.getName());
+              return !extension.isEmpty()
+                  && files.keySet().stream().anyMatch(file -> file.endsWith("." + extension));
+            })
+        .map(SourceFile::shown)
+        .findFirst();
   }
 
   /** Returns the inputs, and the names in their braces, that matched nothing. */

@@ -19,6 +19,7 @@ import io.saltload.input.time.TimeInference;
 import io.saltload.internal.Printable;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,7 @@ public final class HeaderFinder {
   private static final Pattern DIGITS_OF_A_TIME = Pattern.compile("^\\s*+\\d{4}|\\d:\\d\\d");
 
   private static final int PEEKED_BYTES = 2048;
+  private static final int KEPT_TITLE_CHARS = 8 << 20;
 
   private final SourceOpener opener;
   private final InputOptions options;
@@ -52,7 +54,11 @@ public final class HeaderFinder {
   private boolean mayHoldRecords;
   private int titles;
   private @Nullable String firstTitle;
-  private String lastTitle = "";
+
+  /** The lines above the header, up to some megabytes. */
+  private final List<String> above = new ArrayList<>();
+
+  private long charsAbove;
 
   /** The options that read a header whose names are set apart by spaces, if one has been seen. */
   private String spacedRemedy = "";
@@ -154,7 +160,10 @@ public final class HeaderFinder {
   private void noteTitle(String line) {
     titles++;
     firstTitle = firstTitle == null ? line : firstTitle;
-    lastTitle = line;
+    if (charsAbove < KEPT_TITLE_CHARS) {
+      above.add(line);
+    }
+    charsAbove += line.length();
     if (line.length() < PEEKED_BYTES) {
       List<String> words = List.of(line.strip().split(" +", -1));
       if (spacedRemedy.isEmpty()
@@ -260,10 +269,7 @@ public final class HeaderFinder {
       return null;
     }
     if (options.fieldNames.isEmpty()) {
-      if (firstTitle != null) {
-        requireNoRecord(firstTitle, source);
-        requireNoRecord(lastTitle, source);
-      }
+      above.forEach(title -> requireNoRecord(title, source));
       lines += framer.lines();
       framer.advance();
     }

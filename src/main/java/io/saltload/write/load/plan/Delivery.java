@@ -166,6 +166,13 @@ public final class Delivery {
     if (source != null) {
       return;
     }
+    Optional<String> hidden = listed.mistakenForMarker();
+    if (hidden.isPresent()) {
+      throw SaltloadException.badOptions(
+          "%s would be passed over, as its name starts with _ or a dot; rename it to load it, or"
+              + " take it out of --input",
+          hidden.get());
+    }
     if (options.replace || listed.files().isEmpty()) {
       requireComplete(options);
     }
