@@ -404,6 +404,103 @@ class ReturningRecordsTest {
     assertThat(feed.rows()).containsExactly("00:10 a 1", row, "00:30 c 1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --cells packed", " --columns day,v"})
+  void jsonLinesAreKnownInAnotherDatedFolder(String cells) throws IOException {
+    String lines =
+        "{'t':'2024-01-01T00:10','id':'a','v':1}\n{'t':'2024-01-01T00:20','id':'b','v':1}\n"
+            .replace('\'', '"');
+    feed.cluster.write("/in/day=1/a.jsonl", lines);
+    feed.write(FEED + cells).ok();
+    feed.run("delete --id-value b").ok();
+    feed.cluster.write("/in/day=2/a.jsonl", lines);
+    feed.write(FEED + cells).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --only-new", " --only-new --no-undo"})
+  void otherColumnsAreNoCorrectionOfADatedSnapshot(String options) throws IOException {
+    load("day=1/a", "00:20 b 1");
+    load("day=2/a", "00:20 b 1");
+    feed.cluster.write("/other/a.csv", "t,id,w\n2024-01-01T00:20,b,7\n");
+    feed.write("load --input /other" + options).ok();
+    load("day=3/a", "00:20 b 1");
+    assertThat(feed.rows()).containsExactly("00:20 b 3 1 7");
+  }
+
+  @Test
+  void aCorrectionOfAFoldersValueAloneHoldsTheNextExport() throws IOException {
+    load("day=1/site=n/a", "00:20 b 1");
+    feed.write("load --input " + feed.file("/fix/day=1/site=s/a.csv", "00:20 b 1")).ok();
+    deliver("day=2/site=n/a", "00:20 b 1");
+    assertThat(held(feed.write(FEED))).containsExactly("day=2/site=n/a.csv");
+  }
+
+  @Test
+  void datedExportsHandACorrectionOnUntilItIsUndone() throws IOException {
+    load("day=1/a", "00:10 a 1", "00:20 b 1");
+    String fix =
+        feed.write("load --input " + feed.file("/fix.csv", "00:20 b 2")).ok().text("loadId");
+    for (String day : List.of("2", "3", "4")) {
+      FileStatus[] older = feed.cluster.fs().globStatus(new Path("saltload-work/t/*/*/*/records"));
+      load("day=" + day + "/a", "00:10 a 1", "00:20 b 1");
+      assertThat(feed.rows()).containsExactly("00:10 a " + day + " 1", "00:20 b 1 2");
+      for (FileStatus lists : older) {
+        feed.cluster.fs().delete(lists.getPath(), true);
+      }
+    }
+    feed.run("undo --load-id " + fix).ok();
+    load("day=5/a", "00:10 a 1", "00:20 b 1");
+    assertThat(feed.rows()).containsExactly("00:10 a 5 1", "00:20 b 5 1");
+  }
+
+  @Test
+  void aSnapshotThatHasCaughtUpWithACorrectionLoadsBehindAStaleOne() throws IOException {
+    load("day=1/a", "00:20 b 1");
+    fix("00:20 b 2");
+    deliver("day=2/a", "00:20 b 1");
+    feed.file("/in/day=3/a.csv", "00:20 b 2");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:20 b 3 2");
+  }
+
+  @Test
+  void valuesThatChangeBackLeaveAReplaceAndAFixBesideOtherColumns() throws IOException {
+    load("a", "00:10 x 1", "00:20 e 1", "01:20 b 1");
+    load("b", "00:30 d 1");
+    load("c", "00:30 d 2", "01:20 b 2");
+    feed.write(
+            DELETE_HOUR.replace(
+                "delete", "load --replace --input " + feed.file("/hour.csv", "01:30 c 1")))
+        .ok();
+    fix("00:20 e 9");
+    feed.cluster.write("/other/a.csv", "t,id,w\n2024-01-01T00:20,e,7\n");
+    feed.write("load --only-new --input /other").ok();
+    deliver("all", "00:10 x 1", "00:20 e 1", "01:20 b 1", "00:30 d 1");
+    feed.write(FEED + " --allow possible-repeats").ok();
+    assertThat(feed.rows()).containsExactly("00:10 x 1", "00:20 e 9 7", "00:30 d 1", "01:30 c 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'00:05 z 1,00:10 a 1,00:20 b 1,00:30 c 1', true",
+    "'00:10 a 1,00:20 b 1,00:30 c 1,00:05 z 1', true",
+    "'00:30 c 1,00:20 b 1,00:10 a 1', false"
+  })
+  void anotherFeedsMergeSparesARecordButItsCopyDoesNot(String records, boolean spares)
+      throws IOException {
+    load("first", "00:05 z 1");
+    feed.file("/in/a.csv", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    feed.write(FEED).ok();
+    fix("00:10 a 2", "00:30 c 2");
+    feed.file("/other/day.csv", records.split(","));
+    feed.write("load --only-new --input /other").ok();
+    feed.file("/in/a.csv", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows().contains("00:20 b 1")).isEqualTo(spares);
+  }
+
   @Test
   void snapshotsThatDifferOnlyInTheirFoldersLoadInTheirOrder() throws IOException {
     load("day=1/a", "00:10 a 1", "00:20 b 1");
@@ -443,13 +540,14 @@ class ReturningRecordsTest {
 
   @Test
   void aFilesOwnEarlierNamesAndCopiesSpareNothing() throws IOException {
+    load("renamed", "00:01 z 1");
     load("a", "00:10 a 1", "00:20 b 1");
     load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
-    load("renamed", "00:10 a 1", "00:20 b 1", "00:30 c 1");
-    load("copy", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    load("renamed", "00:10 a 1", "00:20 b 1", "00:30 c 1", "00:40 d 1");
+    load("copy", "00:10 a 1", "00:20 b 1", "00:30 c 1", "00:40 d 1");
     deliver("renamed", "00:10 a 1", "00:30 c 1");
     feed.write(FEED + " --on-change replace").ok();
-    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:30 c 1");
+    assertThat(feed.rows()).containsExactly("00:01 z 1", "00:10 a 1", "00:30 c 1");
   }
 
   @Test

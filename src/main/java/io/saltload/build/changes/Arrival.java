@@ -4,7 +4,10 @@ import io.saltload.build.rows.RowBytes;
 
 /** One file's record of a key. */
 final class Arrival {
-  /** Whether other files of the same build bring new values for its key. */
+  /**
+   * Whether a later file of the build has other values for its key, or an earlier one's are
+   * written.
+   */
   enum Rivals {
     NONE,
     LATER,

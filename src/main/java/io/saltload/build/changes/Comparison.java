@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  * reducers as JSON.
  */
 public final class Comparison {
-  /** Stand for files that are not in this build: those of its input, and any others. */
+  /** Stands for a file of the input that is not in this build. */
   static final int ELSEWHERE = -1;
 
+  /** Stands for a file outside the input. */
   static final int OUTSIDE = -2;
 
   /** Some times of an earlier file, which stand for one of this build's. */
@@ -60,9 +61,11 @@ public final class Comparison {
     final long timestamp;
     final TimeWindow times;
     final boolean isOfFeed;
+    final boolean sharesColumns;
     final @Nullable RowFiles list;
 
-    Source(WriteRecord load, @Nullable RowFiles list) {
+    Source(WriteRecord load, @Nullable RowFiles list, boolean sharesColumns) {
+      this.sharesColumns = sharesColumns;
       timestamp = load.timestamp;
       times = load.recordTimes();
       isOfFeed = load.feed != null;
@@ -114,9 +117,10 @@ public final class Comparison {
 
   /** Where the last write of a record has been undone, its row has an earlier value, or none. */
   RecordList.@Nullable Entry afterUndos(RecordList.Entry record) {
-    return !undone.contains(record.last)
-        ? record
-        : undone.contains(record.first) ? null : record.withoutLastWrite();
+    if (undone.contains(record.last)) {
+      return undone.contains(record.first) ? null : record.withoutLastWrite();
+    }
+    return record.changed > 0 && undone.contains(record.changed) ? record.changedBy(0) : record;
   }
 
   /**
@@ -137,8 +141,8 @@ public final class Comparison {
   }
 
   /** Names a load whose records any file may repeat, with its list if it has one. */
-  public void lookAmong(WriteRecord load, @Nullable RowFiles list) {
-    sources.add(new Source(load, list));
+  public void lookAmong(WriteRecord load, @Nullable RowFiles list, boolean sharesColumns) {
+    sources.add(new Source(load, list, sharesColumns));
     lastUnlisted = Math.max(lastUnlisted, list == null ? load.timestamp : 0);
   }
 

@@ -24,17 +24,31 @@ final class EarlierRecords implements Closeable {
     RecordList.@Nullable Entry same;
 
     RecordList.@Nullable Entry alike;
+    private RecordList.@Nullable Entry fedAlike;
 
-    /** When any load last wrote such a record, and when a feed did. */
+    /** When any load last wrote values in its columns, and when a feed did. */
     long lastWritten;
 
     long lastFed;
 
-    private void add(Arrival record, RecordList.Entry entry, boolean isOfFeed) {
+    private void add(Arrival record, RecordList.Entry entry, Comparison.Source source) {
       same = entry.hash == record.hash ? later(same, entry) : same;
-      alike = entry.bareHash == record.bareHash ? later(alike, entry) : alike;
-      lastWritten = Math.max(lastWritten, entry.last);
-      lastFed = Math.max(lastFed, isOfFeed ? entry.last : 0);
+      if (entry.bareHash == record.bareHash) {
+        alike = later(alike, entry);
+        fedAlike = source.isOfFeed ? later(fedAlike, entry) : fedAlike;
+      }
+      if (source.sharesColumns) {
+        lastWritten = Math.max(lastWritten, Math.max(entry.last, entry.changed));
+        lastFed = Math.max(lastFed, source.isOfFeed ? entry.last : 0);
+      }
+    }
+
+    /**
+     * Returns the entry since which a change to the row counts: a plain load may have corrected
+     * just a folder's value.
+     */
+    RecordList.@Nullable Entry baseline() {
+      return fedAlike != null && alike != null && fedAlike.hash != alike.hash ? fedAlike : alike;
     }
   }
 
@@ -115,7 +129,7 @@ final class EarlierRecords implements Closeable {
       if (listing.source.times.contains(record.millis)) {
         for (RecordList.Entry entry : listing.of(record.key)) {
           if (entry.millis == record.millis) {
-            found.add(record, entry, listing.source.isOfFeed);
+            found.add(record, entry, listing.source);
           }
         }
       }

@@ -1,9 +1,8 @@
 package io.saltload.build.changes;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import io.saltload.build.rows.FolderColumns;
+import io.saltload.build.rows.BareHash;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -52,7 +51,7 @@ public final class RecordTracker implements Closeable {
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
   private final Differences differences;
-  private final FolderColumns folders;
+  private final BareHash bareHash;
   private final ReturnFinder returns;
   private final Task task;
   private final PriorityQueue<Map.Entry<Long, RecordList.Reader>> earlier =
@@ -69,7 +68,7 @@ public final class RecordTracker implements Closeable {
   /** The records that this build's files have for it. */
   private final List<Arrival> arrivals = new ArrayList<>();
 
-  /** Other files have its record, if it was last written by this timestamp. */
+  /** Other files spare the key from withdrawal, unless it was written after this timestamp. */
   private long keptUpTo;
 
   public RecordTracker(
@@ -78,10 +77,10 @@ public final class RecordTracker implements Closeable {
       Task task,
       RecordList.Writer list,
       Withdrawals withdrawals,
-      FolderColumns folders,
+      BareHash bareHash,
       ReturnFinder returns,
       Differences differences) {
-    this.folders = folders;
+    this.bareHash = bareHash;
     this.comparison = comparison;
     this.timestamp = timestamp;
     this.task = task;
@@ -192,7 +191,7 @@ public final class RecordTracker implements Closeable {
 
   /** Takes a file's row of the current key. */
   public void offer(int file, byte[] row, long hash) {
-    arrivals.add(new Arrival(file, key, row, hash, folders.hashWithout(row, hash)));
+    arrivals.add(new Arrival(file, key, row, hash, bareHash.of(row, hash)));
   }
 
   /**
@@ -204,18 +203,18 @@ public final class RecordTracker implements Closeable {
     if (arrivals.size() == 1) {
       known[0] = list(arrivals.get(0));
     } else {
-      Set<Long> values =
-          arrivals.stream()
-              .filter(record -> !isInItsFile(record))
-              .map(record -> record.bareHash)
-              .collect(toSet());
+      Set<Long> later = new HashSet<>();
+      for (int i = known.length - 1; i >= 0; i--) {
+        Arrival record = arrivals.get(i);
+        record.rivals = hasOther(later, record) ? Arrival.Rivals.LATER : Arrival.Rivals.NONE;
+        if (!isInItsFile(record)) {
+          later.add(record.bareHash);
+        }
+      }
       Set<Long> written = new HashSet<>();
       for (int i = 0; i < known.length; i++) {
         Arrival record = arrivals.get(i);
-        record.rivals =
-            hasOther(written, record)
-                ? Arrival.Rivals.EARLIER
-                : hasOther(values, record) ? Arrival.Rivals.LATER : Arrival.Rivals.NONE;
+        record.rivals = hasOther(written, record) ? Arrival.Rivals.EARLIER : record.rivals;
         known[i] = list(record);
         if (!known[i]) {
           written.add(record.bareHash);
@@ -264,10 +263,13 @@ public final class RecordTracker implements Closeable {
     if (first != timestamp) {
       differences.oldest.merge(file, first, Math::min);
     }
+    RecordList.Entry known = inOther != null ? inOther : before;
+    long changed = known != null && known.last == last ? known.changed : 0;
     list.add(
         key,
         file,
-        new RecordList.Entry(record.hash, record.bareHash, record.millis, first, last, false));
+        new RecordList.Entry(
+            record.hash, record.bareHash, record.millis, first, last, changed, false));
     return last != timestamp;
   }
 

@@ -69,9 +69,10 @@ public final class ReturnFinder implements Closeable {
     RecordList.Entry same = lastTaken(record, found, corrected);
     if (same == null) {
       long unlisted = earlier.unlisted.at(record.millis);
-      if (found.alike != null && corrected.any() > found.alike.last) {
-        doubt(record, found.alike.last, true, corrected);
-      } else if (found.alike == null && unlisted > 0 && !hasChanged) {
+      RecordList.Entry alike = found.baseline();
+      if (alike != null && corrected.any() > alike.last) {
+        doubt(record, alike.last, true, corrected);
+      } else if (alike == null && unlisted > 0 && !hasChanged) {
         doubt(record, unlisted, false, corrected);
       }
       return null;
@@ -107,10 +108,13 @@ public final class ReturnFinder implements Closeable {
     if (found.same != null || found.alike == null) {
       return found.same;
     }
-    boolean hasChanged =
-        record.rivals != Arrival.Rivals.NONE
-            || Math.max(found.lastWritten, corrected.removal()) > found.alike.last;
-    return hasChanged ? found.alike : null;
+    if (found.lastWritten > found.alike.last) {
+      // That write's own list may go before this one.
+      return found.alike.changedBy(found.lastWritten);
+    }
+    return record.rivals != Arrival.Rivals.NONE || corrected.removal() > found.alike.last
+        ? found.alike
+        : null;
   }
 
   /**
@@ -126,7 +130,10 @@ public final class ReturnFinder implements Closeable {
       return timestamp;
     }
     long deleted = Math.max(corrected.delete(), corrected.of(Kind.RETENTION));
-    return found.lastFed > Math.max(same.last, deleted) ? found.lastFed : 0;
+    return found.lastFed > Math.max(same.last, deleted)
+            && found.lastFed >= corrected.of(Kind.REPLACE)
+        ? found.lastFed
+        : 0;
   }
 
   /**

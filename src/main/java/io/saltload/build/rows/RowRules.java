@@ -139,10 +139,13 @@ public final class RowRules {
       return Optional.of(refusal);
     }
     SortedMap<Column, Integer> fields = columnsFor(names);
-    int firstFolder = source.names().orElse(sample.looseNames()).size();
+    int firstFolder = source.names().map(List::size).orElse(0);
+    Set<String> folders = sample.heads.opener.foldersOf(listed).keySet();
     fields.forEach(
         (column, field) -> {
-          if (field >= firstFolder && !folderColumns.contains(column)) {
+          if (field >= firstFolder
+              && folders.contains(names.get(field))
+              && !folderColumns.contains(column)) {
             folderColumns.add(column);
           }
         });
@@ -211,6 +214,14 @@ public final class RowRules {
   /** Returns the time columns, and then those of the id or the template. */
   public List<String> keyColumns() {
     return Stream.concat(input.timeColumns.stream(), keys.idColumns().stream()).collect(toList());
+  }
+
+  /** Returns those of some stored columns that neither the key nor a folder fills. */
+  public Set<String> valuesAmong(Set<String> columns) {
+    Set<String> values = new HashSet<>(columns);
+    Stream.concat(columnsFor(keyColumns()).keySet().stream(), folderColumns.stream())
+        .forEach(column -> values.remove(column.toString()));
+    return values;
   }
 
   /** Returns whether identical records in one file become rows of their own. */

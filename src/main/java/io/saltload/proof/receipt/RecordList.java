@@ -19,8 +19,8 @@ import org.apache.hadoop.io.WritableUtils;
  *      how long before that first, how much later its time is than the last row's
  * </pre>
  *
- * Where folders add to a record, the number's bits are inverted, and its bare hash follows the
- * other.
+ * Where folders add to a record, the number's bits are inverted, and its hash is followed by the
+ * bare one and by the timestamp of a change to its row.
  */
 public final class RecordList {
   private RecordList() {}
@@ -39,10 +39,21 @@ public final class RecordList {
 
     public final long last;
 
+    /** That of a later write which is known to have changed its row, or 0. */
+    public final long changed;
+
     /** Whether the file no longer has it, though its row has stayed. */
     public final boolean isLost;
 
-    public Entry(long hash, long bareHash, long millis, long first, long last, boolean isLost) {
+    public Entry(
+        long hash,
+        long bareHash,
+        long millis,
+        long first,
+        long last,
+        long changed,
+        boolean isLost) {
+      this.changed = changed;
       this.bareHash = bareHash;
       this.millis = millis;
       this.hash = hash;
@@ -52,12 +63,16 @@ public final class RecordList {
     }
 
     public Entry lost() {
-      return new Entry(hash, bareHash, millis, first, last, true);
+      return new Entry(hash, bareHash, millis, first, last, changed, true);
+    }
+
+    public Entry changedBy(long write) {
+      return new Entry(hash, bareHash, millis, first, last, write, isLost);
     }
 
     /** Returns it as first written, with a value that no record has. */
     public Entry withoutLastWrite() {
-      return new Entry(~hash, ~bareHash, millis, first, first, isLost);
+      return new Entry(~hash, ~bareHash, millis, first, first, 0, isLost);
     }
 
     public boolean isOf(long recordHash, long recordMillis) {
@@ -82,11 +97,12 @@ public final class RecordList {
     public void add(byte[] key, int file, Entry entry) throws IOException {
       writeKey(key);
       int number = 2 * file + (entry.isLost ? 1 : 0);
-      boolean hasFolders = entry.bareHash != entry.hash;
-      WritableUtils.writeVInt(out, hasFolders ? ~number : number);
+      boolean isLong = entry.bareHash != entry.hash || entry.changed > 0;
+      WritableUtils.writeVInt(out, isLong ? ~number : number);
       out.writeLong(entry.hash);
-      if (hasFolders) {
+      if (isLong) {
         out.writeLong(entry.bareHash);
+        WritableUtils.writeVLong(out, entry.changed);
       }
       WritableUtils.writeVLong(out, timestamp - entry.last);
       WritableUtils.writeVLong(out, entry.last - entry.first);
@@ -98,7 +114,7 @@ public final class RecordList {
 
   /** Reads such files. A key comes once for each file that has it. */
   public static final class Reader extends RowCursor {
-    private static final Entry NONE = new Entry(0, 0, 0, 0, 0, false);
+    private static final Entry NONE = new Entry(0, 0, 0, 0, 0, 0, false);
 
     public int file;
     public Entry entry = NONE;
@@ -121,6 +137,7 @@ public final class RecordList {
       int number = signed < 0 ? ~signed : signed;
       long hash = in.readLong();
       long bareHash = signed < 0 ? in.readLong() : hash;
+      long changed = signed < 0 ? WritableUtils.readVLong(in) : 0;
       long last = timestamp - WritableUtils.readVLong(in);
       file = number / 2;
       long first = last - WritableUtils.readVLong(in);
@@ -131,6 +148,7 @@ public final class RecordList {
               entry.millis + WritableUtils.readVLong(in),
               first,
               last,
+              changed,
               number % 2 == 1);
     }
   }

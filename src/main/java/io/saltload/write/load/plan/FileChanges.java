@@ -10,6 +10,7 @@ import io.saltload.build.Extras;
 import io.saltload.build.FileFindings;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Differences;
+import io.saltload.build.rows.RowRules;
 import io.saltload.input.InputHeads;
 import io.saltload.input.files.SourceFile;
 import io.saltload.input.record.Blame;
@@ -62,7 +63,7 @@ public final class FileChanges {
   private final List<FileChange> files = new ArrayList<>();
   private final EarlierLists lists;
   private final ReturningRecords returning;
-  private final OtherFiles others;
+  private final SparingFiles others;
 
   private boolean hasLookedForOriginals;
 
@@ -77,7 +78,7 @@ public final class FileChanges {
     history = table.ledger.history();
     lists = new EarlierLists(table);
     returning = new ReturningRecords(table, options, load, history, lists);
-    others = new OtherFiles(table, options, load.timestamp, history, files, lists);
+    others = new SparingFiles(table, options, load.timestamp, history, files, lists);
     listsRecords =
         options.readsFiles()
             && !options.input.isImportTsv
@@ -140,7 +141,7 @@ public final class FileChanges {
   }
 
   /** Learns from a build, and returns whether that must be made again. */
-  boolean review(BuildResult built) throws IOException {
+  boolean review(BuildResult built, RowRules rules) throws IOException {
     if (load.feed == null) {
       return false;
     }
@@ -152,7 +153,7 @@ public final class FileChanges {
       hasLookedForOriginals = true;
       again |= findOriginals(built);
     }
-    again |= returning.review(built.differences.returns, files);
+    again |= returning.review(built, rules, files);
     for (FileChange file : again ? List.<FileChange>of() : files) {
       boolean withdraws =
           onChange() == LoadOptions.OnChange.REPLACE

@@ -156,7 +156,7 @@ public final class LoadInput {
                     options.writer,
                     changes.extras())
                 .run(attempt, table.steps.progress);
-      } while (changes.review(built));
+      } while (changes.review(built, rules));
     } finally {
       // Also when the build failed: a file that is still being written looks damaged.
       delivery.requireUnchanged(conf);

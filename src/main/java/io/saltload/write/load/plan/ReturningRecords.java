@@ -4,10 +4,12 @@ import static io.saltload.SaltloadException.badData;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.SaltloadException;
+import io.saltload.build.BuildResult;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.Corrections;
 import io.saltload.build.changes.Returns;
 import io.saltload.build.changes.Returns.Sign;
+import io.saltload.build.rows.RowRules;
 import io.saltload.input.record.Allow;
 import io.saltload.internal.Printable;
 import io.saltload.ledger.History;
@@ -19,6 +21,7 @@ import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +50,9 @@ final class ReturningRecords {
 
   private final TreeSet<Long> exposed = new TreeSet<>();
   private final Set<Integer> changingBack = new HashSet<>();
+
+  /** The columns that hold its records' values, where each is a cell. */
+  private Set<String> values = Set.of();
 
   ReturningRecords(
       TableWork table, LoadOptions options, WriteRecord load, History history, EarlierLists lists) {
@@ -81,7 +87,9 @@ final class ReturningRecords {
    * Returns whether the build has not looked among all the loads that it should, or has changed
    * only some of a file's values back.
    */
-  boolean review(Returns found, List<FileChange> files) {
+  boolean review(BuildResult built, RowRules rules, List<FileChange> files) {
+    Returns found = built.differences.returns;
+    values = rules.cells.namesCellsForColumns() ? rules.valuesAmong(built.columns) : Set.of();
     int known = sources().size();
     exposed.addAll(found.exposed);
     boolean again = sources().size() > known;
@@ -107,7 +115,7 @@ final class ReturningRecords {
     boolean isCurrent = true;
     for (WriteRecord load : sources()) {
       RowFiles list = isCurrent ? lists.of(load).orElse(null) : null;
-      comparison.lookAmong(load, list);
+      comparison.lookAmong(load, list, list == null || sharesColumnsWith(load));
       if (load.withdraws) {
         Optional<Comparison.Withdrawal> withdrawal =
             list == null ? Optional.empty() : lists.withdrawalBy(load);
@@ -115,6 +123,16 @@ final class ReturningRecords {
         isCurrent = withdrawal.isPresent();
       }
     }
+  }
+
+  /** A load that only adds other columns to a row corrects none of these records. */
+  private boolean sharesColumnsWith(WriteRecord load) throws IOException {
+    return values.isEmpty()
+        || table
+            .ledger
+            .shapeOf(load)
+            .filter(shape -> Collections.disjoint(values, shape.columns))
+            .isEmpty();
   }
 
   private long oldestAlive() throws IOException {

@@ -8,6 +8,7 @@ import io.saltload.build.changes.Comparison;
 import io.saltload.input.files.InputFiles;
 import io.saltload.input.files.SourceFile;
 import io.saltload.internal.key.TimeWindow;
+import io.saltload.ledger.FileContent;
 import io.saltload.ledger.FileIndex;
 import io.saltload.ledger.History;
 import io.saltload.ledger.WriteRecord;
@@ -15,8 +16,10 @@ import io.saltload.proof.receipt.RowFiles;
 import io.saltload.write.TableWork;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +28,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The files outside a load that may have a record which one of its own has dropped. */
-final class OtherFiles {
+final class SparingFiles {
   /** Takes some times of one file in a load's list. */
   private interface Keeper {
     void keep(long load, RowFiles list, int file, TimeWindow window);
@@ -41,7 +44,7 @@ final class OtherFiles {
   /** Listed only once a withdrawal asks for them. */
   private @Nullable List<FileHistory> ofInput;
 
-  OtherFiles(
+  SparingFiles(
       TableWork table,
       LoadOptions options,
       long timestamp,
@@ -123,13 +126,13 @@ final class OtherFiles {
   private List<FileHistory> repeaters(TimeWindow times) throws IOException {
     List<FileHistory> input =
         Stream.concat(own.stream().map(file -> file.history), ofInput().stream()).collect(toList());
-    long since =
+    List<FileIndex.Sighting> withdrawing =
         own.stream()
             .filter(file -> file.withdraws)
             .flatMap(file -> file.history.sightings.stream())
-            .mapToLong(sighting -> sighting.write.timestamp)
-            .min()
-            .orElseThrow();
+            .collect(toList());
+    long since =
+        withdrawing.stream().mapToLong(sighting -> sighting.write.timestamp).min().orElseThrow();
     Set<Path> seen = new HashSet<>();
     input.forEach(file -> seen.add(file.file.path()));
     List<SourceFile> found = new ArrayList<>();
@@ -145,18 +148,32 @@ final class OtherFiles {
             .forEach(found::add);
       }
     }
-    // One that starts as a file of the input is that file under another name.
-    Set<Long> heads = input.stream().flatMap(OtherFiles::headsOf).collect(toSet());
-    return FileHistory.of(found, table.ledger, history).stream()
-        .filter(file -> headsOf(file).limit(1).noneMatch(heads::contains))
-        .collect(toList());
-  }
-
-  /** Returns the hashes of the first records that a file has had, the latest first. */
-  private static Stream<Long> headsOf(FileHistory file) {
-    return file.sightings.stream()
-        .filter(FileIndex.Sighting::counts)
-        .flatMap(sighting -> Stream.ofNullable(sighting.version.content))
-        .map(content -> content.head);
+    // Copies of the input's files, and the earlier names of the withdrawing ones, spare nothing.
+    Set<Long> sums =
+        input.stream()
+            .flatMap(file -> file.sightings.stream())
+            .flatMap(sighting -> Stream.ofNullable(sighting.version.content))
+            .map(content -> content.sum)
+            .collect(toSet());
+    Map<Long, Long> firstWithHead = new HashMap<>();
+    for (FileIndex.Sighting sighting : withdrawing) {
+      FileContent content = sighting.version.content;
+      if (content != null) {
+        firstWithHead.merge(content.head, sighting.write.timestamp, Math::min);
+      }
+    }
+    List<FileHistory> repeaters = new ArrayList<>();
+    for (FileHistory file : FileHistory.of(found, table.ledger, history)) {
+      FileIndex.Sighting last =
+          file.sightings.stream().filter(FileIndex.Sighting::counts).findFirst().orElse(null);
+      FileContent content = last == null ? null : last.version.content;
+      if (last != null
+          && content != null
+          && !sums.contains(content.sum)
+          && last.write.timestamp >= firstWithHead.getOrDefault(content.head, 0L)) {
+        repeaters.add(file);
+      }
+    }
+    return repeaters;
   }
 }

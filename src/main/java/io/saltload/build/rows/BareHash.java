@@ -12,7 +12,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what name=value folders add to a record out of its hash. */
-public final class FolderColumns {
+public final class BareHash {
   /** Some texts, end to end. */
   private static final class Texts implements CellFormat.Values {
     private final byte[] bytes;
@@ -57,7 +57,7 @@ public final class FolderColumns {
 
   private CellFormat.@Nullable Encoder packer;
 
-  public FolderColumns(RowRules rules) {
+  public BareHash(RowRules rules) {
     this.rules = rules;
     for (int i = 0; i < rules.dictionary.size(); i++) {
       indexes.set(i, rules.folderColumns.contains(rules.dictionary.get(i)));
@@ -65,7 +65,7 @@ public final class FolderColumns {
   }
 
   /** Returns the hash that a row's record would have outside any such folder. */
-  public long hashWithout(byte[] row, long hash) {
+  public long of(byte[] row, long hash) {
     if (rules.folderColumns.isEmpty()) {
       return hash;
     }
