@@ -24,7 +24,9 @@ final class EarlierRecords implements Closeable {
     RecordList.@Nullable Entry same;
 
     RecordList.@Nullable Entry alike;
-    private RecordList.@Nullable Entry fedAlike;
+
+    /** The latest such entry of a feed. */
+    RecordList.@Nullable Entry fedAlike;
 
     /** When any load last wrote values in its columns, and when a feed did. */
     long lastWritten;
@@ -41,14 +43,6 @@ final class EarlierRecords implements Closeable {
         lastWritten = Math.max(lastWritten, Math.max(entry.last, entry.changed));
         lastFed = Math.max(lastFed, source.isOfFeed ? entry.last : 0);
       }
-    }
-
-    /**
-     * Returns the entry since which a change to the row counts: a plain load may have corrected
-     * just a folder's value.
-     */
-    RecordList.@Nullable Entry baseline() {
-      return fedAlike != null && alike != null && fedAlike.hash != alike.hash ? fedAlike : alike;
     }
   }
 

@@ -28,6 +28,7 @@ public final class ReturnFinder implements Closeable {
   private final Comparison comparison;
   private final long timestamp;
   private final KeyFormat format;
+  private final boolean hasTemplate;
   private final Returns returns;
   private final EarlierRecords earlier;
   private final StoredRows stored;
@@ -49,6 +50,7 @@ public final class ReturnFinder implements Closeable {
     this.comparison = comparison;
     this.timestamp = timestamp;
     format = rules.keys.format();
+    hasTemplate = rules.keys.template().isPresent();
     returns = differences.returns;
     earlier = new EarlierRecords(comparison, task, range, differences);
     stored = new StoredRows(task, table, rules.dictionary);
@@ -69,10 +71,10 @@ public final class ReturnFinder implements Closeable {
     RecordList.Entry same = lastTaken(record, found, corrected);
     if (same == null) {
       long unlisted = earlier.unlisted.at(record.millis);
-      RecordList.Entry alike = found.baseline();
-      if (alike != null && corrected.any() > alike.last) {
-        doubt(record, alike.last, true, corrected);
-      } else if (alike == null && unlisted > 0 && !hasChanged) {
+      long since = found.alike == null ? Long.MAX_VALUE : unshownSince(found.alike, found.fedAlike);
+      if (corrected.any() > since) {
+        doubt(record, since, true, corrected);
+      } else if (found.alike == null && unlisted > 0 && !hasChanged) {
         doubt(record, unlisted, false, corrected);
       }
       return null;
@@ -89,6 +91,18 @@ public final class ReturnFinder implements Closeable {
           effect -> noteIf(!effect.isNone(), record.file, Sign.OUTDATED, record.millis, change));
     }
     return comparison.takesChangesBack ? null : same;
+  }
+
+  /**
+   * Returns since when a repeated record's row may have had a correction that the lists do not
+   * show: one of just a folder's value, one without a list, or under a template one of another
+   * time.
+   */
+  private long unshownSince(RecordList.Entry alike, RecordList.@Nullable Entry fed) {
+    if (fed != null && fed.hash != alike.hash) {
+      return fed.last;
+    }
+    return hasTemplate || comparison.lastUnlisted > alike.last ? alike.last : Long.MAX_VALUE;
   }
 
   /** Returns whether a record has come before, and a feed has given its row other values since. */
