@@ -6,7 +6,6 @@ import io.saltload.build.changes.ClearWriter;
 import io.saltload.build.changes.Comparison;
 import io.saltload.build.changes.RecordTracker;
 import io.saltload.build.changes.ReturnFinder;
-import io.saltload.build.rows.BareHash;
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.shuffle.Chunk;
 import io.saltload.build.shuffle.RangePartitioner;
@@ -159,7 +158,7 @@ final class HFileJob implements ShuffleJob<InputSlice[], Chunk, MapReport, Reduc
               new RecordList.Writer(
                   list.getFileSystem(task.conf()).create(list), timestamp, task.index()),
               clears::withdraw,
-              new BareHash(input.rules),
+              input.rules,
               new ReturnFinder(
                   comparison,
                   timestamp,

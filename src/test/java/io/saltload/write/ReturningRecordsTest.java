@@ -429,6 +429,47 @@ class ReturningRecordsTest {
     assertThat(feed.rows()).containsExactly("00:20 b 3 1 7");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --only-new"})
+  void aLoadThatRepeatsAValueBesideOtherColumnsIsNoCorrection(String options) throws IOException {
+    load("day=1/a", "00:20 b 1");
+    load("day=2/a", "00:20 b 1");
+    feed.cluster.write("/other/a.csv", "t,id,v,w\n2024-01-01T00:20,b,1,7\n");
+    feed.write("load --input /other" + options).ok();
+    load("day=3/a", "00:20 b 1");
+    assertThat(feed.rows()).containsExactly("00:20 b 3 1 7");
+  }
+
+  @Test
+  void aValueThatALaterFileOfTheRunChangesAnywayHoldsNothing() throws IOException {
+    load("day=1/a", "00:20 b 1");
+    deliver("day=2/a", "00:20 b 2");
+    feed.file("/in/day=3/a.csv", "00:20 b 1");
+    feed.file("/in/day=4/a.csv", "00:20 b 3");
+    feed.write(FEED + " --on-conflict last").ok();
+    assertThat(feed.rows()).containsExactly("00:20 b 4 3");
+  }
+
+  @Test
+  void neitherOtherColumnsNorADeletedRowsNewValueHoldARepeatOfTheSameRun() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1");
+    feed.run("delete --id-value a").ok();
+    deliver("repeat", "00:20 b 1", "00:10 a 1");
+    feed.file("/in/anew.csv", "00:10 a 2");
+    feed.cluster.write("/in/other.csv", "t,id,w\n2024-01-01T00:20,b,7\n");
+    feed.write(FEED).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 1 7");
+  }
+
+  @Test
+  void anUploadThatARunHasCaughtUnderAnotherNameSparesNothing() throws IOException {
+    load("a", "00:10 a 1", "00:20 b 1", "00:30 c 1");
+    load("upload", "00:10 a 1", "00:20 b 1");
+    deliver("a", "00:10 a 1", "00:30 c 1");
+    feed.write(FEED + " --on-change replace").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:30 c 1");
+  }
+
   @Test
   void aCorrectionOfAFoldersValueAloneHoldsTheNextExport() throws IOException {
     load("day=1/site=n/a", "00:20 b 1");

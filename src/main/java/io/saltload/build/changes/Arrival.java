@@ -1,16 +1,22 @@
 package io.saltload.build.changes;
 
 import io.saltload.build.rows.RowBytes;
+import io.saltload.build.rows.RowRules;
+import io.saltload.internal.layout.Column;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One file's record of a key. */
 final class Arrival {
-  /**
-   * Whether a later file of the build has other values for its key, or an earlier one's are
-   * written.
-   */
+  /** What other files of the same build have for its key. */
   enum Rivals {
     NONE,
+    /** Other records, of which none need contradict it. */
+    SOME,
+    /** The last file has another value in one of its columns. */
     LATER,
+    /** Only an earlier file has, whose record is written. */
     EARLIER
   }
 
@@ -32,5 +38,28 @@ final class Arrival {
     millis = RowBytes.millis(row);
     this.hash = hash;
     this.bareHash = bareHash;
+  }
+
+  /** Takes the last record before it that is written, and the last that comes after it. */
+  void meet(@Nullable Arrival earlier, @Nullable Arrival later, RowRules rules) {
+    if (differsFrom(later) && contradicts(later, rules)) {
+      rivals = Rivals.LATER;
+    } else if (differsFrom(earlier) && contradicts(earlier, rules)) {
+      rivals = Rivals.EARLIER;
+    } else if (differsFrom(earlier) || differsFrom(later)) {
+      rivals = Rivals.SOME;
+    }
+  }
+
+  private boolean differsFrom(@Nullable Arrival other) {
+    return other != null && other.bareHash != bareHash;
+  }
+
+  private boolean contradicts(@Nullable Arrival other, RowRules rules) {
+    Map<Column, byte[]> others = other == null ? Map.of() : RowBytes.valuesOf(other.row, rules);
+    return RowBytes.valuesOf(row, rules).entrySet().stream()
+        .anyMatch(
+            own ->
+                !Arrays.equals(own.getValue(), others.getOrDefault(own.getKey(), own.getValue())));
   }
 }

@@ -3,6 +3,7 @@ package io.saltload.build.changes;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.build.rows.BareHash;
+import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
 import io.saltload.job.Task;
@@ -14,11 +15,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +50,7 @@ public final class RecordTracker implements Closeable {
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
   private final Differences differences;
+  private final RowRules rules;
   private final BareHash bareHash;
   private final ReturnFinder returns;
   private final Task task;
@@ -77,10 +77,11 @@ public final class RecordTracker implements Closeable {
       Task task,
       RecordList.Writer list,
       Withdrawals withdrawals,
-      BareHash bareHash,
+      RowRules rules,
       ReturnFinder returns,
       Differences differences) {
-    this.bareHash = bareHash;
+    this.rules = rules;
+    bareHash = new BareHash(rules);
     this.comparison = comparison;
     this.timestamp = timestamp;
     this.task = task;
@@ -200,33 +201,19 @@ public final class RecordTracker implements Closeable {
    */
   public boolean[] listOffers() throws IOException {
     boolean[] known = new boolean[arrivals.size()];
-    if (arrivals.size() == 1) {
-      known[0] = list(arrivals.get(0));
-    } else {
-      Set<Long> later = new HashSet<>();
-      for (int i = known.length - 1; i >= 0; i--) {
-        Arrival record = arrivals.get(i);
-        record.rivals = hasOther(later, record) ? Arrival.Rivals.LATER : Arrival.Rivals.NONE;
-        if (!isInItsFile(record)) {
-          later.add(record.bareHash);
-        }
-      }
-      Set<Long> written = new HashSet<>();
-      for (int i = 0; i < known.length; i++) {
-        Arrival record = arrivals.get(i);
-        record.rivals = hasOther(written, record) ? Arrival.Rivals.EARLIER : record.rivals;
-        known[i] = list(record);
-        if (!known[i]) {
-          written.add(record.bareHash);
-        }
-      }
+    int last = known.length - 1;
+    while (last > 0 && isInItsFile(arrivals.get(last))) {
+      last--;
+    }
+    Arrival written = null;
+    for (int i = 0; i < known.length; i++) {
+      Arrival record = arrivals.get(i);
+      record.meet(written, i < last ? arrivals.get(last) : null, rules);
+      known[i] = list(record);
+      written = known[i] ? written : record;
     }
     arrivals.clear();
     return known;
-  }
-
-  private static boolean hasOther(Set<Long> values, Arrival record) {
-    return values.size() > (values.contains(record.bareHash) ? 1 : 0);
   }
 
   private boolean isInItsFile(Arrival record) {

@@ -53,7 +53,7 @@ public final class ReturnFinder implements Closeable {
     hasTemplate = rules.keys.template().isPresent();
     returns = differences.returns;
     earlier = new EarlierRecords(comparison, task, range, differences);
-    stored = new StoredRows(task, table, rules.dictionary);
+    stored = new StoredRows(task, table, rules);
   }
 
   /**
@@ -117,17 +117,20 @@ public final class ReturnFinder implements Closeable {
   }
 
   /** Under other folders a record is written for their sake, unless its row has changed since. */
-  private static RecordList.@Nullable Entry lastTaken(
-      Arrival record, EarlierRecords.Found found, Corrections.Latest corrected) {
-    if (found.same != null || found.alike == null) {
+  private RecordList.@Nullable Entry lastTaken(
+      Arrival record, EarlierRecords.Found found, Corrections.Latest corrected) throws IOException {
+    RecordList.Entry alike = found.alike;
+    if (found.same != null || alike == null) {
       return found.same;
     }
-    if (found.lastWritten > found.alike.last) {
+    if (found.lastWritten > alike.last
+        && (found.lastWritten == alike.changed || !stored.hasValuesOf(record))) {
       // That write's own list may go before this one.
-      return found.alike.changedBy(found.lastWritten);
+      return alike.changedBy(found.lastWritten);
     }
-    return record.rivals != Arrival.Rivals.NONE || corrected.removal() > found.alike.last
-        ? found.alike
+    return record.rivals != Arrival.Rivals.NONE
+            || corrected.removal() > Math.max(alike.last, found.lastWritten)
+        ? alike
         : null;
   }
 
@@ -140,7 +143,10 @@ public final class ReturnFinder implements Closeable {
       Arrival record,
       EarlierRecords.Found found,
       Corrections.Latest corrected) {
-    if (record.rivals == Arrival.Rivals.EARLIER) {
+    if (record.rivals == Arrival.Rivals.LATER) {
+      return 0;
+    }
+    if (record.rivals == Arrival.Rivals.EARLIER && corrected.removal() <= same.last) {
       return timestamp;
     }
     long deleted = Math.max(corrected.delete(), corrected.of(Kind.RETENTION));

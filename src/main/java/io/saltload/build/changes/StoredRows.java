@@ -3,14 +3,18 @@ package io.saltload.build.changes;
 import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowBytes;
+import io.saltload.build.rows.RowRules;
 import io.saltload.internal.layout.Column;
 import io.saltload.job.Task;
 import io.saltload.proof.receipt.Digests;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
@@ -36,13 +40,13 @@ final class StoredRows {
 
   private final Task task;
   private final TableName table;
-  private final List<Column> dictionary;
+  private final RowRules rules;
   private final List<Map.Entry<byte[], Consumer<Effect>>> waiting = new ArrayList<>();
 
-  StoredRows(Task task, TableName table, List<Column> dictionary) {
+  StoredRows(Task task, TableName table, RowRules rules) {
     this.task = task;
     this.table = table;
-    this.dictionary = dictionary;
+    this.rules = rules;
   }
 
   /** The answer comes by the next {@link #flush}. */
@@ -67,11 +71,29 @@ final class StoredRows {
     waiting.clear();
   }
 
+  /** Returns at once whether writing a record would change nothing but what folders fill. */
+  boolean hasValuesOf(Arrival record) throws IOException {
+    task.heartbeat();
+    Result row = task.table(table).get(List.of(new Get(record.key).setCacheBlocks(false))).get(0);
+    SortedMap<Column, byte[]> cells = new TreeMap<>();
+    for (RowBytes.Cells cell = new RowBytes.Cells(record.row, rules.dictionary); cell.next(); ) {
+      cells.compute(
+          cell.column(),
+          (column, unused) -> row.getValue(column.familyBytes(), column.qualifierBytes()));
+    }
+    SortedMap<Column, byte[]> stored = new TreeMap<>(rules.cells.decode(cells));
+    rules.folderColumns.forEach(stored::remove);
+    SortedMap<Column, byte[]> values = RowBytes.valuesOf(record.row, rules);
+    return stored.size() == values.size()
+        && values.entrySet().stream()
+            .allMatch(value -> Arrays.equals(value.getValue(), stored.get(value.getKey())));
+  }
+
   private Effect effectOf(byte[] row, Result result) {
     Map<Long, Cell> stored = Digests.byColumn(result.isEmpty() ? new Cell[0] : result.rawCells());
     Effect effect = new Effect();
     stored.values().forEach(cell -> effect.stored.add(cell.getTimestamp()));
-    for (RowBytes.Cells cell = new RowBytes.Cells(row, dictionary); cell.next(); ) {
+    for (RowBytes.Cells cell = new RowBytes.Cells(row, rules.dictionary); cell.next(); ) {
       Cell old = stored.get(Digests.column(cell.column()));
       if (old == null) {
         effect.addsCells |= !cell.isCleared;

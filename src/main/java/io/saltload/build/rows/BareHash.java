@@ -90,8 +90,7 @@ public final class BareHash {
   }
 
   private long hashRepacked(byte[] row, long keyHash) {
-    SortedMap<Column, byte[]> values = RowBytes.columnsOf(row, rules);
-    rules.folderColumns.forEach(values::remove);
+    SortedMap<Column, byte[]> values = RowBytes.valuesOf(row, rules);
     List<Column> columns = List.copyOf(values.keySet());
     if (!columns.equals(others)) {
       others = columns;

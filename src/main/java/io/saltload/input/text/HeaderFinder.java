@@ -182,8 +182,11 @@ public final class HeaderFinder {
     }
   }
 
-  /** Records that were put before a header must not pass for its titles. */
-  private void requireNoRecord(String title, DelimitedSource source) {
+  /**
+   * Records that were put before a header must not pass for its titles. Amid titles, only a true
+   * time shows one.
+   */
+  private void requireNoRecord(String title, boolean isOutermost, DelimitedSource source) {
     String delimiter = String.valueOf(source.dialect.delimiter);
     String[] values =
         DelimitedHeader.QUOTED
@@ -198,9 +201,10 @@ public final class HeaderFinder {
     if (time >= 0
         && values.length > 1
         && values.length == source.names.size()
-        && (options.timeColumns.isEmpty()
-            || TimeInference.looksLikeTime(values[time])
-            || DIGITS_OF_A_TIME.matcher(values[time]).find())
+        && (TimeInference.looksLikeTime(values[time])
+            ? isOutermost || !title.startsWith("#")
+            : isOutermost
+                && (options.timeColumns.isEmpty() || DIGITS_OF_A_TIME.matcher(values[time]).find()))
         && Arrays.stream(values).filter(value -> !value.isBlank()).count() > 1) {
       throw SaltloadException.badOptions(
           "%s has %s above its header, which looks like a record; move the header up, or pass"
@@ -269,7 +273,9 @@ public final class HeaderFinder {
       return null;
     }
     if (options.fieldNames.isEmpty()) {
-      above.forEach(title -> requireNoRecord(title, source));
+      for (int i = 0; i < above.size(); i++) {
+        requireNoRecord(above.get(i), i == 0 || i == above.size() - 1, source);
+      }
       lines += framer.lines();
       framer.advance();
     }

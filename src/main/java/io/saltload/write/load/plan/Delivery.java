@@ -167,7 +167,8 @@ public final class Delivery {
       return;
     }
     Optional<String> hidden = listed.mistakenForMarker();
-    if (hidden.isPresent()) {
+    // In a landing folder, it is more likely an upload under way.
+    if (hidden.isPresent() && !options.picksFiles()) {
       throw SaltloadException.badOptions(
           "%s would be passed over, as its name starts with _ or a dot; rename it to load it, or"
               + " take it out of --input",

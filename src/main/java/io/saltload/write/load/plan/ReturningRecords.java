@@ -207,8 +207,8 @@ final class ReturningRecords {
             record ->
                 String.format(
                     "would change rows that %s has corrected or deleted, such as one at %s. Whether"
-                        + " those records are new or come again cannot be told, as where a list of"
-                        + " records is gone after clean. To load them over that write, pass %s."
+                        + " those records are new or come again cannot be told, as after clean or"
+                        + " under another name=value folder. To load them over that write, pass %s."
                         + " To keep its rows as they are, take them out of the file",
                     writeOf(record), timeOf(record), Allow.POSSIBLE_REPEATS.option()));
   }

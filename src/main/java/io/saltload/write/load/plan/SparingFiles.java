@@ -148,7 +148,8 @@ final class SparingFiles {
             .forEach(found::add);
       }
     }
-    // Copies of the input's files, and the earlier names of the withdrawing ones, spare nothing.
+    // Copies of the input's files, and the earlier or passing names of the withdrawing ones, spare
+    // nothing.
     Set<Long> sums =
         input.stream()
             .flatMap(file -> file.sightings.stream())
@@ -167,13 +168,19 @@ final class SparingFiles {
       FileIndex.Sighting last =
           file.sightings.stream().filter(FileIndex.Sighting::counts).findFirst().orElse(null);
       FileContent content = last == null ? null : last.version.content;
-      if (last != null
-          && content != null
-          && !sums.contains(content.sum)
-          && last.write.timestamp >= firstWithHead.getOrDefault(content.head, 0L)) {
+      if (last == null || content == null || sums.contains(content.sum)) {
+        continue;
+      }
+      Long startedAlike = firstWithHead.get(content.head);
+      if (startedAlike == null
+          || (last.write.timestamp > startedAlike && exists(file.file.path()))) {
         repeaters.add(file);
       }
     }
     return repeaters;
+  }
+
+  private boolean exists(Path path) throws IOException {
+    return path.getFileSystem(table.cluster.conf()).exists(path);
   }
 }
