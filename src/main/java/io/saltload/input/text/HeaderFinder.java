@@ -183,8 +183,8 @@ public final class HeaderFinder {
   }
 
   /**
-   * Records that were put before a header must not pass for its titles. Amid titles, only a true
-   * time shows one.
+   * Records that were put before a header must not pass for its titles. Amid titles, only a full
+   * line with a true time is one.
    */
   private void requireNoRecord(String title, boolean isOutermost, DelimitedSource source) {
     String delimiter = String.valueOf(source.dialect.delimiter);
@@ -202,7 +202,7 @@ public final class HeaderFinder {
         && values.length > 1
         && values.length == source.names.size()
         && (TimeInference.looksLikeTime(values[time])
-            ? isOutermost || !title.startsWith("#")
+            ? isOutermost || Arrays.stream(values).noneMatch(String::isBlank)
             : isOutermost
                 && (options.timeColumns.isEmpty() || DIGITS_OF_A_TIME.matcher(values[time]).find()))
         && Arrays.stream(values).filter(value -> !value.isBlank()).count() > 1) {
