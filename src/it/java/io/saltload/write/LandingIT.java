@@ -128,6 +128,22 @@ class LandingIT {
   }
 
   @Test
+  void exportsInDatedFoldersRevertNoCorrection() throws IOException {
+    for (int day = 1; day <= 3; day++) {
+      File dated = new File(folder, "day=" + day);
+      assertThat(dated.mkdir()).isTrue();
+      records(dated, "a.csv", "00:10,a,1", "00:20,b,1");
+      load("--only-new").ok();
+      if (day == 1) {
+        Mini.load(table, records(elsewhere, "fix.csv", "00:20,b,2"), "").ok();
+      }
+    }
+    assertThat(Mini.contents(table).values())
+        .map(cells -> cells.get("d:v") + " on day " + cells.get("d:day"))
+        .containsExactlyInAnyOrder("1 on day 3", "2 on day 1");
+  }
+
+  @Test
   void slipsAreRefusedOrDrawWarnings() throws IOException {
     a.writeTo(folder, "a.csv");
     assertThat(load("--strict-columns").ok().text("warnings"))
