@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,8 +27,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Plays seeded histories in which a changing source is exported again and again, and its table is
- * corrected. No value of the source comes back, so no file may be held. -Dhistories sets ten times
- * their number.
+ * corrected. No file may be held, as a value comes back only in a stale export, which an option
+ * settles. -Dhistories sets ten times their number.
  */
 class ExportModelTest {
   @Test
@@ -36,7 +37,8 @@ class ExportModelTest {
     Set<String> outcomes =
         Histories.play(count, (seed, met, log) -> new Game(seed, met, log).play());
     if (count >= 20) {
-      assertThat(outcomes).contains("dated", "flat", "packed", "jsonl", "passed over", "undo");
+      assertThat(outcomes)
+          .contains("dated", "flat", "packed", "jsonl", "passed over", "stale", "undo");
     }
   }
 
@@ -47,12 +49,16 @@ class ExportModelTest {
     /** By key: the source's value that last took effect. */
     final Map<String, String> taken = new HashMap<>();
 
+    /** Each key with each value that has taken effect. */
+    final Set<List<String>> past = new LinkedHashSet<>();
+
     final Set<String> corrected = new HashSet<>();
 
     Table copy() {
       Table copy = new Table();
       rows.forEach((key, row) -> copy.rows.put(key, new TreeMap<>(row)));
       copy.taken.putAll(taken);
+      copy.past.addAll(past);
       copy.corrected.addAll(corrected);
       return copy;
     }
@@ -68,6 +74,7 @@ class ExportModelTest {
     private final List<String> log;
     private final boolean isDated;
     private final boolean isPacked;
+    private final boolean hasStaleExports;
     private final String format;
     private final Map<String, String> source = new TreeMap<>();
     private final Deque<Map.Entry<String, Table>> undoable = new ArrayDeque<>();
@@ -80,6 +87,7 @@ class ExportModelTest {
       this.log = log;
       isDated = !oneIn(4);
       isPacked = oneIn(3);
+      hasStaleExports = oneIn(3);
       format = oneIn(2) ? "csv" : "jsonl";
       List.of(isDated ? "dated" : "flat", isPacked ? "packed" : "columns", format).forEach(met);
     }
@@ -123,9 +131,19 @@ class ExportModelTest {
         Collections.shuffle(keys, random);
         keys = keys.subList(random.nextInt(Math.min(2, keys.size())), keys.size());
         String day = "d" + serial++;
-        write("/in/" + (isDated ? "day=" : "") + day + "/a", keys, "v", source);
+        Map<String, String> values = new HashMap<>(source);
+        for (List<String> old : before.past) {
+          if (hasStaleExports && oneIn(5)) {
+            values.put(old.get(0), old.get(1));
+          }
+        }
+        write("/in/" + (isDated ? "day=" : "") + day + "/a", keys, "v", values);
         for (String key : keys) {
-          String value = source.get(key);
+          String value = values.get(key);
+          if (!table.past.add(List.of(key, value)) && !value.equals(table.taken.get(key))) {
+            met.accept("stale");
+            continue;
+          }
           if (!value.equals(table.taken.put(key, value))) {
             table.corrected.remove(key);
           }
@@ -135,7 +153,9 @@ class ExportModelTest {
         }
       }
       String line =
-          "load --only-new --input /in --on-conflict last" + (isPacked ? " --cells packed" : "");
+          "load --only-new --input /in --on-conflict last"
+              + (isPacked ? " --cells packed" : "")
+              + (hasStaleExports ? " --allow known-records" : "");
       Run run = feed.write(line).ok();
       log.add(line + " -> " + run.text("loadId"));
       met.accept(run.json().has("known") && run.number("known") > 0 ? "passed over" : "written");

@@ -440,6 +440,61 @@ class ReturningRecordsTest {
     assertThat(feed.rows()).containsExactly("00:20 b 3 1 7");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"fail", "first", "last"})
+  void aCorrectionBetweenTwoExportsOfOneRunStays(String onConflict) throws IOException {
+    String line = FEED + " --allow known-records --on-conflict " + onConflict;
+    load("day=1/a", "00:20 b 1");
+    deliver("day=2/a", "00:20 b 1");
+    feed.file("/in/day=2/fix.csv", "00:20 b 2");
+    feed.file("/in/day=3/a.csv", "00:20 b 1");
+    feed.write(line).ok();
+    deliver("day=4/a", "00:20 b 1");
+    feed.write(line).ok();
+    assertThat(feed.rows()).containsExactly("00:20 b 2 2");
+  }
+
+  @Test
+  void aMovedFileSettlesNoValueThatChangesBack() throws IOException {
+    load("1", "00:10 a 1", "00:20 b 1");
+    load("2", "00:20 b 2");
+    deliver("3", "00:20 b 1");
+    feed.file("/in/done/2.csv", "00:20 b 2");
+    assertThat(held(feed.write(FEED))).containsExactly("3.csv");
+    feed.write(FEED + " --allow possible-repeats").ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 1", "00:20 b 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,''", "'',1"})
+  void aValueThatChangesBackThroughANullIsHeld(String first, String between) throws IOException {
+    deliver("day=1/a", "00:20 b " + first);
+    feed.write(FEED + " --types v=int").ok();
+    deliver("day=2/a", "00:20 b " + between);
+    feed.file("/in/day=3/a.csv", "00:20 b " + first);
+    assertThat(held(feed.write(FEED))).containsExactly("day=3/a.csv");
+    feed.write(FEED + " --allow possible-repeats").ok();
+    assertThat(feed.rows()).containsExactly(("00:20 b 3 " + first).strip());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "day=, known-records, 2",
+    "day=, possible-repeats, 1",
+    "d, known-records, 2",
+    "d, possible-repeats, 1"
+  })
+  void theLoserOfAConflictIsHeldWhenItComesAgain(String folder, String remedy, String value)
+      throws IOException {
+    deliver(folder + "1/a", "00:10 a 1", "00:20 b 1");
+    feed.file("/in/" + folder + "1/fix.csv", "00:20 b 2");
+    feed.write(FEED + " --on-conflict last").ok();
+    deliver(folder + "2/a", "00:20 b 1");
+    assertThat(held(feed.write(FEED))).containsExactly(folder + "2/a.csv");
+    feed.write(FEED + " --allow " + remedy).ok();
+    assertThat(feed.rows().get(1)).endsWith(value);
+  }
+
   @Test
   void aValueThatALaterFileOfTheRunChangesAnywayHoldsNothing() throws IOException {
     load("day=1/a", "00:20 b 1");
@@ -470,10 +525,13 @@ class ReturningRecordsTest {
     assertThat(feed.rows()).containsExactly("00:10 a 1", "00:30 c 1");
   }
 
-  @Test
-  void aCorrectionOfAFoldersValueAloneHoldsTheNextExport() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"/fix/day=1/site=s/a.csv, v, 1", "/fix.csv, site, s", "/fix.csv, 'v,site', '1,s'"})
+  void aCorrectionOfAFoldersValueAloneHoldsTheNextExport(String fix, String names, String values)
+      throws IOException {
     load("day=1/site=n/a", "00:20 b 1");
-    feed.write("load --input " + feed.file("/fix/day=1/site=s/a.csv", "00:20 b 1")).ok();
+    feed.cluster.write(fix, "t,id," + names + "\n2024-01-01T00:20,b," + values + "\n");
+    feed.write("load --input " + fix).ok();
     deliver("day=2/site=n/a", "00:20 b 1");
     assertThat(held(feed.write(FEED))).containsExactly("day=2/site=n/a.csv");
   }

@@ -2,9 +2,7 @@ package io.saltload.build.changes;
 
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
-import io.saltload.internal.layout.Column;
-import java.util.Arrays;
-import java.util.Map;
+import io.saltload.build.rows.RowValues;
 import org.jspecify.annotations.Nullable;
 
 /** One file's record of a key. */
@@ -14,7 +12,7 @@ final class Arrival {
     NONE,
     /** Other records, of which none need contradict it. */
     SOME,
-    /** The last file has another value in one of its columns. */
+    /** The last new record has another value in one of its columns. */
     LATER,
     /** Only an earlier file has, whose record is written. */
     EARLIER
@@ -40,26 +38,19 @@ final class Arrival {
     this.bareHash = bareHash;
   }
 
-  /** Takes the last record before it that is written, and the last that comes after it. */
+  /** Takes the last record before it that is written, and the last new one after it. */
   void meet(@Nullable Arrival earlier, @Nullable Arrival later, RowRules rules) {
-    if (differsFrom(later) && contradicts(later, rules)) {
+    if (later != null && contradicts(later, rules)) {
       rivals = Rivals.LATER;
-    } else if (differsFrom(earlier) && contradicts(earlier, rules)) {
+    } else if (earlier != null && contradicts(earlier, rules)) {
       rivals = Rivals.EARLIER;
-    } else if (differsFrom(earlier) || differsFrom(later)) {
+    } else if (later != null || (earlier != null && earlier.bareHash != bareHash)) {
       rivals = Rivals.SOME;
     }
   }
 
-  private boolean differsFrom(@Nullable Arrival other) {
-    return other != null && other.bareHash != bareHash;
-  }
-
-  private boolean contradicts(@Nullable Arrival other, RowRules rules) {
-    Map<Column, byte[]> others = other == null ? Map.of() : RowBytes.valuesOf(other.row, rules);
-    return RowBytes.valuesOf(row, rules).entrySet().stream()
-        .anyMatch(
-            own ->
-                !Arrays.equals(own.getValue(), others.getOrDefault(own.getKey(), own.getValue())));
+  boolean contradicts(Arrival other, RowRules rules) {
+    return other.bareHash != bareHash
+        && new RowValues(row, rules).contradicts(new RowValues(other.row, rules));
   }
 }

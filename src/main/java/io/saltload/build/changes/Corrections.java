@@ -112,6 +112,13 @@ public final class Corrections {
           add(write, write.mayCorrect() ? loaded : loadedWithNulls);
         }
         TimeWindow times = write.recordTimes();
+        if (write.feed != null && write.counts.conflicts > 0) {
+          // One of its files may have corrected another.
+          reach = reach.hull(times);
+          ofAnyId
+              .computeIfAbsent(Kind.FEED, unused -> new StampsByTime())
+              .put(times, write.timestamp);
+        }
         edges.addAll(List.of(times.from(), times.to()));
         loaded = loaded.hull(times);
         loadedWithNulls = write.mayHaveNulls() ? loadedWithNulls.hull(times) : loadedWithNulls;

@@ -28,6 +28,9 @@ final class EarlierRecords implements Closeable {
     /** The latest such entry of a feed. */
     RecordList.@Nullable Entry fedAlike;
 
+    /** The latest entry of a plain load, whatever its values. */
+    RecordList.@Nullable Entry plain;
+
     /** When any load last wrote values in its columns, and when a feed did. */
     long lastWritten;
 
@@ -39,6 +42,7 @@ final class EarlierRecords implements Closeable {
         alike = later(alike, entry);
         fedAlike = source.isOfFeed ? later(fedAlike, entry) : fedAlike;
       }
+      plain = source.isOfFeed ? plain : later(plain, entry);
       if (source.sharesColumns) {
         lastWritten = Math.max(lastWritten, Math.max(entry.last, entry.changed));
         lastFed = Math.max(lastFed, source.isOfFeed ? entry.last : 0);

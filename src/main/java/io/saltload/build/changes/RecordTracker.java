@@ -3,6 +3,7 @@ package io.saltload.build.changes;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.build.rows.BareHash;
+import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
@@ -201,27 +202,54 @@ public final class RecordTracker implements Closeable {
    */
   public boolean[] listOffers() throws IOException {
     boolean[] known = new boolean[arrivals.size()];
-    int last = known.length - 1;
-    while (last > 0 && isInItsFile(arrivals.get(last))) {
-      last--;
-    }
+    RecordList.Entry[] entries = new RecordList.Entry[known.length];
+    int lastNew = lastNewRival();
     Arrival written = null;
+    Arrival winner = null;
     for (int i = 0; i < known.length; i++) {
       Arrival record = arrivals.get(i);
-      record.meet(written, i < last ? arrivals.get(last) : null, rules);
-      known[i] = list(record);
+      record.meet(written, i < lastNew ? arrivals.get(lastNew) : null, rules);
+      entries[i] = entryOf(record);
+      known[i] = entries[i].last != timestamp;
       written = known[i] ? written : record;
+      winner =
+          winner == null || rules.options.onConflict == RowOptions.OnConflict.LAST
+              ? written
+              : winner;
+    }
+    for (int i = 0; i < known.length; i++) {
+      Arrival record = arrivals.get(i);
+      boolean hasLost = !known[i] && record.contradicts(requireNonNull(winner), rules);
+      list.add(key, record.file, hasLost ? entries[i].changedBy(timestamp) : entries[i]);
     }
     arrivals.clear();
     return known;
   }
 
-  private boolean isInItsFile(Arrival record) {
-    Map.Entry<Comparison.Use, RecordList.Entry> found = listed.get(record.file);
-    return found != null && found.getValue().isOf(record.hash, record.millis);
+  /**
+   * Where the offers differ, returns the place of the last that no earlier load has had; else 0.
+   */
+  private int lastNewRival() throws IOException {
+    boolean differ = false;
+    for (Arrival record : arrivals) {
+      differ |= record.bareHash != arrivals.get(0).bareHash;
+    }
+    int last = differ ? arrivals.size() - 1 : 0;
+    while (last > 0 && hasComeBefore(arrivals.get(last))) {
+      last--;
+    }
+    return last;
   }
 
-  private boolean list(Arrival record) throws IOException {
+  private boolean hasComeBefore(Arrival record) throws IOException {
+    Map.Entry<Comparison.Use, RecordList.Entry> found = listed.get(record.file);
+    if (found != null && found.getKey().ownSpan != null) {
+      return found.getValue().isOf(record.hash, record.millis);
+    }
+    return takenBy(record.file, record.millis) != timestamp || returns.isListed(record);
+  }
+
+  private RecordList.Entry entryOf(Arrival record) throws IOException {
     int file = record.file;
     Map.Entry<Comparison.Use, RecordList.Entry> found = listed.remove(file);
     RecordList.Entry before = found == null ? null : found.getValue();
@@ -252,12 +280,8 @@ public final class RecordTracker implements Closeable {
     }
     RecordList.Entry known = inOther != null ? inOther : before;
     long changed = known != null && known.last == last ? known.changed : 0;
-    list.add(
-        key,
-        file,
-        new RecordList.Entry(
-            record.hash, record.bareHash, record.millis, first, last, changed, false));
-    return last != timestamp;
+    return new RecordList.Entry(
+        record.hash, record.bareHash, record.millis, first, last, changed, false);
   }
 
   /**

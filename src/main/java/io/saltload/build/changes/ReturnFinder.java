@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +72,9 @@ public final class ReturnFinder implements Closeable {
     RecordList.Entry same = lastTaken(record, found, corrected);
     if (same == null) {
       long unlisted = earlier.unlisted.at(record.millis);
-      long since = found.alike == null ? Long.MAX_VALUE : unshownSince(found.alike, found.fedAlike);
-      if (corrected.any() > since) {
-        doubt(record, since, true, corrected);
-      } else if (found.alike == null && unlisted > 0 && !hasChanged) {
+      if (found.alike != null) {
+        doubtFolders(record, found.alike, found, corrected);
+      } else if (unlisted > 0 && !hasChanged) {
         doubt(record, unlisted, false, corrected);
       }
       return null;
@@ -94,15 +94,37 @@ public final class ReturnFinder implements Closeable {
   }
 
   /**
-   * Returns since when a repeated record's row may have had a correction that the lists do not
-   * show: one of just a folder's value, one without a list, or under a template one of another
-   * time.
+   * Asks the table about a repeat that is written for its folders' sake, where the lists may not
+   * show a correction.
    */
-  private long unshownSince(RecordList.Entry alike, RecordList.@Nullable Entry fed) {
-    if (fed != null && fed.hash != alike.hash) {
-      return fed.last;
+  private void doubtFolders(
+      Arrival record,
+      RecordList.Entry alike,
+      EarlierRecords.Found found,
+      Corrections.Latest corrected)
+      throws IOException {
+    RecordList.Entry fed = Objects.requireNonNullElse(found.fedAlike, alike);
+    RecordList.Entry plain = found.plain;
+    // A plain load may have corrected just a column that a folder fills.
+    if (plain != null && plain.last > fed.last && plain.hash != fed.hash) {
+      stored.ask(
+          record.row,
+          effect ->
+              noteIf(
+                  comparison.corrections.revertedBy(effect).contains(plain.last),
+                  record.file,
+                  Sign.REVERTS,
+                  record.millis,
+                  plain.last));
     }
-    return hasTemplate || comparison.lastUnlisted > alike.last ? alike.last : Long.MAX_VALUE;
+    // Under a template, a correction may have another time.
+    if ((hasTemplate || comparison.lastUnlisted > alike.last) && corrected.any() > alike.last) {
+      doubt(record, alike.last, true, corrected);
+    }
+  }
+
+  boolean isListed(Arrival record) throws IOException {
+    return earlier.of(record).alike != null;
   }
 
   /** Returns whether a record has come before, and a feed has given its row other values since. */
@@ -123,13 +145,14 @@ public final class ReturnFinder implements Closeable {
     if (found.same != null || alike == null) {
       return found.same;
     }
-    if (found.lastWritten > alike.last
-        && (found.lastWritten == alike.changed || !stored.hasValuesOf(record))) {
+    if ((alike.changed > 0 && alike.changed == found.lastWritten)
+        || (found.lastWritten > alike.last && !stored.hasValuesOf(record))) {
       // That write's own list may go before this one.
       return alike.changedBy(found.lastWritten);
     }
-    return record.rivals != Arrival.Rivals.NONE
-            || corrected.removal() > Math.max(alike.last, found.lastWritten)
+    boolean isContradicted =
+        record.rivals == Arrival.Rivals.LATER || record.rivals == Arrival.Rivals.EARLIER;
+    return isContradicted || corrected.removal() > Math.max(alike.last, found.lastWritten)
         ? alike
         : null;
   }
@@ -150,7 +173,9 @@ public final class ReturnFinder implements Closeable {
       return timestamp;
     }
     long deleted = Math.max(corrected.delete(), corrected.of(Kind.RETENTION));
-    return found.lastFed > Math.max(same.last, deleted)
+    boolean hasLostAConflict = same.changed == same.last && found.lastFed == same.last;
+    return (found.lastFed > same.last || hasLostAConflict)
+            && found.lastFed > deleted
             && found.lastFed >= corrected.of(Kind.REPLACE)
         ? found.lastFed
         : 0;

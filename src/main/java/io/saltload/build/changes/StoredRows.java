@@ -4,17 +4,14 @@ import static java.util.stream.Collectors.toList;
 
 import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowRules;
-import io.saltload.internal.layout.Column;
+import io.saltload.build.rows.RowValues;
 import io.saltload.job.Task;
 import io.saltload.proof.receipt.Digests;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
@@ -75,18 +72,8 @@ final class StoredRows {
   boolean hasValuesOf(Arrival record) throws IOException {
     task.heartbeat();
     Result row = task.table(table).get(List.of(new Get(record.key).setCacheBlocks(false))).get(0);
-    SortedMap<Column, byte[]> cells = new TreeMap<>();
-    for (RowBytes.Cells cell = new RowBytes.Cells(record.row, rules.dictionary); cell.next(); ) {
-      cells.compute(
-          cell.column(),
-          (column, unused) -> row.getValue(column.familyBytes(), column.qualifierBytes()));
-    }
-    SortedMap<Column, byte[]> stored = new TreeMap<>(rules.cells.decode(cells));
-    rules.folderColumns.forEach(stored::remove);
-    SortedMap<Column, byte[]> values = RowBytes.valuesOf(record.row, rules);
-    return stored.size() == values.size()
-        && values.entrySet().stream()
-            .allMatch(value -> Arrays.equals(value.getValue(), stored.get(value.getKey())));
+    RowValues values = new RowValues(record.row, rules);
+    return !values.contradicts(values.in(row));
   }
 
   private Effect effectOf(byte[] row, Result result) {

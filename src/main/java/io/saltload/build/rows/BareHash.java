@@ -90,7 +90,7 @@ public final class BareHash {
   }
 
   private long hashRepacked(byte[] row, long keyHash) {
-    SortedMap<Column, byte[]> values = RowBytes.valuesOf(row, rules);
+    SortedMap<Column, byte[]> values = new RowValues(row, rules).texts();
     List<Column> columns = List.copyOf(values.keySet());
     if (!columns.equals(others)) {
       others = columns;

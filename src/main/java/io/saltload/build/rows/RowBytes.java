@@ -200,13 +200,6 @@ public final class RowBytes {
         .orElse(null);
   }
 
-  /** Returns the texts of a row's columns, but for those that folders fill. */
-  public static SortedMap<Column, byte[]> valuesOf(byte[] row, RowRules rules) {
-    SortedMap<Column, byte[]> values = columnsOf(row, rules);
-    rules.folderColumns.forEach(values::remove);
-    return values;
-  }
-
   private static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
     SortedMap<Column, byte[]> found = new TreeMap<>();
     for (Cells cells = new Cells(row, rules.dictionary); cells.next(); ) {

@@ -53,7 +53,7 @@ public final class RowRules {
   public final List<Column> dictionary;
 
   /** The columns that name=value folders fill. */
-  public final List<Column> folderColumns = new ArrayList<>();
+  final List<Column> folderColumns = new ArrayList<>();
 
   public final ColumnChoice choice;
 

@@ -39,7 +39,7 @@ public final class RecordList {
 
     public final long last;
 
-    /** That of a later write which is known to have changed its row, or 0. */
+    /** That of a write which is known to have given its row other values, be it its own, or 0. */
     public final long changed;
 
     /** Whether the file no longer has it, though its row has stayed. */
