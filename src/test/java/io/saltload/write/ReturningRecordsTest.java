@@ -455,6 +455,30 @@ class ReturningRecordsTest {
   }
 
   @Test
+  void aFeedsWindowsTakeEffectInTheirOrder() throws IOException {
+    for (int hour = 0; hour < 8; hour++) {
+      feed.file("/in/0" + hour + "/a.csv", "00:10 a " + hour, "00:20 b " + (hour == 6 ? 2 : 1));
+    }
+    feed.write(
+            "backfill --only-new --input /in/{HH}/*.csv --from 2024-01-01T00:00 --to"
+                + " 2024-01-01T08:00 --every 1h --parallel 8 --allow known-records")
+        .ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 7", "00:20 b 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"known-records, 00:20 b 2", "possible-repeats, 00:20 b 1"})
+  void aValueThatChangesBackInAFilesFirstRecordIsHeldToo(String remedy, String row)
+      throws IOException {
+    load("1", "00:20 b 1", "00:30 c 1");
+    load("2", "00:20 b 2");
+    deliver("3", "00:20 b 1", "00:40 d 1");
+    assertThat(held(feed.write(FEED))).containsExactly("3.csv");
+    feed.write(FEED + " --allow " + remedy).ok();
+    assertThat(feed.rows()).containsExactly(row, "00:30 c 1", "00:40 d 1");
+  }
+
+  @Test
   void aMovedFileSettlesNoValueThatChangesBack() throws IOException {
     load("1", "00:10 a 1", "00:20 b 1");
     load("2", "00:20 b 2");

@@ -255,11 +255,7 @@ public final class RecordTracker implements Closeable {
     RecordList.Entry before = found == null ? null : found.getValue();
     boolean isOwn = found != null && found.getKey().ownSpan != null;
     RecordList.Entry inOther = takeFromOriginal(record);
-    boolean changesBack =
-        !isOwn
-            && inOther != null
-            && comparison.changingBack.contains(file)
-            && returns.isOutdated(record);
+    boolean changesBack = !isOwn && inOther != null && returns.changesBack(record, inOther);
     long taken = takenBy(file, record.millis);
     if (!isOwn && inOther == null && taken == timestamp) {
       inOther = returns.find(record, before != null);

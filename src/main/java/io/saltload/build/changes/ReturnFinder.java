@@ -83,13 +83,7 @@ public final class ReturnFinder implements Closeable {
     if (change == 0) {
       return same;
     }
-    if (comparison.takesChangesBack || change == timestamp) {
-      returns.note(record.file, Sign.OUTDATED, record.millis, change);
-    } else {
-      stored.ask(
-          record.row,
-          effect -> noteIf(!effect.isNone(), record.file, Sign.OUTDATED, record.millis, change));
-    }
+    noteChange(record, Sign.OUTDATED, change);
     return comparison.takesChangesBack ? null : same;
   }
 
@@ -127,11 +121,30 @@ public final class ReturnFinder implements Closeable {
     return earlier.of(record).alike != null;
   }
 
-  /** Returns whether a record has come before, and a feed has given its row other values since. */
-  boolean isOutdated(Arrival record) throws IOException {
+  /**
+   * Takes a record that its file's original had, and returns whether it is written all the same.
+   */
+  boolean changesBack(Arrival record, RecordList.Entry inOriginal) throws IOException {
     Corrections.Latest corrected = correctionsOf(record);
+    if (corrected.of(Kind.FEED) < inOriginal.last && record.rivals == Arrival.Rivals.NONE) {
+      return false;
+    }
     EarlierRecords.Found found = earlier.of(record);
-    return found.same != null && changeSince(found.same, record, found, corrected) > 0;
+    long change = found.same == null ? 0 : changeSince(found.same, record, found, corrected);
+    if (change > 0) {
+      noteChange(record, Sign.OUTDATED_IN_ORIGINAL, change);
+    }
+    return change > 0 && comparison.changingBack.contains(record.file);
+  }
+
+  /** What is written must not depend on the table, which a resumed load has changed already. */
+  private void noteChange(Arrival record, Sign sign, long change) throws IOException {
+    if (comparison.takesChangesBack || change == timestamp) {
+      returns.note(record.file, sign, record.millis, change);
+    } else {
+      stored.ask(
+          record.row, effect -> noteIf(!effect.isNone(), record.file, sign, record.millis, change));
+    }
   }
 
   private Corrections.Latest correctionsOf(Arrival record) {

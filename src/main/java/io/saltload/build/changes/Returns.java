@@ -18,6 +18,8 @@ public final class Returns {
     GONE,
     /** A record was passed over, though it may change a later value from a feed back. */
     OUTDATED,
+    /** The same, for a record that its original had too. */
+    OUTDATED_IN_ORIGINAL,
     /** A record that may be a repeat is written over a correction. */
     REVERTS,
     /** The same, where new records often do that too. */

@@ -80,6 +80,9 @@ public final class Backfill {
     BackfillPlan plan =
         steps.call(
             "plan", () -> new BackfillPlan(cluster, ledgers, options, spans, threads, steps));
+    if (plan.isInOrder) {
+      cluster.conf().setInt(LocalRunner.LOADS_AT_ONCE, 1);
+    }
     WindowRecords records = new WindowRecords(cluster.conf(), ledgers, plan.windows);
     plan.windows.forEach(
         window ->

@@ -74,7 +74,10 @@ final class BackfillPlan {
     // Refuses once what would fail every window.
     TargetTable target = TargetTable.inspect(cluster, whole.table, whole.families());
     whole.clears(target.layout);
-    isInOrder = target.layout.keys().template().filter(keys -> !keys.tellsTimesApart()).isPresent();
+    // A feed's folder may correct or repeat the records of any earlier one.
+    isInOrder =
+        (whole.onlyNew && hasPattern)
+            || target.layout.keys().template().filter(keys -> !keys.tellsTimesApart()).isPresent();
     WorkDir work = new WorkDir(cluster.conf(), whole.workDir, whole.table.name);
     files = new PatternFiles(cluster, whole, spans);
     clearsTogether = whole.replace && hasPattern;

@@ -94,7 +94,8 @@ final class ReturningRecords {
     exposed.addAll(found.exposed);
     boolean again = sources().size() > known;
     for (FileChange file : takesChangesBack ? files : List.<FileChange>of()) {
-      if (file.hasOriginal() && found.find(file.number, Sign.OUTDATED).isPresent()) {
+      if (found.find(file.number, Sign.OUTDATED_IN_ORIGINAL).isPresent()
+          && firstOutdated(file, found).isPresent()) {
         again |= changingBack.add(file.number);
       }
     }
@@ -183,9 +184,19 @@ final class ReturningRecords {
                     which, Allow.KNOWN_RECORDS.option(), Printable.forShell(nameOf(file))));
   }
 
-  private Optional<String> outdated(FileChange file, Returns found) {
+  /** A file that has only grown under a new name says nothing new of its old records. */
+  private static Optional<Returns.Example> firstOutdated(FileChange file, Returns found) {
     return found
         .find(file.number, Sign.OUTDATED)
+        .or(
+            () ->
+                found
+                    .find(file.number, Sign.EDITED)
+                    .flatMap(edit -> found.find(file.number, Sign.OUTDATED_IN_ORIGINAL)));
+  }
+
+  private Optional<String> outdated(FileChange file, Returns found) {
+    return firstOutdated(file, found)
         .map(
             record ->
                 String.format(
