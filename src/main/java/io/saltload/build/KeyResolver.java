@@ -129,7 +129,7 @@ final class KeyResolver implements Closeable {
       tracker.reach(key);
       for (Offer offer : offers) {
         byte[] row = offer.under(key, copy);
-        tracker.offer(offer.file, row, output.hashOf(row));
+        tracker.offer(offer.file, row, output.hashOf(row), offer.differing != null);
       }
       boolean[] known = tracker.listOffers();
       for (int i = 0; i < known.length; i++) {

@@ -478,6 +478,28 @@ class ReturningRecordsTest {
     assertThat(feed.rows()).containsExactly(row, "00:30 c 1", "00:40 d 1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --allow possible-repeats"})
+  void aRotatedLogThatHasGrownByAnUpdateChangesNothingBack(String option) throws IOException {
+    load("app", "00:10 a 1", "00:20 b 1");
+    load("other", "00:10 a 2");
+    deliver("rotated", "00:10 a 1", "00:20 b 1", "00:20 b 2", "00:30 c 1");
+    feed.write(FEED + " --on-conflict last" + option).ok();
+    assertThat(feed.rows()).containsExactly("00:10 a 2", "00:20 b 2", "00:30 c 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"day=, last, 2", "day=, first, 1", "d, last, 2", "d, first, 1"})
+  void filesThatBringTheSameConflictEachDayAreNotHeld(
+      String folder, String onConflict, String value) throws IOException {
+    for (int day = 1; day <= 4; day++) {
+      deliver(folder + day + "/base", "00:20 b 1", "0" + day + ":00 n 1");
+      feed.file("/in/" + folder + day + "/patch.csv", "00:20 b 2");
+      feed.write(FEED + " --on-conflict " + onConflict).ok();
+      assertThat(feed.rows()).hasSize(1 + day).first().asString().endsWith(value);
+    }
+  }
+
   @Test
   void aMovedFileSettlesNoValueThatChangesBack() throws IOException {
     load("1", "00:10 a 1", "00:20 b 1");
@@ -556,6 +578,9 @@ class ReturningRecordsTest {
     load("day=1/site=n/a", "00:20 b 1");
     feed.cluster.write(fix, "t,id," + names + "\n2024-01-01T00:20,b," + values + "\n");
     feed.write("load --input " + fix).ok();
+    feed.cluster.write("/other.csv", "t,id,w\n2024-01-01T00:20,b,7\n");
+    feed.write("load --input /other.csv").ok();
+    feed.run("undo --load-id " + feed.run("delete --id-value b").ok().text("loadId")).ok();
     deliver("day=2/site=n/a", "00:20 b 1");
     assertThat(held(feed.write(FEED))).containsExactly("day=2/site=n/a.csv");
   }

@@ -10,7 +10,7 @@ final class Arrival {
   /** What other files of the same build have for its key. */
   enum Rivals {
     NONE,
-    /** Other records, of which none need contradict it. */
+    /** Other records, but none that is written contradicts it. */
     SOME,
     /** The last new record has another value in one of its columns. */
     LATER,
@@ -38,13 +38,16 @@ final class Arrival {
     this.bareHash = bareHash;
   }
 
-  /** Takes the last record before it that is written, and the last new one after it. */
+  /**
+   * Where the files differ: takes the last record before it that is written, and the last new one
+   * after it.
+   */
   void meet(@Nullable Arrival earlier, @Nullable Arrival later, RowRules rules) {
     if (later != null && contradicts(later, rules)) {
       rivals = Rivals.LATER;
     } else if (earlier != null && contradicts(earlier, rules)) {
       rivals = Rivals.EARLIER;
-    } else if (later != null || (earlier != null && earlier.bareHash != bareHash)) {
+    } else {
       rivals = Rivals.SOME;
     }
   }

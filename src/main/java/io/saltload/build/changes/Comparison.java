@@ -56,16 +56,22 @@ public final class Comparison {
     }
   }
 
+  /** The kinds of this build's columns that an earlier load may have had too. */
+  public enum Shared {
+    VALUES,
+    FOLDERS
+  }
+
   /** An earlier load, whose records may come again in any file. */
   static final class Source {
     final long timestamp;
     final TimeWindow times;
     final boolean isOfFeed;
-    final boolean sharesColumns;
+    final Set<Shared> shared;
     final @Nullable RowFiles list;
 
-    Source(WriteRecord load, @Nullable RowFiles list, boolean sharesColumns) {
-      this.sharesColumns = sharesColumns;
+    Source(WriteRecord load, @Nullable RowFiles list, Set<Shared> shared) {
+      this.shared = shared;
       timestamp = load.timestamp;
       times = load.recordTimes();
       isOfFeed = load.feed != null;
@@ -141,8 +147,8 @@ public final class Comparison {
   }
 
   /** Names a load whose records any file may repeat, with its list if it has one. */
-  public void lookAmong(WriteRecord load, @Nullable RowFiles list, boolean sharesColumns) {
-    sources.add(new Source(load, list, sharesColumns));
+  public void lookAmong(WriteRecord load, @Nullable RowFiles list, Set<Shared> shared) {
+    sources.add(new Source(load, list, shared));
     lastUnlisted = Math.max(lastUnlisted, list == null ? load.timestamp : 0);
   }
 

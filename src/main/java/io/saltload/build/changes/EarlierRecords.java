@@ -28,7 +28,7 @@ final class EarlierRecords implements Closeable {
     /** The latest such entry of a feed. */
     RecordList.@Nullable Entry fedAlike;
 
-    /** The latest entry of a plain load, whatever its values. */
+    /** The latest entry of a plain load that had the columns of its folders. */
     RecordList.@Nullable Entry plain;
 
     /** When any load last wrote values in its columns, and when a feed did. */
@@ -42,8 +42,11 @@ final class EarlierRecords implements Closeable {
         alike = later(alike, entry);
         fedAlike = source.isOfFeed ? later(fedAlike, entry) : fedAlike;
       }
-      plain = source.isOfFeed ? plain : later(plain, entry);
-      if (source.sharesColumns) {
+      plain =
+          !source.isOfFeed && source.shared.contains(Comparison.Shared.FOLDERS)
+              ? later(plain, entry)
+              : plain;
+      if (source.shared.contains(Comparison.Shared.VALUES)) {
         lastWritten = Math.max(lastWritten, Math.max(entry.last, entry.changed));
         lastFed = Math.max(lastFed, source.isOfFeed ? entry.last : 0);
       }

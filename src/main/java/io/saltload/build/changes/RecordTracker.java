@@ -3,6 +3,7 @@ package io.saltload.build.changes;
 import static java.util.Objects.requireNonNull;
 
 import io.saltload.build.rows.BareHash;
+import io.saltload.build.rows.RowBytes;
 import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.TimeWindow;
@@ -191,9 +192,18 @@ public final class RecordTracker implements Closeable {
             && (other.getKey().ownSpan == null || record.last >= other.getValue().last));
   }
 
-  /** Takes a file's row of the current key. */
-  public void offer(int file, byte[] row, long hash) {
+  /**
+   * Takes a file's row of the current key.
+   *
+   * @param isOneOfSeveral whether the file has other values for the key too
+   */
+  public void offer(int file, byte[] row, long hash, boolean isOneOfSeveral) {
     arrivals.add(new Arrival(file, key, row, hash, bareHash.of(row, hash)));
+    RecordList.Entry copied = inOriginal.get(file);
+    if (isOneOfSeveral && copied != null && !copied.isOf(hash, RowBytes.millis(row))) {
+      // A log that has grown by an update has not edited its original.
+      inOriginal.remove(file);
+    }
   }
 
   /**
@@ -203,12 +213,15 @@ public final class RecordTracker implements Closeable {
   public boolean[] listOffers() throws IOException {
     boolean[] known = new boolean[arrivals.size()];
     RecordList.Entry[] entries = new RecordList.Entry[known.length];
-    int lastNew = lastNewRival();
+    boolean differ = offersDiffer();
+    int lastNew = differ ? lastNewRival() : 0;
     Arrival written = null;
     Arrival winner = null;
     for (int i = 0; i < known.length; i++) {
       Arrival record = arrivals.get(i);
-      record.meet(written, i < lastNew ? arrivals.get(lastNew) : null, rules);
+      if (differ) {
+        record.meet(written, i < lastNew ? arrivals.get(lastNew) : null, rules);
+      }
       entries[i] = entryOf(record);
       known[i] = entries[i].last != timestamp;
       written = known[i] ? written : record;
@@ -226,15 +239,18 @@ public final class RecordTracker implements Closeable {
     return known;
   }
 
-  /**
-   * Where the offers differ, returns the place of the last that no earlier load has had; else 0.
-   */
-  private int lastNewRival() throws IOException {
-    boolean differ = false;
+  private boolean offersDiffer() {
     for (Arrival record : arrivals) {
-      differ |= record.bareHash != arrivals.get(0).bareHash;
+      if (record.bareHash != arrivals.get(0).bareHash) {
+        return true;
+      }
     }
-    int last = differ ? arrivals.size() - 1 : 0;
+    return false;
+  }
+
+  /** Returns the place of the last offer that no earlier load has had, or else 0. */
+  private int lastNewRival() throws IOException {
+    int last = arrivals.size() - 1;
     while (last > 0 && hasComeBefore(arrivals.get(last))) {
       last--;
     }

@@ -103,13 +103,12 @@ public final class ReturnFinder implements Closeable {
     if (plain != null && plain.last > fed.last && plain.hash != fed.hash) {
       stored.ask(
           record.row,
-          effect ->
-              noteIf(
-                  comparison.corrections.revertedBy(effect).contains(plain.last),
-                  record.file,
-                  Sign.REVERTS,
-                  record.millis,
-                  plain.last));
+          effect -> {
+            boolean reverts =
+                comparison.corrections.revertedBy(effect).stream()
+                    .anyMatch(stamp -> stamp > fed.last && !comparison.corrections.isOfFeed(stamp));
+            noteIf(reverts, record.file, Sign.REVERTS, record.millis, plain.last);
+          });
     }
     // Under a template, a correction may have another time.
     if ((hasTemplate || comparison.lastUnlisted > alike.last) && corrected.any() > alike.last) {
@@ -158,6 +157,9 @@ public final class ReturnFinder implements Closeable {
     if (found.same != null || alike == null) {
       return found.same;
     }
+    if (alike.hasLostAConflict()) {
+      return alike;
+    }
     if ((alike.changed > 0 && alike.changed == found.lastWritten)
         || (found.lastWritten > alike.last && !stored.hasValuesOf(record))) {
       // That write's own list may go before this one.
@@ -179,15 +181,17 @@ public final class ReturnFinder implements Closeable {
       Arrival record,
       EarlierRecords.Found found,
       Corrections.Latest corrected) {
-    if (record.rivals == Arrival.Rivals.LATER) {
+    // Files that bring the same conflict again have changed nothing back.
+    if (record.rivals == Arrival.Rivals.LATER
+        || (record.rivals != Arrival.Rivals.NONE && same.hasLostAConflict())) {
       return 0;
     }
     if (record.rivals == Arrival.Rivals.EARLIER && corrected.removal() <= same.last) {
       return timestamp;
     }
     long deleted = Math.max(corrected.delete(), corrected.of(Kind.RETENTION));
-    boolean hasLostAConflict = same.changed == same.last && found.lastFed == same.last;
-    return (found.lastFed > same.last || hasLostAConflict)
+
+    return (found.lastFed > same.last || (found.lastFed == same.last && same.hasLostAConflict()))
             && found.lastFed > deleted
             && found.lastFed >= corrected.of(Kind.REPLACE)
         ? found.lastFed

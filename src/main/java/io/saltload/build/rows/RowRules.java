@@ -2,6 +2,7 @@ package io.saltload.build.rows;
 
 import static io.saltload.SaltloadException.badOptions;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.saltload.SaltloadException;
 import io.saltload.input.InputSample;
@@ -219,9 +220,13 @@ public final class RowRules {
   /** Returns those of some stored columns that neither the key nor a folder fills. */
   public Set<String> valuesAmong(Set<String> columns) {
     Set<String> values = new HashSet<>(columns);
-    Stream.concat(columnsFor(keyColumns()).keySet().stream(), folderColumns.stream())
-        .forEach(column -> values.remove(column.toString()));
+    columnsFor(keyColumns()).keySet().forEach(column -> values.remove(column.toString()));
+    values.removeAll(folderColumnNames());
     return values;
+  }
+
+  public Set<String> folderColumnNames() {
+    return folderColumns.stream().map(Column::toString).collect(toSet());
   }
 
   /** Returns whether identical records in one file become rows of their own. */

@@ -75,6 +75,11 @@ public final class RecordList {
       return new Entry(~hash, ~bareHash, millis, first, first, 0, isLost);
     }
 
+    /** Returns whether another file of its own load has won over it. */
+    public boolean hasLostAConflict() {
+      return changed == last;
+    }
+
     public boolean isOf(long recordHash, long recordMillis) {
       return hash == recordHash && millis == recordMillis;
     }

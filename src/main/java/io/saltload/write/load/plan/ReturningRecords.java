@@ -13,6 +13,7 @@ import io.saltload.build.rows.RowRules;
 import io.saltload.input.record.Allow;
 import io.saltload.internal.Printable;
 import io.saltload.ledger.History;
+import io.saltload.ledger.LoadShape;
 import io.saltload.ledger.WriteRecord;
 import io.saltload.ledger.WriteState;
 import io.saltload.proof.receipt.Lifetimes;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +55,9 @@ final class ReturningRecords {
 
   /** The columns that hold its records' values, where each is a cell. */
   private Set<String> values = Set.of();
+
+  /** Those that name=value folders fill. */
+  private Set<String> folders = Set.of();
 
   ReturningRecords(
       TableWork table, LoadOptions options, WriteRecord load, History history, EarlierLists lists) {
@@ -90,6 +95,7 @@ final class ReturningRecords {
   boolean review(BuildResult built, RowRules rules, List<FileChange> files) {
     Returns found = built.differences.returns;
     values = rules.cells.namesCellsForColumns() ? rules.valuesAmong(built.columns) : Set.of();
+    folders = rules.folderColumnNames();
     int known = sources().size();
     exposed.addAll(found.exposed);
     boolean again = sources().size() > known;
@@ -116,7 +122,7 @@ final class ReturningRecords {
     boolean isCurrent = true;
     for (WriteRecord load : sources()) {
       RowFiles list = isCurrent ? lists.of(load).orElse(null) : null;
-      comparison.lookAmong(load, list, list == null || sharesColumnsWith(load));
+      comparison.lookAmong(load, list, list == null ? Set.of() : sharedWith(load));
       if (load.withdraws) {
         Optional<Comparison.Withdrawal> withdrawal =
             list == null ? Optional.empty() : lists.withdrawalBy(load);
@@ -127,13 +133,18 @@ final class ReturningRecords {
   }
 
   /** A load that only adds other columns to a row corrects none of these records. */
-  private boolean sharesColumnsWith(WriteRecord load) throws IOException {
-    return values.isEmpty()
-        || table
-            .ledger
-            .shapeOf(load)
-            .filter(shape -> Collections.disjoint(values, shape.columns))
-            .isEmpty();
+  private Set<Comparison.Shared> sharedWith(WriteRecord load) throws IOException {
+    Optional<LoadShape> shape = table.ledger.shapeOf(load);
+    Set<Comparison.Shared> shared = EnumSet.allOf(Comparison.Shared.class);
+    if (shape.isPresent()
+        && !values.isEmpty()
+        && Collections.disjoint(values, shape.get().columns)) {
+      shared.remove(Comparison.Shared.VALUES);
+    }
+    if (shape.isPresent() && Collections.disjoint(folders, shape.get().columns)) {
+      shared.remove(Comparison.Shared.FOLDERS);
+    }
+    return shared;
   }
 
   private long oldestAlive() throws IOException {
