@@ -1,9 +1,6 @@
 package io.saltload.build.changes;
 
 import io.saltload.build.rows.RowBytes;
-import io.saltload.build.rows.RowRules;
-import io.saltload.build.rows.RowValues;
-import org.jspecify.annotations.Nullable;
 
 /** One file's record of a key. */
 final class Arrival {
@@ -36,24 +33,5 @@ final class Arrival {
     millis = RowBytes.millis(row);
     this.hash = hash;
     this.bareHash = bareHash;
-  }
-
-  /**
-   * Where the files differ: takes the last record before it that is written, and the last new one
-   * after it.
-   */
-  void meet(@Nullable Arrival earlier, @Nullable Arrival later, RowRules rules) {
-    if (later != null && contradicts(later, rules)) {
-      rivals = Rivals.LATER;
-    } else if (earlier != null && contradicts(earlier, rules)) {
-      rivals = Rivals.EARLIER;
-    } else {
-      rivals = Rivals.SOME;
-    }
-  }
-
-  boolean contradicts(Arrival other, RowRules rules) {
-    return other.bareHash != bareHash
-        && new RowValues(row, rules).contradicts(new RowValues(other.row, rules));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.saltload.build.rows.BareHash;
 import io.saltload.build.rows.RowBytes;
-import io.saltload.build.rows.RowOptions;
 import io.saltload.build.rows.RowRules;
 import io.saltload.internal.key.TimeWindow;
 import io.saltload.internal.layout.KeyRange;
@@ -52,7 +51,7 @@ public final class RecordTracker implements Closeable {
   private final RecordList.Writer list;
   private final Withdrawals withdrawals;
   private final Differences differences;
-  private final RowRules rules;
+  private final Contest contest;
   private final BareHash bareHash;
   private final ReturnFinder returns;
   private final Task task;
@@ -82,7 +81,7 @@ public final class RecordTracker implements Closeable {
       RowRules rules,
       ReturnFinder returns,
       Differences differences) {
-    this.rules = rules;
+    contest = new Contest(rules, timestamp, this::hasComeBefore, this::entryOf);
     bareHash = new BareHash(rules);
     this.comparison = comparison;
     this.timestamp = timestamp;
@@ -211,50 +210,14 @@ public final class RecordTracker implements Closeable {
    * it.
    */
   public boolean[] listOffers() throws IOException {
-    boolean[] known = new boolean[arrivals.size()];
-    RecordList.Entry[] entries = new RecordList.Entry[known.length];
-    boolean differ = offersDiffer();
-    int lastNew = differ ? lastNewRival() : 0;
-    Arrival written = null;
-    Arrival winner = null;
-    for (int i = 0; i < known.length; i++) {
-      Arrival record = arrivals.get(i);
-      if (differ) {
-        record.meet(written, i < lastNew ? arrivals.get(lastNew) : null, rules);
-      }
-      entries[i] = entryOf(record);
+    RecordList.Entry[] entries = contest.decide(arrivals);
+    boolean[] known = new boolean[entries.length];
+    for (int i = 0; i < entries.length; i++) {
       known[i] = entries[i].last != timestamp;
-      written = known[i] ? written : record;
-      winner =
-          winner == null || rules.options.onConflict == RowOptions.OnConflict.LAST
-              ? written
-              : winner;
-    }
-    for (int i = 0; i < known.length; i++) {
-      Arrival record = arrivals.get(i);
-      boolean hasLost = !known[i] && record.contradicts(requireNonNull(winner), rules);
-      list.add(key, record.file, hasLost ? entries[i].changedBy(timestamp) : entries[i]);
+      list.add(key, arrivals.get(i).file, entries[i]);
     }
     arrivals.clear();
     return known;
-  }
-
-  private boolean offersDiffer() {
-    for (Arrival record : arrivals) {
-      if (record.bareHash != arrivals.get(0).bareHash) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Returns the place of the last offer that no earlier load has had, or else 0. */
-  private int lastNewRival() throws IOException {
-    int last = arrivals.size() - 1;
-    while (last > 0 && hasComeBefore(arrivals.get(last))) {
-      last--;
-    }
-    return last;
   }
 
   private boolean hasComeBefore(Arrival record) throws IOException {

@@ -190,7 +190,6 @@ public final class ReturnFinder implements Closeable {
       return timestamp;
     }
     long deleted = Math.max(corrected.delete(), corrected.of(Kind.RETENTION));
-
     return (found.lastFed > same.last || (found.lastFed == same.last && same.hasLostAConflict()))
             && found.lastFed > deleted
             && found.lastFed >= corrected.of(Kind.REPLACE)

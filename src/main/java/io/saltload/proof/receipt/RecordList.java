@@ -19,8 +19,8 @@ import org.apache.hadoop.io.WritableUtils;
  *      how long before that first, how much later its time is than the last row's
  * </pre>
  *
- * Where folders add to a record, the number's bits are inverted, and its hash is followed by the
- * bare one and by the timestamp of a change to its row.
+ * Where folders add to a record, or its row is known to have changed, the number's bits are
+ * inverted, and the bare hash and that change's timestamp follow the hash.
  */
 public final class RecordList {
   private RecordList() {}
