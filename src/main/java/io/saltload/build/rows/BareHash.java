@@ -4,49 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.saltload.internal.layout.CellFormat;
 import io.saltload.internal.layout.Column;
+import io.saltload.internal.layout.TextValues;
 import io.saltload.proof.receipt.Digests;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
-import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what name=value folders add to a record out of its hash. */
 public final class BareHash {
-  /** Some texts, end to end. */
-  private static final class Texts implements CellFormat.Values {
-    private final byte[] bytes;
-    private final int[] starts;
-
-    Texts(byte[][] texts) {
-      bytes = Bytes.add(texts);
-      starts = new int[texts.length + 1];
-      for (int i = 0; i < texts.length; i++) {
-        starts[i + 1] = starts[i] + texts[i].length;
-      }
-    }
-
-    @Override
-    public boolean has(int column) {
-      return true;
-    }
-
-    @Override
-    public byte[] bytes() {
-      return bytes;
-    }
-
-    @Override
-    public int start(int column) {
-      return starts[column];
-    }
-
-    @Override
-    public int end(int column) {
-      return starts[column + 1];
-    }
-  }
-
   private final RowRules rules;
 
   /** Their places in the dictionary. */
@@ -99,7 +65,7 @@ public final class BareHash {
     CellFormat.Encoder encoder = requireNonNull(packer);
     long[] sum = {0};
     encoder.encode(
-        new Texts(values.values().toArray(byte[][]::new)),
+        new TextValues(values.values()),
         (cell, bytes, offset, length) ->
             sum[0] +=
                 Digests.cell(

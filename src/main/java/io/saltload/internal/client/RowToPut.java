@@ -1,5 +1,8 @@
 package io.saltload.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
 import io.saltload.internal.FamilySettings;
 import io.saltload.internal.key.ContentId;
 import io.saltload.internal.key.KeyLayout;
@@ -48,7 +51,8 @@ public final class RowToPut {
                 : table.key(time, idValues));
     CellFormat.Encoder encoder = table.layout.cells().encoderFor(List.copyOf(columns.keySet()));
     encoder.encode(
-        new TextValues(columns.values()),
+        new TextValues(
+            columns.values().stream().map(text -> text.getBytes(UTF_8)).collect(toList())),
         (cell, bytes, offset, length) ->
             put.addColumn(
                 encoder.cells().get(cell).familyBytes(),

@@ -1,21 +1,19 @@
 package io.saltload.internal.layout;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.ByteArrayOutputStream;
 import java.util.Collection;
 
-/** Texts as the values of a row that has all its columns. */
+/** Texts in UTF-8 as the values of a row that has all its columns. */
 public final class TextValues implements CellFormat.Values {
   private final byte[] bytes;
   private final int[] bounds;
 
-  public TextValues(Collection<String> texts) {
+  public TextValues(Collection<byte[]> texts) {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     bounds = new int[texts.size() + 1];
     int next = 1;
-    for (String text : texts) {
-      all.writeBytes(text.getBytes(UTF_8));
+    for (byte[] text : texts) {
+      all.writeBytes(text);
       bounds[next++] = all.size();
     }
     bytes = all.toByteArray();
