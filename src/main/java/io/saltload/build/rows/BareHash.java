@@ -18,6 +18,9 @@ public final class BareHash {
   /** Their places in the dictionary. */
   private final BitSet indexes = new BitSet();
 
+  /** Each dictionary column's part in a hash. */
+  private final long[] seeds;
+
   /** The other columns of the last packed row, and their encoder. */
   private @Nullable List<Column> others;
 
@@ -25,6 +28,7 @@ public final class BareHash {
 
   public BareHash(RowRules rules) {
     this.rules = rules;
+    seeds = rules.dictionary.stream().mapToLong(Digests::column).map(Digests::seedOf).toArray();
     for (int i = 0; i < rules.dictionary.size(); i++) {
       indexes.set(i, rules.folderColumns.contains(rules.dictionary.get(i)));
     }
@@ -49,7 +53,7 @@ public final class BareHash {
             cell.isCleared
                 ? RowBytes.NO_VALUE
                 : Digests.of(row, cell.valueOffset, cell.valueLength);
-        sum += Digests.cell(keyHash, Digests.column(cell.column()), value);
+        sum += Digests.seededCell(keyHash, seeds[cell.index], value);
       }
     }
     return sum;

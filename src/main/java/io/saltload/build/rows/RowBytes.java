@@ -189,8 +189,8 @@ public final class RowBytes {
     if (Arrays.equals(a, head, a.length, b, head, b.length)) {
       return null;
     }
-    SortedMap<Column, byte[]> left = columnsOf(a, rules);
-    SortedMap<Column, byte[]> right = columnsOf(b, rules);
+    SortedMap<Column, byte[]> left = new RowValues(a, rules).textsWithFolders();
+    SortedMap<Column, byte[]> right = new RowValues(b, rules).textsWithFolders();
     byte[] none = {};
     return Stream.concat(left.keySet().stream(), right.keySet().stream())
         .filter(
@@ -198,18 +198,6 @@ public final class RowBytes {
                 !Arrays.equals(left.getOrDefault(column, none), right.getOrDefault(column, none)))
         .min(Comparator.naturalOrder())
         .orElse(null);
-  }
-
-  private static SortedMap<Column, byte[]> columnsOf(byte[] row, RowRules rules) {
-    SortedMap<Column, byte[]> found = new TreeMap<>();
-    for (Cells cells = new Cells(row, rules.dictionary); cells.next(); ) {
-      if (!cells.isCleared) {
-        found.put(
-            cells.column(),
-            Arrays.copyOfRange(row, cells.valueOffset, cells.valueOffset + cells.valueLength));
-      }
-    }
-    return rules.cells.decode(found);
   }
 
   /** Walks a row's cells. */

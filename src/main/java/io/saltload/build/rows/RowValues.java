@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.hadoop.hbase.client.Result;
 
@@ -16,7 +17,7 @@ public final class RowValues {
   /** The cells that it puts or clears, and the bytes of the former. */
   private final Set<Column> cells = new HashSet<>();
 
-  private final Map<Column, byte[]> bytes = new TreeMap<>();
+  private final NavigableMap<Column, byte[]> bytes = new TreeMap<>();
 
   private RowValues(RowRules rules) {
     this.rules = rules;
@@ -52,6 +53,10 @@ public final class RowValues {
     return own.size() != others.size()
         || own.entrySet().stream()
             .anyMatch(text -> !Arrays.equals(text.getValue(), others.get(text.getKey())));
+  }
+
+  SortedMap<Column, byte[]> textsWithFolders() {
+    return rules.cells.decode(bytes);
   }
 
   NavigableMap<Column, byte[]> texts() {
